@@ -1,0 +1,69 @@
+import type { Finding, Snapshot } from '@shared/model/iteration'
+
+// Every path of a file here is relative to the top of the work tree and uses forward slashes.
+
+/** Found once, when a repository is added, and pinned from then on: the agent can rewrite the pointers. */
+export interface RepoLocation {
+  topDir: string
+  gitDir: string
+  commonGitDir: string
+  /** From the top to the project folder: "" or "packages/web/". */
+  prefix: string
+}
+
+export interface FileChange {
+  status: 'added' | 'modified' | 'deleted' | 'renamed'
+  path: string
+  /** Differs from `path` only for a rename. */
+  oldPath: string
+  binary: boolean
+  linesAdded: number
+  linesRemoved: number
+}
+
+/** Git on the host. It reads objects and refs only, and runs no program that the repository names. */
+export interface GitReader {
+  head(): Promise<Pick<Snapshot, 'head' | 'branch'>>
+  /** Between two trees or commits; null is the empty tree. */
+  changes(from: string | null, to: string | null): Promise<FileChange[]>
+  /** Text of each file that exists in the tree and is neither binary nor too large. */
+  readFiles(tree: string, paths: string[]): Promise<Map<string, string>>
+  listFiles(tree: string): Promise<string[]>
+  /** Reachable from `to` and not from `from`, oldest first. */
+  commitsBetween(from: string | null, to: string | null): Promise<string[]>
+  isAncestor(ancestor: string, descendant: string): Promise<boolean>
+  /** Whether a remote-tracking branch holds any of them. */
+  anyPushed(commits: string[]): Promise<boolean>
+  hasObject(id: string): Promise<boolean>
+}
+
+/** Git commands that touch the work tree, the index or refs. They run inside the sandbox. */
+export interface Workspace {
+  /**
+   * Why no iteration may start, with the fix: a merge, rebase or the like in progress, a lock that a live git holds.
+   * A stale lock is removed. Null when all is well.
+   */
+  obstacle(): Promise<string | null>
+  /** Why a commit would fail or hang here (no identity, a signer that waits), with the fix. Changes no setting. */
+  commitProblem(): Promise<string | null>
+  /** Saves the checkout under `ref`, leaving branch and index alone. `alsoIgnored` paths need not exist. */
+  snapshot(ref: string, alsoIgnored: string[]): Promise<Snapshot>
+  /** `base`'s tree with `paths` as they are in `from`, and `from`'s head, branch and index, saved under `ref`. */
+  overlay(base: Snapshot, from: Snapshot, paths: string[], ref: string): Promise<Snapshot>
+  /** Puts the current branch, index and work tree back from `now`, a fresh snapshot, to `target`. Ignored files stay. */
+  rollBack(now: Snapshot, target: Snapshot): Promise<void>
+  /**
+   * Commits what changed in the work tree between the snapshots and is not committed yet, and nothing else: the user's
+   * earlier uncommitted edits (also within the same file), untracked files, staged changes and ignored files stay as they are.
+   * Returns the commit, or null when there was nothing to commit.
+   */
+  commitChanges(since: Snapshot, now: Snapshot, message: string): Promise<string | null>
+  /** Checks the branch out, creating it at HEAD if need be. Rejects with a `conflict` rather than lose an edit. */
+  switchBranch(name: string): Promise<void>
+  /** Writes a snapshot's files into an empty folder outside the repository. */
+  exportTree(tree: string, dir: string): Promise<void>
+  deleteRefs(refs: string[]): Promise<void>
+}
+
+/** Hooks, program-running settings, a `commondir` and nested repositories, each with a digest of its content. */
+export type Hazards = Record<string, { digest: string; finding: Finding }>

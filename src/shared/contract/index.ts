@@ -1,0 +1,52 @@
+import type { z } from 'zod'
+import type { Failure } from '../errors'
+import { consoleCalls, consoleTopics } from './consoles'
+import type { CallSpec, TopicSpec } from './define'
+import { planningCalls, planningTopics } from './planning'
+import { repoCalls, repoTopics } from './repos'
+import { reviewCalls, reviewTopics } from './review'
+import { runCalls, runTopics } from './runs'
+import { setupCalls, setupTopics } from './setup'
+import { systemCalls, systemTopics } from './system'
+
+/** Raised when a client of the previous version could no longer work. Additions do not raise it. */
+export const PROTOCOL_VERSION = 1
+
+export const calls = {
+  ...repoCalls,
+  ...runCalls,
+  ...planningCalls,
+  ...reviewCalls,
+  ...setupCalls,
+  ...consoleCalls,
+  ...systemCalls,
+} satisfies Record<string, CallSpec>
+
+export const topics = {
+  ...repoTopics,
+  ...runTopics,
+  ...planningTopics,
+  ...reviewTopics,
+  ...setupTopics,
+  ...consoleTopics,
+  ...systemTopics,
+} satisfies Record<string, TopicSpec>
+
+export type CallName = keyof typeof calls
+export type CallInput<N extends CallName> = z.infer<(typeof calls)[N]['input']>
+export type CallOutput<N extends CallName> = z.infer<(typeof calls)[N]['output']>
+export type TopicName = keyof typeof topics
+export type TopicInput<N extends TopicName> = z.infer<(typeof topics)[N]['input']>
+export type TopicEvent<N extends TopicName> = z.infer<(typeof topics)[N]['event']>
+
+/** An engine, whether in this process or across a transport. Calls reject with a `NightloopError`. */
+export interface Client {
+  call<N extends CallName>(name: N, input: CallInput<N>): Promise<CallOutput<N>>
+  /** Returns the function that unsubscribes. After `onError` nothing more arrives. */
+  subscribe<N extends TopicName>(
+    name: N,
+    input: TopicInput<N>,
+    onEvent: (event: TopicEvent<N>) => void,
+    onError?: (failure: Failure) => void,
+  ): () => void
+}

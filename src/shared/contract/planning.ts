@@ -1,0 +1,3 @@
+export const planningCalls = {}
+
+export const planningTopics = {}

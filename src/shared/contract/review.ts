@@ -1,0 +1,3 @@
+export const reviewCalls = {}
+
+export const reviewTopics = {}

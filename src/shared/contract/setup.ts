@@ -1,0 +1,48 @@
+import { z } from 'zod'
+import { AgentId } from '../model/agent'
+import { RepoSettings, SandboxKind } from '../model/settings'
+import { Nothing, OfRepo } from './define'
+
+export const AgentStatus = z.object({
+  id: AgentId,
+  label: z.string(),
+  /** Null when it is not installed. */
+  path: z.string().nullable(),
+  version: z.string().nullable(),
+  /** Whether a login is stored for use inside the sandbox; null where the CLI cannot tell. */
+  loggedIn: z.boolean().nullable(),
+  reportsCost: z.boolean(),
+  installCommand: z.string().nullable(),
+  /** Names of API keys that the login shell holds for it. They are passed only when the user names them. */
+  apiKeys: z.array(z.string()),
+})
+export type AgentStatus = z.infer<typeof AgentStatus>
+
+export const SandboxStatus = z.object({
+  kind: SandboxKind,
+  /** What is missing and the command that fixes it; null when it is ready. */
+  problem: z.string().nullable(),
+  /** What it confines and what it cannot, in a sentence. */
+  confines: z.string(),
+})
+export type SandboxStatus = z.infer<typeof SandboxStatus>
+
+export const PreflightFinding = z.object({
+  topic: z.string(),
+  level: z.enum(['ok', 'warning', 'error']),
+  message: z.string(),
+  fix: z.string().nullable(),
+})
+export type PreflightFinding = z.infer<typeof PreflightFinding>
+
+export const setupCalls = {
+  'setup.tools': { input: Nothing, output: z.object({ agents: z.array(AgentStatus), sandboxes: z.array(SandboxStatus) }) },
+}
+
+export const setupTopics = {
+  /** Streams findings as they are made; unsubscribing cancels. `quick` leaves out the baseline checks. */
+  preflight: {
+    input: OfRepo.extend({ overrides: RepoSettings.partial(), quick: z.boolean() }),
+    event: z.object({ findings: z.array(PreflightFinding), doing: z.string().nullable() }),
+  },
+}

@@ -1,0 +1,13 @@
+import { z } from 'zod'
+import { Done, Nothing } from './define'
+
+export const systemCalls = {
+  /** Makes the sample repositories afresh and starts them; returns their ids. */
+  'demo.start': { input: Nothing, output: z.array(z.string()) },
+  /** Sends a test notice to the desktop and to each webhook, and says how each webhook answered. */
+  'notices.test': { input: Nothing, output: z.array(z.object({ target: z.string(), problem: z.string().nullable() })) },
+  /** Ends the sample repositories' runs and removes them. */
+  'demo.remove': { input: Nothing, output: Done },
+}
+
+export const systemTopics = {}

@@ -1,0 +1,91 @@
+import { z } from 'zod'
+import { AgentChoice, Usage } from './agent'
+
+export const Verdict = z.enum(['verified', 'unverified', 'rejected', 'blocked', 'failed', 'interrupted', 'no-progress'])
+export type Verdict = z.infer<typeof Verdict>
+
+/** A violation or a flag. `file` is relative to the top of the repository. */
+export const Finding = z.object({
+  kind: z.string(),
+  message: z.string(),
+  file: z.string().nullable(),
+  line: z.number().nullable(),
+})
+export type Finding = z.infer<typeof Finding>
+
+export const CheckResult = z.object({
+  command: z.string(),
+  status: z.enum(['passed', 'failed', 'timed-out']),
+  durationMs: z.number(),
+  /** The end of the output, without colour codes. */
+  output: z.string(),
+})
+export type CheckResult = z.infer<typeof CheckResult>
+
+/** A checkout at one moment. */
+export const Snapshot = z.object({
+  /** Null in a repository with no commits. */
+  head: z.string().nullable(),
+  /** Null when HEAD is detached. */
+  branch: z.string().nullable(),
+  /** The work tree: tracked and untracked files, and plan files even when ignored. */
+  tree: z.string(),
+  /** The tree of what was staged; null while the index holds a conflict. */
+  index: z.string().nullable(),
+  /** A commit of `tree` that keeps all of the above reachable. */
+  commit: z.string(),
+})
+export type Snapshot = z.infer<typeof Snapshot>
+
+export const Review = z.object({ decision: z.enum(['accepted', 'rejected']), note: z.string(), at: z.string() })
+export type Review = z.infer<typeof Review>
+
+/** A row of history. Times are ISO strings. */
+export const IterationRow = z.object({
+  repoId: z.string(),
+  runId: z.number(),
+  /** Numbered per repository; its worktrees share the numbers. */
+  iteration: z.number(),
+  /** The task credited, or else the task in hand. */
+  taskId: z.string().nullable(),
+  /** The task's title, or what the iteration was for when it had no task. */
+  title: z.string(),
+  attempt: z.number(),
+  ...AgentChoice.shape,
+  /** Null while it runs. */
+  verdict: Verdict.nullable(),
+  /** Why, in one plain sentence. */
+  reason: z.string(),
+  /** The tasks that this iteration finished. */
+  credited: z.array(z.string()),
+  /** Oldest first. */
+  commits: z.array(z.string()),
+  flags: z.array(Finding),
+  linesAdded: z.number(),
+  linesRemoved: z.number(),
+  ...Usage.shape,
+  startedAt: z.string(),
+  endedAt: z.string().nullable(),
+  /** The ref that holds this work, once it has been taken off the branch. */
+  asideRef: z.string().nullable(),
+  review: Review.nullable(),
+})
+export type IterationRow = z.infer<typeof IterationRow>
+
+export const IterationEvidence = z.object({
+  criteria: z.array(z.string()),
+  violations: z.array(Finding),
+  checks: z.array(CheckResult),
+  /** The commands that already failed at the last accepted state. */
+  failedBefore: z.array(z.string()),
+  /** The end of the agent's final message. */
+  lastWords: z.string(),
+  /** The last accepted state that the work was compared with. */
+  base: Snapshot,
+  before: Snapshot,
+  after: Snapshot.nullable(),
+})
+export type IterationEvidence = z.infer<typeof IterationEvidence>
+
+export const Iteration = IterationRow.extend(IterationEvidence.shape)
+export type Iteration = z.infer<typeof Iteration>
