@@ -1,0 +1,73 @@
+import { existsSync, readdirSync } from 'node:fs'
+import { basename, resolve } from 'node:path'
+import react from '@vitejs/plugin-react'
+import { defineConfig, type MainViteConfig, type PreloadViteConfig, type RendererViteConfig } from 'electron-vite'
+
+const ENTRY_SUFFIX = '.entry.ts'
+/** These load native code or programs from their own folders. Every other library is bundled. */
+const EXTERNAL = /^(node-pty|better-sqlite3|better-sqlite3-node20|@anthropic-ai\/sandbox-runtime)(\/|$)/
+
+const alias = { '@shared': resolve('src/shared'), '@main': resolve('src/main') }
+
+/** Child processes and workers, each of which becomes out/main/NAME.js. */
+function helperEntries(): [string, string][] {
+  return readdirSync('src/main', { recursive: true, encoding: 'utf8' })
+    .filter((file) => file.endsWith(ENTRY_SUFFIX))
+    .map((file) => [basename(file, ENTRY_SUFFIX), resolve('src/main', file)])
+}
+
+const entries: [string, string][] = [
+  ['desktop', resolve('electron/main.ts')],
+  ['cli', resolve('src/cli/main.ts')],
+  ...helperEntries(),
+]
+
+const main: MainViteConfig = {
+  resolve: { alias },
+  // A bundled ws would take the bundler's empty stand-ins for its optional native add-ons.
+  define: { 'process.env.WS_NO_BUFFER_UTIL': 'true', 'process.env.WS_NO_UTF_8_VALIDATE': 'true' },
+  build: {
+    target: 'node18',
+    externalizeDeps: false,
+    rolldownOptions: {
+      input: Object.fromEntries(entries.filter(([, file]) => existsSync(file))),
+      external: [EXTERNAL],
+      // Chunks sit beside the entries, so that __dirname is out/main in all bundled code.
+      output: { format: 'cjs', entryFileNames: '[name].js', chunkFileNames: 'chunk-[name]-[hash].js' },
+    },
+  },
+}
+
+/** A sandboxed preload script cannot load other files, so it is a single one. */
+const preload: PreloadViteConfig = {
+  resolve: { alias },
+  build: {
+    target: 'node18',
+    externalizeDeps: false,
+    rolldownOptions: { input: resolve('electron/preload.ts'), output: { format: 'cjs', entryFileNames: 'preload.js' } },
+  },
+}
+
+const renderer: RendererViteConfig = {
+  root: resolve('src/renderer'),
+  base: './',
+  resolve: { alias },
+  plugins: [react()],
+  build: {
+    target: 'chrome114',
+    minify: true,
+    // The content policy allows no data: URLs.
+    assetsInlineLimit: 0,
+    rolldownOptions: { input: resolve('src/renderer/index.html') },
+  },
+}
+
+export default defineConfig(({ mode }) =>
+  mode === 'main'
+    ? { main }
+    : {
+        main,
+        preload: existsSync('electron/preload.ts') ? preload : undefined,
+        renderer: existsSync('src/renderer/index.html') ? renderer : undefined,
+      },
+)

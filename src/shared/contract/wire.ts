@@ -1,0 +1,40 @@
+import { z } from 'zod'
+import { Failure } from '../errors'
+
+/** `background` is an engine that a command started, and that exits when it has nothing left to do. */
+export const EngineKind = z.enum(['app', 'serve', 'background'])
+export type EngineKind = z.infer<typeof EngineKind>
+
+export const EngineProcess = z.object({ pid: z.number(), kind: EngineKind })
+export type EngineProcess = z.infer<typeof EngineProcess>
+
+/** Sent by a client and answered in kind. Its shape must never change, or versions could not be compared. */
+export const Hello = z.object({
+  type: z.literal('hello'),
+  protocol: z.number(),
+  version: z.string().max(100),
+  engine: EngineProcess.optional(),
+})
+export type Hello = z.infer<typeof Hello>
+
+/** Chosen by the client, one for each call or subscription. */
+const id = z.number().int()
+const name = z.string().max(200)
+const payload = z.unknown().optional()
+
+export const ClientMessage = z.discriminatedUnion('type', [
+  Hello,
+  z.object({ type: z.literal('call'), id, name, input: payload }),
+  z.object({ type: z.literal('subscribe'), id, name, input: payload }),
+  z.object({ type: z.literal('unsubscribe'), id }),
+])
+export type ClientMessage = z.infer<typeof ClientMessage>
+
+export const EngineMessage = z.discriminatedUnion('type', [
+  Hello,
+  z.object({ type: z.literal('result'), id, output: payload }),
+  z.object({ type: z.literal('event'), id, event: payload }),
+  /** Ends the call or subscription. */
+  z.object({ type: z.literal('error'), id, failure: Failure }),
+])
+export type EngineMessage = z.infer<typeof EngineMessage>
