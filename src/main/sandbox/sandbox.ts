@@ -45,6 +45,8 @@ export interface SandboxSpec {
   onWarning(message: string): void
 }
 
+export type Checkout = Pick<SandboxSpec, 'tag' | 'projectDir' | 'stateDir' | 'hostEnv'>
+
 export interface SandboxSession {
   /** Private to this session and at the same path inside and out. Removed on close. */
   tmpDir: string
@@ -69,5 +71,7 @@ export interface SandboxBackend {
   /** Rejects with a `sandbox-error` that says what to install. */
   open(spec: SandboxSpec): Promise<SandboxSession>
   /** Ends whatever a dead engine left running for this checkout. */
-  endSurvivors(spec: Pick<SandboxSpec, 'tag' | 'projectDir' | 'stateDir' | 'hostEnv'>): Promise<void>
+  endSurvivors(spec: Checkout): Promise<void>
+  /** Deletes what is kept for this checkout between sessions: its private home or its VMs. Shared logins stay. */
+  remove(spec: Checkout): Promise<void>
 }

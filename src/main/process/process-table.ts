@@ -1,0 +1,55 @@
+import { execFile } from 'node:child_process'
+import { readdirSync, readFileSync } from 'node:fs'
+import { promisify } from 'node:util'
+import { marksIn } from './marks'
+
+export interface ProcessRow {
+  pid: number
+  parent: number
+  group: number
+  /** With the pid, it tells a process from a later one that got the same number. */
+  started: string
+  marks: string[]
+}
+
+/** Every live process. Zombies are left out: they hold nothing, and no signal removes them. */
+export async function listProcesses(): Promise<ProcessRow[]> {
+  return process.platform === 'linux' ? listFromProc() : listFromPs()
+}
+
+/** Synchronous, because these files are in memory and the thread pool makes the scan several times slower. */
+function listFromProc(): ProcessRow[] {
+  return readdirSync('/proc').flatMap((name) => {
+    const stat = /^\d+$/.test(name) ? readProc(name, 'stat') : ''
+    // The fields follow the program's name, which may itself hold spaces and parentheses.
+    const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ')
+    const [state, parent, group] = fields
+    if (!state || state === 'Z' || state === 'X') return []
+    const marks = marksIn(readProc(name, 'environ'))
+    return { pid: Number(name), parent: Number(parent), group: Number(group), started: fields[19] ?? '', marks }
+  })
+}
+
+/** Empty where the process has gone or belongs to another user. */
+function readProc(pid: string, file: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/${file}`, 'utf8')
+  } catch {
+    return ''
+  }
+}
+
+async function listFromPs(): Promise<ProcessRow[]> {
+  const args = ['-axwwE', '-o', 'pid=,ppid=,pgid=,state=,lstart=,command=']
+  const { stdout } = await promisify(execFile)('/bin/ps', args, { env: { LC_ALL: 'C' }, maxBuffer: Infinity })
+  return parsePs(stdout)
+}
+
+export function parsePs(output: string): ProcessRow[] {
+  return output.split('\n').flatMap((line) => {
+    const match = /^\s*(\d+)\s+(\d+)\s+(\d+)\s+([^Z\s]\S*)\s+(\w{3} \w{3} +\d+ [\d:]{8} \d{4})(.*)/.exec(line)
+    if (!match) return []
+    const [, pid, parent, group, , started = '', rest = ''] = match
+    return { pid: Number(pid), parent: Number(parent), group: Number(group), started, marks: marksIn(rest) }
+  })
+}
