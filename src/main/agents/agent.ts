@@ -56,6 +56,11 @@ export interface Agent {
   hosts: string[]
   /** Variables that switch billing to a metered key. */
   apiKeyVariables: string[]
+  /** Variables that stand in for a login and leave billing as it is. */
+  tokenVariables: string[]
+  /** Whether `stopHook` and `resume` of a request have any effect. */
+  hasStopHook: boolean
+  canResume: boolean
   credentialFiles: string[]
   configPaths: string[]
   /** A login that needs no browser callback. */

@@ -1,0 +1,41 @@
+import type { Agent } from './agent'
+import { option } from './arguments'
+import { geminiProtocol } from './gemini-stream'
+import { createStreamReader } from './stream-reader'
+
+export const gemini: Agent = {
+  id: 'gemini',
+  label: 'Gemini CLI',
+  binary: 'gemini',
+  installCommand: 'npm install -g @google/gemini-cli',
+  reportsCost: false,
+  reportsTokens: true,
+  hasStopHook: false,
+  canResume: true,
+  hosts: [
+    'generativelanguage.googleapis.com',
+    'cloudcode-pa.googleapis.com',
+    'oauth2.googleapis.com',
+    'www.googleapis.com',
+    'accounts.google.com',
+  ],
+  apiKeyVariables: ['GEMINI_API_KEY', 'GOOGLE_API_KEY'],
+  tokenVariables: [],
+  credentialFiles: ['.gemini/oauth_creds.json', '.gemini/gemini-credentials.json', '.gemini/google_accounts.json'],
+  configPaths: ['.gemini/GEMINI.md', '.gemini/skills', '.gemini/extensions', '.agents/skills'],
+  loginArgv: ['env', 'NO_BROWSER=true', 'gemini'],
+
+  prepare(request) {
+    return Promise.resolve({
+      argv: [
+        ...['gemini', '--output-format', 'stream-json', '--skip-trust'],
+        // With nobody to ask, the default mode leaves out every tool that writes.
+        ...option('--approval-mode', request.readOnly ? 'default' : 'yolo'),
+        ...option('--model', request.model),
+        ...option('--resume', request.resume?.id),
+        ...request.args,
+      ],
+    })
+  },
+  createReader: (_prompt, request) => createStreamReader(request, geminiProtocol),
+}
