@@ -1,0 +1,129 @@
+import { setTimeout as delay } from 'node:timers/promises'
+import { SECOND_MS } from '@shared/format'
+import type { Notice } from '@shared/model/inbox'
+import type { GlobalSettings } from '@shared/model/settings'
+import type { Overview } from '@shared/model/status'
+import { routes } from '@shared/routes'
+import { Courier } from './courier'
+import { HEARTBEAT_MS, heartbeatPost } from './heartbeat'
+import { Outbox, type Delivery, type OutboxStore } from './outbox'
+import { ownNotice } from './own-notice'
+import { send } from './post'
+import { isQuiet } from './quiet-hours'
+import { webhookName, webhookPost } from './webhooks'
+
+/** Quiet hours and the heartbeat go by the clock, looked at this often: a long timer would be late after sleep. */
+const TICK_MS = 15 * SECOND_MS
+/** A background engine closes just after its last notice, so retries that are nearly due still get their turn. */
+const CLOSING_MS = 5 * SECOND_MS
+const CLOSING_POLL_MS = 50
+/** More notices than this at the end of quiet hours become one. */
+const MAX_BURST = 3
+
+export interface NoticeOptions {
+  settings(): GlobalSettings
+  outbox: OutboxStore
+  status(): Overview
+  log: { warn(message: string): void }
+}
+
+export interface Notices {
+  /** Applies the user's rules. A notice whose id was published before is ignored. */
+  publish(notice: Notice): void
+  /** The notices that are for the desktop. */
+  watch(listener: (notice: Notice) => void): () => void
+  /** Sends a notice everywhere, once and whatever the rules say, and tells how each address answered. */
+  test(): Promise<{ target: string; problem: string | null }[]>
+  close(): Promise<void>
+}
+
+export function createNotices(options: NoticeOptions): Notices {
+  const warn = (message: string): void => options.log.warn(message)
+  const outbox = new Outbox(options.outbox, warn)
+  const listeners = new Set<(notice: Notice) => void>()
+  const reportedUrls = new Set<string>()
+  let lastBeat = { url: '', at: 0 }
+  let closed = false
+
+  const courier = new Courier({
+    outbox,
+    onReady: deliver,
+    onFailure(webhook, problem, gaveUp) {
+      const name = webhookName(webhook, options.settings().webhooks)
+      warn(`${name}: ${problem}`)
+      if (!gaveUp || reportedUrls.has(webhook.url)) return
+      reportedUrls.add(webhook.url)
+      outbox.add(ownNotice(`${name} did not get a notice`, problem, routes.settings), [null], false)
+    },
+  })
+  const timers = [setTimeout(tick, 0).unref(), setInterval(tick, TICK_MS).unref()]
+
+  function show(notice: Notice): void {
+    for (const listener of listeners) listener(notice)
+  }
+
+  function isStale({ url, held, notice }: Delivery, { webhooks }: GlobalSettings): boolean {
+    if (url !== null && !webhooks.some((webhook) => webhook.url === url)) return true
+    return held && notice.inboxId !== null && !options.status().inbox.some(({ id }) => id === notice.inboxId)
+  }
+
+  function deliver(): void {
+    if (closed || outbox.deliveries.length === 0) return
+    const settings = options.settings()
+    if (isQuiet(settings, Date.now())) return
+    outbox.remove(outbox.deliveries.filter((delivery) => isStale(delivery, settings)))
+    const forDesktop = outbox.deliveries.filter(({ url }) => url === null)
+    outbox.remove(forDesktop)
+    inBrief(forDesktop.map(({ notice }) => notice)).forEach(show)
+    courier.deliver(settings.webhooks)
+  }
+
+  function tick(): void {
+    deliver()
+    const url = options.settings().heartbeatUrl
+    if (!url || (url === lastBeat.url && Math.abs(Date.now() - lastBeat.at) < HEARTBEAT_MS)) return
+    lastBeat = { url, at: Date.now() }
+    void send(heartbeatPost(url, options.status())).then((failure) => failure && warn(`Heartbeat: ${failure.problem}`))
+  }
+
+  return {
+    publish(notice) {
+      const settings = options.settings()
+      const desktop = settings.notify.includes(notice.kind) ? [null] : []
+      const webhooks = settings.notifyWebhooks.includes(notice.kind) ? settings.webhooks.map(({ url }) => url) : []
+      outbox.add(notice, [...desktop, ...webhooks], isQuiet(settings, Date.now()))
+      deliver()
+    },
+    watch(listener) {
+      listeners.add(listener)
+      return () => listeners.delete(listener)
+    },
+    test() {
+      const { webhooks, heartbeatUrl } = options.settings()
+      const notice = ownNotice('Nightloop test', 'This is how you will hear that a loop needs you.', routes.settings)
+      show(notice)
+      const posts = webhooks.map((hook) => ({ target: webhookName(hook, webhooks), post: webhookPost(hook, notice) }))
+      if (heartbeatUrl) posts.push({ target: 'Heartbeat', post: heartbeatPost(heartbeatUrl, options.status()) })
+      return Promise.all(
+        posts.map(async ({ target, post }) => ({ target, problem: (await send(post))?.problem ?? null })),
+      )
+    },
+    async close() {
+      const deadline = performance.now() + CLOSING_MS
+      const isNearlyDue = (): boolean =>
+        outbox.deliveries.some(({ url, dueAt, failures }) => url && failures <= 2 && dueAt < Date.now() + CLOSING_MS)
+      while (!closed && performance.now() < deadline && isNearlyDue() && !isQuiet(options.settings(), Date.now())) {
+        await delay(CLOSING_POLL_MS)
+      }
+      closed = true
+      timers.forEach(clearTimeout)
+      await courier.stop()
+    },
+  }
+}
+
+function inBrief(notices: Notice[]): Notice[] {
+  if (notices.length <= MAX_BURST) return notices
+  const titles = notices.map(({ title }) => title).join('\n')
+  return [ownNotice(`${notices.length} notices during quiet hours`, titles, routes.tonight)]
+}
