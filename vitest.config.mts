@@ -1,12 +1,13 @@
 import { resolve } from 'node:path'
-import { defineConfig } from 'vitest/config'
+import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config'
 
 // Timeouts only catch hangs: speed is measured by the benchmarks, never by a test.
 const HANG_MS = 180_000
 
-const suite = (name: string, include: string[]): { extends: true; test: { name: string; include: string[] } } => ({
+/** The suites under test/ run the built program, so they build it first when it is out of date. */
+const suite = (name: string): TestProjectInlineConfiguration => ({
   extends: true,
-  test: { name, include },
+  test: { name, include: [`test/${name}/**/*.test.ts`], globalSetup: 'test/support/build.mjs' },
 })
 
 export default defineConfig({
@@ -17,11 +18,8 @@ export default defineConfig({
     expect: { poll: { timeout: HANG_MS / 3 } },
     maxWorkers: 2,
     projects: [
-      suite('unit', ['src/**/*.test.ts', 'electron/**/*.test.ts']),
-      suite('integration', ['test/integration/**/*.test.ts']),
-      suite('e2e', ['test/e2e/**/*.test.ts']),
-      suite('desktop', ['test/desktop/**/*.test.ts']),
-      suite('full', ['test/full/**/*.test.ts']),
+      { extends: true, test: { name: 'unit', include: ['src/**/*.test.ts', 'electron/**/*.test.ts'] } },
+      ...['integration', 'e2e', 'desktop', 'full'].map(suite),
     ],
   },
 })

@@ -18,7 +18,7 @@ export interface Endpoint {
 export interface Connection extends Endpoint {
   client: Client
   /** Exchanges versions, and rejects with `conflict` if the two cannot work together. */
-  greet(): Promise<Hello>
+  greet(self?: EngineProcess): Promise<Hello>
 }
 
 interface Request {
@@ -65,8 +65,8 @@ export function createConnection(send: (message: ClientMessage) => void): Connec
         }
       },
     },
-    async greet() {
-      const hello = await ask<Hello>(HELLO_ID, HELLO)
+    async greet(self) {
+      const hello = await ask<Hello>(HELLO_ID, { ...HELLO, engine: self })
       if (hello.protocol === PROTOCOL_VERSION) return hello
       const pid = hello.engine ? ` (process ${hello.engine.pid})` : ''
       throw new NightloopError(

@@ -13,6 +13,7 @@ export const Hello = z.object({
   type: z.literal('hello'),
   protocol: z.number(),
   version: z.string().max(100),
+  /** The sender, if it is an engine or a client that would rather be one. */
   engine: EngineProcess.optional(),
 })
 export type Hello = z.infer<typeof Hello>
