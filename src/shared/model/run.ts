@@ -41,7 +41,17 @@ export const Run = z.object({
 })
 export type Run = z.infer<typeof Run>
 
-export const WaitReason = z.enum(['queue', 'limit', 'reserve', 'login', 'backoff', 'cooldown', 'rate', 'paused', 'sleep'])
+export const WaitReason = z.enum([
+  'queue',
+  'limit',
+  'reserve',
+  'login',
+  'backoff',
+  'cooldown',
+  'rate',
+  'paused',
+  'sleep',
+])
 export type WaitReason = z.infer<typeof WaitReason>
 
 /** A stretch in which a run did no work. `repoId` is null for the machine's sleep. */

@@ -8,7 +8,11 @@ const line = z.string().min(1).max(4096)
 const lines = z.array(line).max(500)
 const count = z.number().int().min(1).max(1_000_000)
 /** Bounded by the longest delay that a timer can hold. */
-const durationMs = z.number().int().min(1).max(2 ** 31 - 1)
+const durationMs = z
+  .number()
+  .int()
+  .min(1)
+  .max(2 ** 31 - 1)
 const dollars = z.number().positive()
 const tokens = z.number().int().positive()
 
@@ -85,7 +89,7 @@ export const RepoSettings = z.strictObject({
   cooldownMs: durationMs,
   /** The wait after a usage limit whose reset time is unknown. */
   limitWaitMs: durationMs,
-  /** The first wait after an overload; each further one doubles. */
+  /** The first wait after an overload; each further one is three times as long. */
   backoffMs: durationMs,
 
   /** Higher goes first in the queue. */
@@ -138,12 +142,22 @@ export const DEFAULT_REPO_SETTINGS: RepoSettings = {
   breakerSameError: 5,
   cooldownMs: 30 * MINUTE_MS,
   limitWaitMs: 30 * MINUTE_MS,
-  backoffMs: 15 * SECOND_MS,
+  backoffMs: 2 * SECOND_MS,
   priority: 0,
   schedule: null,
 }
 
-export const NoticeKind = z.enum(['complete', 'blocked', 'decide', 'parked', 'ended', 'limit', 'login', 'host', 'warning'])
+export const NoticeKind = z.enum([
+  'complete',
+  'blocked',
+  'decide',
+  'parked',
+  'ended',
+  'limit',
+  'login',
+  'host',
+  'warning',
+])
 export type NoticeKind = z.infer<typeof NoticeKind>
 
 export const Webhook = z.object({
@@ -161,7 +175,11 @@ export const GlobalSettings = z.strictObject({
   /** The share of a subscription's quota to leave unused. */
   quotaReservePercent: z.number().int().min(0).max(99),
   /** The gap between loops that resume after a usage limit. */
-  staggerMs: z.number().int().min(0).max(60 * MINUTE_MS),
+  staggerMs: z
+    .number()
+    .int()
+    .min(0)
+    .max(60 * MINUTE_MS),
   schedule: Schedule.nullable(),
   keepAwake: z.boolean(),
   launchAtLogin: z.boolean(),

@@ -95,7 +95,13 @@ export const TaskRecord = z.object({
   /** Why the last attempt was refused, for the next one. */
   feedback: z.string().nullable(),
   last: z
-    .object({ iteration: z.number(), verdict: Verdict, attempt: z.number(), linesAdded: z.number(), linesRemoved: z.number() })
+    .object({
+      iteration: z.number(),
+      verdict: Verdict,
+      attempt: z.number(),
+      linesAdded: z.number(),
+      linesRemoved: z.number(),
+    })
     .nullable(),
   /** Its tick was backed by real changes and passing checks. */
   verified: z.boolean(),

@@ -1,0 +1,41 @@
+import { NightloopError, messageOf } from '@shared/errors'
+import { MIGRATIONS } from './migrations'
+import { openSqlite, type Database } from './sqlite'
+
+/** Opens the database at the current schema. One that is damaged or from a newer Nightloop is left exactly as it is. */
+export function openDatabase(file: string, migrations = MIGRATIONS): Database {
+  const db = openSqlite(file)
+  try {
+    const version = db.pragma('user_version', { simple: true }) as number
+    if (version > migrations.length) {
+      throw new NightloopError(
+        'usage',
+        `${file} was written by a newer Nightloop and has been left as it is. Update Nightloop to open it.`,
+      )
+    }
+    db.pragma('journal_mode = WAL')
+    db.pragma('synchronous = NORMAL')
+    db.pragma('foreign_keys = ON')
+    migrations.slice(version).forEach((migration, index) => {
+      db.transaction(() => {
+        db.exec(migration)
+        db.pragma(`user_version = ${version + index + 1}`)
+      })()
+    })
+    return db
+  } catch (error) {
+    db.close()
+    throw explainDamage(error, file)
+  }
+}
+
+/** Turns SQLite's report of a damaged file into advice, and passes any other error through. */
+export function explainDamage(error: unknown, file: string): unknown {
+  const code = (error as { code?: unknown }).code
+  if (typeof code !== 'string' || !/^SQLITE_(CORRUPT|NOTADB)/.test(code)) return error
+  return new NightloopError(
+    'internal',
+    `${file} is damaged (${messageOf(error)}) and has been left as it is. Restore it from a backup, or move it away ` +
+      'to start afresh: your repositories and plans are not stored in it.',
+  )
+}

@@ -1,0 +1,84 @@
+import type { Usage } from '@shared/model/agent'
+import { IterationRow, type Iteration, type IterationEvidence } from '@shared/model/iteration'
+import type { Database } from './sqlite'
+import { Table } from './table'
+
+type Stored = IterationRow & { evidence: IterationEvidence }
+
+export interface RepoTotals extends Usage {
+  repoId: string
+  workedMs: number | null
+  tasksFinished: number
+}
+
+export const ROW_COLUMNS = Object.keys(IterationRow.shape).join(', ')
+
+export class IterationStore {
+  readonly table: Table<Stored>
+
+  constructor(db: Database) {
+    this.table = new Table(db, 'iterations', {
+      credited: 'json',
+      commits: 'json',
+      flags: 'json',
+      review: 'json',
+      evidence: 'json',
+    })
+  }
+
+  /** A repository and its worktrees share one sequence. */
+  nextNumber(familyId: string): number {
+    const sql = `
+      SELECT max((SELECT max(iteration) FROM iterations WHERE repoId = repos.id)) AS last
+      FROM repos WHERE id = ? OR parentId = ?`
+    return (this.table.first<{ last: number | null }>(sql, familyId, familyId)?.last ?? 0) + 1
+  }
+
+  add(row: IterationRow, evidence: IterationEvidence): void {
+    this.table.insert({ ...row, evidence })
+  }
+
+  update(repoId: string, iteration: number, values: Partial<Stored>): void {
+    this.table.update({ repoId, iteration }, values)
+  }
+
+  delete(repoId: string, iteration: number): void {
+    this.table.run('DELETE FROM iterations WHERE repoId = ? AND iteration = ?', repoId, iteration)
+  }
+
+  get(repoId: string, iteration: number): Iteration | null {
+    return this.whole('SELECT * FROM iterations WHERE repoId = ? AND iteration = ?', repoId, iteration)
+  }
+
+  /** The iteration that was running when an engine died. */
+  unjudged(repoId: string): Iteration | null {
+    return this.whole('SELECT * FROM iterations WHERE repoId = ? AND verdict IS NULL', repoId)
+  }
+
+  since(startedAt: string): IterationRow[] {
+    return this.table.all(`SELECT ${ROW_COLUMNS} FROM iterations WHERE startedAt >= ? ORDER BY startedAt`, startedAt)
+  }
+
+  totalsSince(startedAt: string): RepoTotals[] {
+    const sql = `
+      SELECT repoId, sum(tokens) AS tokens, sum(costUsd) AS costUsd,
+        sum(unixepoch(endedAt, 'subsec') - unixepoch(startedAt, 'subsec')) * 1000 AS workedMs,
+        sum(json_array_length(credited)) AS tasksFinished
+      FROM iterations INDEXED BY iterations_by_time WHERE startedAt >= ? GROUP BY repoId`
+    return this.table.all<RepoTotals>(sql, startedAt)
+  }
+
+  countUnreviewed(): number {
+    const sql = `
+      SELECT count(*) AS count FROM iterations JOIN repos ON repos.id = repoId
+      WHERE review IS NULL AND verdict IS NOT NULL AND NOT removed`
+    return this.table.first<{ count: number }>(sql)?.count ?? 0
+  }
+
+  private whole(sql: string, ...params: unknown[]): Iteration | null {
+    const stored = this.table.first(sql, ...params)
+    if (!stored) return null
+    const { evidence, ...row } = stored
+    return { ...row, ...evidence }
+  }
+}

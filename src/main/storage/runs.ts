@@ -1,0 +1,57 @@
+import type { Run } from '@shared/model/run'
+import type { RepoSettings } from '@shared/model/settings'
+import type { Database } from './sqlite'
+import { Table } from './table'
+
+/** What a run needs to be taken up again after an answer or a crash. It holds no secret. */
+export interface RunRequest {
+  origin: 'app' | 'detached' | 'foreground'
+  overrides: Partial<RepoSettings>
+  /** The calling command's PATH. */
+  path: string | null
+  /** Epoch milliseconds after which nothing starts. */
+  deadline: number | null
+}
+
+export interface RunRecord extends Run {
+  request: RunRequest
+  /** The loop's own counters. */
+  progress: unknown
+}
+
+type Stored = Omit<RunRecord, 'tokens' | 'costUsd'>
+
+const SELECT_RUNS = `
+  SELECT runs.*,
+    (SELECT sum(tokens) FROM iterations WHERE runId = runs.id) AS tokens,
+    (SELECT sum(costUsd) FROM iterations WHERE runId = runs.id) AS costUsd
+  FROM runs`
+
+export class RunStore {
+  private readonly table: Table<Stored>
+
+  constructor(db: Database) {
+    this.table = new Table(db, 'runs', { baseline: 'json', ending: 'json', request: 'json', progress: 'json' })
+  }
+
+  add(run: Pick<RunRecord, 'repoId' | 'startedAt' | 'maxIterations' | 'request'>): RunRecord {
+    const blank = { endedAt: null, baseline: [], ending: null, progress: null }
+    return { ...run, ...blank, id: this.table.insert({ ...run, ...blank }), tokens: null, costUsd: null }
+  }
+
+  update(id: number, values: Partial<Stored>): void {
+    this.table.update({ id }, values)
+  }
+
+  get(id: number): RunRecord | null {
+    return this.table.first<RunRecord>(`${SELECT_RUNS} WHERE id = ?`, id)
+  }
+
+  latest(repoId: string): RunRecord | null {
+    return this.table.first<RunRecord>(`${SELECT_RUNS} WHERE repoId = ? ORDER BY id DESC LIMIT 1`, repoId)
+  }
+
+  lastEndedAt(): string | null {
+    return this.table.first<{ at: string | null }>('SELECT max(endedAt) AS at FROM runs')?.at ?? null
+  }
+}
