@@ -1,0 +1,123 @@
+import type { CheckResult } from '@shared/model/iteration'
+import type { Plan, Task } from '@shared/model/plan'
+import type { TaskRecord } from '@shared/model/status'
+import type { Assignment } from './assignment'
+import { failingChecks } from './verdict'
+
+/** Enough for a stack trace and a summary, without crowding the task out of the agent's context. */
+const OUTPUT_TAIL_CHARS = 6000
+
+export interface BriefFacts {
+  projectDir: string
+  /** The repository's own prompt, or ours. */
+  prompt: string
+  plan: Plan
+  assignment: Assignment
+  steering: string[]
+  summary: string | null
+  record: Pick<TaskRecord, 'notes' | 'feedback' | 'allowTestChanges'>
+  /** Said to the next iteration whatever its task. */
+  remark: string | null
+  commands: string[]
+  /** At the last accepted state. */
+  checks: CheckResult[]
+  protect: string[]
+  completionPromise: string | null
+}
+
+/** All that an agent is sent. */
+export function composePrompt(facts: BriefFacts): string {
+  const sections = [
+    `PROJECT_ROOT=${facts.projectDir}`,
+    facts.prompt.trim(),
+    '# Brief for this iteration\n\nWhere this brief and the text above disagree, follow the brief.',
+    section('Steering from the user: do this first', facts.steering.join('\n\n')),
+    section('The project', facts.summary?.trim()),
+    section('Your work', describeAssignment(facts)),
+    section('What the user has said about it', facts.record.notes.map(describeNote).join('\n\n')),
+    section('The last attempt', [facts.record.feedback, facts.remark].filter(Boolean).join('\n\n')),
+    section('How your work is judged', describeRules(facts)),
+    section('How to end', describeTags(facts)),
+  ]
+  return `${sections.filter(Boolean).join('\n\n')}\n`
+}
+
+export function describeFailures(checks: CheckResult[]): string {
+  return failingChecks(checks)
+    .map(({ command, status, output }) => {
+      const verb = status === 'timed-out' ? 'timed out' : 'failed'
+      return `\`${command}\` ${verb}. Its output ended with:\n\n${fenced(output.slice(-OUTPUT_TAIL_CHARS))}`
+    })
+    .join('\n\n')
+}
+
+export function describeTask(task: Task): string {
+  return [
+    `${task.id}: ${task.title}`,
+    task.description === task.title ? '' : task.description.trim(),
+    list('It is done when:', task.criteria),
+    list('Steps:', task.steps),
+    task.specFile && `The full specification is in ${task.specFile}.`,
+  ]
+    .filter(Boolean)
+    .join('\n\n')
+}
+
+/** A fence longer than any run of backticks inside, so that the text cannot close it. */
+export function fenced(text: string): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2)
+  const fence = '`'.repeat(longest + 1)
+  return `${fence}\n${text.trim()}\n${fence}`
+}
+
+function describeAssignment({ assignment, plan }: BriefFacts): string {
+  switch (assignment.kind) {
+    case 'task':
+      return `${describeTask(assignment.task)}\n\nWork on this task alone. When it is really done, mark it done in ${plan.file} and commit. Do not push.`
+    case 'initialize':
+      return `Set the project up and write ${plan.file}, as described above. Build no feature yet. Commit, and do not push.`
+    case 'prompt':
+      return 'Do the next piece of the work described above, and commit it. Do not push.'
+    case 'steering':
+      return 'There is no task to pick. Do what the steering asks, and commit. Do not push.'
+    case 'repair':
+      return 'The planned work is done, but a check below still fails. Fix its cause, and commit. Do not push.'
+  }
+}
+
+function describeNote({ question, text }: TaskRecord['notes'][number]): string {
+  return question === null ? text : `Asked: ${question}\nThe user’s answer: ${text}`
+}
+
+function describeRules({ commands, checks, protect, record }: BriefFacts): string {
+  const failures = describeFailures(checks)
+  return [
+    list('After you exit, Nightloop runs these itself, and refuses work that breaks one:', commands),
+    failures && `Failing already, before your work:\n\n${failures}`,
+    record.allowTestChanges
+      ? 'The user allows existing tests to be changed or removed where this work calls for it.'
+      : 'Work that deletes or skips an existing test, or weakens a check, is rolled back. If a test really must go, leave it and ask with DECIDE.',
+    'Do not remove open tasks from the plan or reword the criteria of yours. Stay on this branch, and leave uncommitted changes that are not yours alone.',
+    list('Do not change these paths:', protect),
+  ]
+    .filter(Boolean)
+    .join('\n\n')
+}
+
+// Each tag is followed by more words on its line, so that an agent which echoes this text claims nothing.
+function describeTags({ completionPromise, plan }: BriefFacts): string {
+  const finished = plan.format === 'prompt' ? 'all of the work is finished' : 'no task in the plan is left open'
+  return list('Where one of these applies, make it the last line of your final message:', [
+    `<promise>${completionPromise ?? 'COMPLETE'}</promise> when ${finished} and the checks pass`,
+    '<promise>BLOCKED:what is in the way</promise> when only a person can remove the obstacle',
+    '<promise>DECIDE:your question</promise> when the choice is the user’s to make',
+  ])
+}
+
+function section(heading: string, body: string | undefined): string {
+  return body ? `## ${heading}\n\n${body}` : ''
+}
+
+function list(lead: string, items: string[]): string {
+  return items.length === 0 ? '' : [lead, ...items.map((item) => `- ${item}`)].join('\n')
+}

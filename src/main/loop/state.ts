@@ -1,0 +1,123 @@
+import { UNKNOWN_USAGE, type Usage } from '@shared/model/agent'
+import type { Outcome } from '@shared/model/run'
+
+export interface Limits {
+  maxIterations: number
+  maxCostUsd: number | null
+  maxTokens: number | null
+  maxCallsPerHour: number | null
+  deadline: number | null
+  onBlock: 'stop' | 'continue'
+  breakerNoProgress: number
+  breakerSameError: number
+  /** Null ends the run when the breaker trips; otherwise it tries once more after this long. */
+  cooldownMs: number | null
+  backoffMs: number
+  limitWaitMs: number
+  /** The agent of choice and its fallbacks. */
+  choices: number
+  /** False for a foreground command, which exits where the app would wait for the user. */
+  waitsForUser: boolean
+}
+
+/** A run of provider errors on one agent of the chain. */
+export interface Trouble {
+  outages: number
+  limits: number
+  notBefore: number
+  message: string
+}
+
+/** The counters that outlive a crash or a pause for an answer. */
+export interface Progress {
+  used: number
+  usage: Usage
+  withoutProgress: number
+  lastError: { signature: string; text: string; count: number } | null
+  lastWords: string
+  cooledDown: boolean
+  /** When each agent call of the last hour began. */
+  calls: number[]
+  /** By position in the chain. */
+  trouble: Record<number, Trouble>
+  /** What the user has asked for. It takes effect when the step in hand ends. */
+  wish: 'run' | 'pause' | 'stop'
+}
+
+export const FRESH_PROGRESS: Progress = {
+  used: 0,
+  usage: UNKNOWN_USAGE,
+  withoutProgress: 0,
+  lastError: null,
+  lastWords: '',
+  cooledDown: false,
+  calls: [],
+  trouble: {},
+  wish: 'run',
+}
+
+export interface Ending {
+  outcome: Outcome
+  message: string
+}
+
+export type Phase = 'new' | 'preparing' | 'surveying' | 'queued' | 'working' | 'waiting' | 'paused' | 'ended'
+
+export interface LoopState {
+  phase: Phase
+  limits: Limits
+  progress: Progress
+}
+
+/** What a look at the plan and the checkout found. `held-up` is a state of git that only the user can settle. */
+export type Survey = { kind: 'work' } | { kind: 'held-up'; message: string } | { kind: 'over'; ending: Ending }
+
+export interface Question {
+  kind: 'blocked' | 'decide'
+  text: string
+  /** False when there is no task to park, so that nothing else can go on. */
+  aboutTask: boolean
+}
+
+export type IterationResult =
+  /** The plan changed while the run was queued, and no agent was started. */
+  | { kind: 'skipped'; heldUp: string | null }
+  /** The provider turned the agent away, which uses no iteration. */
+  | { kind: 'refused'; choice: number; cause: 'limit' | 'outage' | 'login'; message: string; usage: Usage }
+  | {
+      kind: 'judged'
+      choice: number
+      usage: Usage
+      /** `neutral` neither feeds the breaker nor resets it. */
+      progress: 'made' | 'none' | 'neutral'
+      error: string | null
+      lastWords: string
+      question: Question | null
+      heldUp: string | null
+    }
+
+export type LoopEvent =
+  | { type: 'started' }
+  | { type: 'prepared' }
+  | { type: 'surveyed'; survey: Survey }
+  | { type: 'admitted'; choice: number }
+  | { type: 'iterated'; result: IterationResult }
+  | { type: 'woke' }
+  | { type: 'deadline-passed' }
+  | { type: 'pause-asked' }
+  | { type: 'resume-asked' }
+  | { type: 'stop-asked' }
+  /** The step in hand cannot go on: the sandbox broke, or the queue turned the run away. */
+  | { type: 'failed'; ending: Ending }
+
+/** Each effect but `abort` is a step: it replaces the one before, and answers with one event. */
+export type Effect =
+  | { type: 'prepare' }
+  | { type: 'survey' }
+  /** `notBefore` holds, for each agent of the chain, the earliest time at which it may be tried. */
+  | { type: 'queue'; notBefore: number[] }
+  | { type: 'iterate'; choice: number }
+  | { type: 'wait'; reason: 'cooldown' | 'rate'; until: number }
+  | { type: 'pause'; heldUp: string | null }
+  | { type: 'abort' }
+  | { type: 'end'; ending: Ending }
