@@ -39,7 +39,15 @@ interface CalloutProps extends Pick<CardProps, 'title' | 'actions' | 'tone' | 'r
 }
 
 /** A message within a page: a warning, a failure or a note. */
-export function Callout({ tone = 'neutral', icon, title, actions, className, role, children }: CalloutProps): ReactElement {
+export function Callout({
+  tone = 'neutral',
+  icon,
+  title,
+  actions,
+  className,
+  role,
+  children,
+}: CalloutProps): ReactElement {
   const Icon = icon ?? CALLOUT_ICONS[tone]
   return (
     <div role={role} data-tone={tone} className={clsx(styles.callout, className)}>

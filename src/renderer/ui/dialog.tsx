@@ -21,7 +21,16 @@ interface DialogProps {
 }
 
 /** A modal dialog, open for as long as it is rendered. */
-export function Dialog({ title, description, size = 'md', footer, onClose, onSubmit, keepsEscape, children }: DialogProps): ReactElement {
+export function Dialog({
+  title,
+  description,
+  size = 'md',
+  footer,
+  onClose,
+  onSubmit,
+  keepsEscape,
+  children,
+}: DialogProps): ReactElement {
   const content = (
     <>
       {children && <div className={styles.body}>{children}</div>}

@@ -13,7 +13,12 @@ export interface FieldProps {
 }
 
 /** The label above a control, and the help or the error below it. */
-export function FieldParts({ label, description, error, children }: FieldProps & { children: ReactNode }): ReactElement {
+export function FieldParts({
+  label,
+  description,
+  error,
+  children,
+}: FieldProps & { children: ReactNode }): ReactElement {
   return (
     <>
       {label && <Aria.Label className={styles.label}>{label}</Aria.Label>}
@@ -28,11 +33,24 @@ export function FieldParts({ label, description, error, children }: FieldProps &
   )
 }
 
-type TextProps = FieldProps & Omit<Aria.TextFieldProps, 'className' | 'children'> & { placeholder?: string; mono?: boolean }
+type TextProps = FieldProps &
+  Omit<Aria.TextFieldProps, 'className' | 'children'> & { placeholder?: string; mono?: boolean }
 
-function TextFrame({ label, description, error, className, children, ...props }: TextProps & { children: ReactNode }): ReactElement {
+function TextFrame({
+  label,
+  description,
+  error,
+  className,
+  children,
+  ...props
+}: TextProps & { children: ReactNode }): ReactElement {
   return (
-    <Aria.TextField validationBehavior="aria" {...props} isInvalid={Boolean(error)} className={clsx(styles.field, className)}>
+    <Aria.TextField
+      validationBehavior="aria"
+      {...props}
+      isInvalid={Boolean(error)}
+      className={clsx(styles.field, className)}
+    >
       <FieldParts label={label} description={description} error={error}>
         {children}
       </FieldParts>
@@ -52,7 +70,12 @@ export function TextField({
     <TextFrame {...props}>
       <div className={styles.box}>
         {Icon && <Icon size={15} aria-hidden />}
-        <Aria.Input ref={inputRef} placeholder={placeholder} spellCheck={!mono} className={clsx(styles.input, mono && styles.mono)} />
+        <Aria.Input
+          ref={inputRef}
+          placeholder={placeholder}
+          spellCheck={!mono}
+          className={clsx(styles.input, mono && styles.mono)}
+        />
         {unit}
       </div>
     </TextFrame>

@@ -18,7 +18,13 @@ const components: Components = {
 }
 
 /** Shows untrusted Markdown: HTML stays text, no image is fetched, and only web links can be followed. */
-export const Markdown = memo(function Markdown({ className, children }: { className?: string; children: string }): ReactElement {
+export const Markdown = memo(function Markdown({
+  className,
+  children,
+}: {
+  className?: string
+  children: string
+}): ReactElement {
   return (
     <div className={clsx(styles.markdown, className)}>
       <ReactMarkdown remarkPlugins={[remarkGfm]} components={components}>

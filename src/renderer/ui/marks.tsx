@@ -72,7 +72,11 @@ export function Mark({ tone, icon: Icon, iconOnly, children }: MarkProps): React
   return (
     <span className={styles.mark} data-tone={tone} title={typeof children === 'string' ? children : undefined}>
       <Icon size={14} strokeWidth={2.25} aria-hidden />
-      {iconOnly ? <VisuallyHidden elementType="span">{children}</VisuallyHidden> : <span className="truncate">{children}</span>}
+      {iconOnly ? (
+        <VisuallyHidden elementType="span">{children}</VisuallyHidden>
+      ) : (
+        <span className="truncate">{children}</span>
+      )}
     </span>
   )
 }

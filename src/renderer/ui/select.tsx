@@ -17,7 +17,8 @@ export function optionsOf<T extends string>(labels: Record<T, string>): Option<T
   return (Object.keys(labels) as T[]).map((value) => ({ value, label: labels[value] }))
 }
 
-interface SelectProps<T extends string> extends FieldProps, Pick<Aria.SelectProps, 'aria-label' | 'placeholder' | 'isDisabled'> {
+interface SelectProps<T extends string>
+  extends FieldProps, Pick<Aria.SelectProps, 'aria-label' | 'placeholder' | 'isDisabled'> {
   options: Option<T>[]
   value: T | null
   onChange: (value: T) => void
@@ -33,7 +34,12 @@ export function Select<T extends string>({
   ...props
 }: SelectProps<T>): ReactElement {
   return (
-    <Aria.Select {...props} onChange={(key) => onChange(key as T)} isInvalid={Boolean(error)} className={clsx(field.field, className)}>
+    <Aria.Select
+      {...props}
+      onChange={(key) => onChange(key as T)}
+      isInvalid={Boolean(error)}
+      className={clsx(field.field, className)}
+    >
       <FieldParts label={label} description={description} error={error}>
         <Aria.Button className={clsx(field.box, field.select)}>
           <Aria.SelectValue className="truncate">

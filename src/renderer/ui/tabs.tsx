@@ -14,9 +14,20 @@ interface TabsProps<T extends string> {
   children: ReactNode
 }
 
-export function Tabs<T extends string>({ tabs, value, onChange, className, children, ...props }: TabsProps<T>): ReactElement {
+export function Tabs<T extends string>({
+  tabs,
+  value,
+  onChange,
+  className,
+  children,
+  ...props
+}: TabsProps<T>): ReactElement {
   return (
-    <Aria.Tabs selectedKey={value} onSelectionChange={(key) => onChange(key as T)} className={clsx(styles.tabs, className)}>
+    <Aria.Tabs
+      selectedKey={value}
+      onSelectionChange={(key) => onChange(key as T)}
+      className={clsx(styles.tabs, className)}
+    >
       <Aria.TabList {...props} className={clsx(styles.list, styles.ruled)}>
         {tabs.map(({ id, label, count }) => (
           <Aria.Tab key={id} id={id} className={styles.tab}>

@@ -14,6 +14,13 @@ export function terminalTheme(theme: 'dark' | 'light'): ITheme {
     scrollbarSliderBackground: token('line-strong'),
     brightBlack: token('dim'),
     ...{ red, green, yellow, blue, magenta, cyan },
-    ...{ brightRed: red, brightGreen: green, brightYellow: yellow, brightBlue: blue, brightMagenta: magenta, brightCyan: cyan },
+    ...{
+      brightRed: red,
+      brightGreen: green,
+      brightYellow: yellow,
+      brightBlue: blue,
+      brightMagenta: magenta,
+      brightCyan: cyan,
+    },
   }
 }

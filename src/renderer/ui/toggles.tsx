@@ -20,7 +20,11 @@ function Words({ children, description }: Wording): ReactNode {
   )
 }
 
-export function Switch({ children, description, ...props }: Wording & Omit<Aria.SwitchFieldProps, 'children'>): ReactElement {
+export function Switch({
+  children,
+  description,
+  ...props
+}: Wording & Omit<Aria.SwitchFieldProps, 'children'>): ReactElement {
   return (
     <Aria.SwitchField {...props}>
       <Aria.SwitchButton className={styles.toggle}>
@@ -31,7 +35,11 @@ export function Switch({ children, description, ...props }: Wording & Omit<Aria.
   )
 }
 
-export function Checkbox({ children, description, ...props }: Wording & Omit<Aria.CheckboxFieldProps, 'children'>): ReactElement {
+export function Checkbox({
+  children,
+  description,
+  ...props
+}: Wording & Omit<Aria.CheckboxFieldProps, 'children'>): ReactElement {
   const Icon = props.isIndeterminate ? Minus : Check
   return (
     <Aria.CheckboxField {...props}>
@@ -52,7 +60,12 @@ interface SegmentedControlProps<T extends string> {
   onChange: (value: T) => void
 }
 
-export function SegmentedControl<T extends string>({ options, value, onChange, ...props }: SegmentedControlProps<T>): ReactElement {
+export function SegmentedControl<T extends string>({
+  options,
+  value,
+  onChange,
+  ...props
+}: SegmentedControlProps<T>): ReactElement {
   return (
     <Aria.ToggleButtonGroup
       {...props}

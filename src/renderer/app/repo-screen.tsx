@@ -1,0 +1,48 @@
+import { FolderX } from 'lucide-react'
+import { lazy, type ReactElement } from 'react'
+import { routes, type RepoTab } from '@shared/routes'
+import { useRepo } from '../client'
+import { EmptyState, LinkButton, LinkTabs } from '../ui'
+import { REPO_TABS, type RepoRoute } from './match-route'
+import styles from './repo-screen.module.css'
+import { ScreenBoundary } from './screen-boundary'
+
+const BoardPage = lazy(async () => ({ default: (await import('../features/board/board-page')).BoardPage }))
+const HistoryPage = lazy(async () => ({ default: (await import('../features/history/history-page')).HistoryPage }))
+const DocumentsPage = lazy(async () => ({
+  default: (await import('../features/documents/documents-page')).DocumentsPage,
+}))
+
+export function RepoScreen({ repoId, tab, iteration }: RepoRoute): ReactElement {
+  const repo = useRepo(repoId)
+  if (!repo) {
+    return (
+      <EmptyState
+        icon={FolderX}
+        title="This repository is not in the list"
+        actions={<LinkButton to={routes.add}>Add a repository</LinkButton>}
+      >
+        It was removed, or its machine is not connected. Adding its folder again brings its history back.
+      </EmptyState>
+    )
+  }
+  const links = Object.entries(REPO_TABS).map(([id, label]) => ({
+    to: routes.repo(repoId, id as RepoTab),
+    label,
+    current: id === tab,
+  }))
+  return (
+    <>
+      <div className={styles.top}>
+        <LinkTabs aria-label="Repository" links={links} />
+      </div>
+      <div className={styles.content}>
+        <ScreenBoundary key={tab}>
+          {tab === 'board' && <BoardPage repoId={repoId} />}
+          {tab === 'history' && <HistoryPage repoId={repoId} iteration={iteration} />}
+          {tab === 'documents' && <DocumentsPage repoId={repoId} />}
+        </ScreenBoundary>
+      </div>
+    </>
+  )
+}

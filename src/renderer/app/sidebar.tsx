@@ -1,0 +1,119 @@
+import { ClipboardCheck, Inbox, MoonStar, Plus, Search, Server, Settings, type LucideIcon } from 'lucide-react'
+import { Fragment, memo, type ReactElement } from 'react'
+import type { RepoStatus } from '@shared/model/status'
+import { routes, type RepoTab } from '@shared/routes'
+import { useOverview } from '../client'
+import { hrefOf, useRoute } from '../router'
+import { StateMark } from '../ui'
+import logo from '../ui/logo.svg'
+import { matchRepoRoute } from './match-route'
+import styles from './sidebar.module.css'
+
+interface PlaceProps {
+  to: string
+  icon: LucideIcon
+  count?: number
+  urgent?: boolean
+  children: string
+}
+
+function Place({ to, icon: Icon, count = 0, urgent, children }: PlaceProps): ReactElement {
+  const { path } = useRoute()
+  return (
+    <a href={hrefOf(to)} aria-current={path === to ? 'page' : undefined} className={styles.link}>
+      <Icon size={16} aria-hidden />
+      <span className={styles.name}>{children}</span>
+      {count > 0 && <span className={urgent ? styles.urgent : styles.count}>{count}</span>}
+    </a>
+  )
+}
+
+const RepoLink = memo(function RepoLink({
+  repo,
+  tab,
+  current,
+}: {
+  repo: RepoStatus
+  tab?: RepoTab
+  current: boolean
+}): ReactElement {
+  return (
+    <a
+      href={hrefOf(routes.repo(repo.id, tab))}
+      aria-current={current ? 'page' : undefined}
+      data-worktree={repo.parentId ? '' : undefined}
+      title={repo.path}
+      className={styles.link}
+    >
+      <span className={styles.name}>{repo.name}</span>
+      <span className={styles.state}>
+        <StateMark repo={repo} iconOnly />
+      </span>
+      {repo.demo && <span className={styles.tag}>demo</span>}
+      {repo.total > 0 && (
+        <span className={styles.count}>
+          {repo.done}/{repo.total}
+        </span>
+      )}
+    </a>
+  )
+})
+
+/** Each worktree follows the repository that it came from. */
+function inFamilies(repos: RepoStatus[]): RepoStatus[] {
+  const heads = repos.filter((repo) => !repos.some((other) => other.id === repo.parentId))
+  const family = (head: RepoStatus): RepoStatus[] => [
+    head,
+    ...repos.filter((repo) => repo.parentId === head.id).flatMap(family),
+  ]
+  return heads.flatMap(family)
+}
+
+export function Sidebar(): ReactElement {
+  const { repos, inbox, unreviewed, machines } = useOverview()
+  const open = matchRepoRoute(useRoute().path)
+  const linksOn = (machine: string | null): ReactElement[] =>
+    inFamilies(repos.filter((repo) => repo.machine === machine)).map((repo) => (
+      <RepoLink key={repo.id} repo={repo} tab={open?.tab} current={repo.id === open?.repoId} />
+    ))
+  return (
+    <nav aria-label="Main" className={styles.sidebar}>
+      <div className={styles.brand}>
+        <img src={logo} alt="" width={22} height={22} />
+        Nightloop
+      </div>
+      <Place to={routes.tonight} icon={MoonStar}>
+        Tonight
+      </Place>
+      <Place to={routes.inbox} icon={Inbox} count={inbox.length} urgent>
+        Inbox
+      </Place>
+      <Place to={routes.review} icon={ClipboardCheck} count={unreviewed}>
+        Review
+      </Place>
+      <div className={styles.repos}>
+        <p className={styles.heading}>Repositories</p>
+        {linksOn(null)}
+        <Place to={routes.add} icon={Plus}>
+          Add repository
+        </Place>
+        {machines.map(({ host, connected, problem }) => (
+          <Fragment key={host}>
+            <p className={styles.heading} title={problem ?? undefined}>
+              <Server size={12} aria-hidden />
+              <span className="truncate">{host}</span>
+              {!connected && <span className={styles.tag}>offline</span>}
+            </p>
+            {linksOn(host)}
+          </Fragment>
+        ))}
+      </div>
+      <Place to={routes.search} icon={Search}>
+        Search
+      </Place>
+      <Place to={routes.settings} icon={Settings}>
+        Settings
+      </Place>
+    </nav>
+  )
+}

@@ -1,0 +1,4 @@
+import { z } from 'zod'
+
+// The content policy forbids eval, which zod would otherwise try as it builds its first schema.
+z.config({ jitless: true })
