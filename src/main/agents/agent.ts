@@ -18,6 +18,8 @@ export interface AgentRequest {
   /** The agent may not end its turn while one of these commands fails, at most `rounds` times. */
   stopHook: { checks: string[]; rounds: number; timeoutMs: number } | null
   resume: Conversation | null
+  /** Names of the variables that the user passes, for a CLI that must be told which login to use. */
+  namedVariables?: string[]
 }
 
 /** A conversation that can be resumed. `usage` is what the CLI had reported by its end, so that none is counted twice. */

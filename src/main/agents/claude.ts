@@ -72,6 +72,8 @@ export const claude: Agent = {
         ...(request.stopHook && { CLAUDE_CODE_STOP_HOOK_BLOCK_CAP: String(request.stopHook.rounds + 1) }),
         // Claude Code works unattended as root only when told that it is confined, so it is told only when it is.
         ...(request.sandboxed && { IS_SANDBOX: '1' }),
+        // Its telemetry would fill the inbox with refused hosts.
+        ...(request.sandboxed && { CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' }),
       },
     }
   },

@@ -49,6 +49,7 @@ export const codex: Agent = {
         // A login shell would drop the user's toolchains from PATH.
         ...config('allow_login_shell=false'),
         ...config('check_for_update_on_startup=false'),
+        ...(request.sandboxed ? config('analytics.enabled=false') : []),
         ...(request.maxSubagents === 0 || request.readOnly ? config('agents.enabled=false') : []),
         ...(await hooks(request)),
         ...option('--model', request.model),

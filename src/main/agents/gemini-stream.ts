@@ -53,7 +53,7 @@ export function geminiProtocol(turn: Turn): Protocol {
         case 'tool_result':
           return onToolResult(event)
         case 'result':
-          turn.spendInConversation({ tokens: amount(fields(event.stats).total_tokens), costUsd: null })
+          turn.addTokens(amount(fields(event.stats).total_tokens))
           if (event.status === 'success') return turn.succeed()
           turn.fail(providerError(text(fields(event.error).message), status))
       }

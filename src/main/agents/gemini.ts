@@ -1,5 +1,6 @@
 import type { Agent } from './agent'
 import { option } from './arguments'
+import { writeGeminiSettings } from './gemini-settings'
 import { geminiProtocol } from './gemini-stream'
 import { createStreamReader } from './stream-reader'
 
@@ -10,7 +11,7 @@ export const gemini: Agent = {
   installCommand: 'npm install -g @google/gemini-cli',
   reportsCost: false,
   reportsTokens: true,
-  hasStopHook: false,
+  hasStopHook: true,
   canResume: true,
   hosts: [
     'generativelanguage.googleapis.com',
@@ -25,8 +26,9 @@ export const gemini: Agent = {
   configPaths: ['.gemini/GEMINI.md', '.gemini/skills', '.gemini/extensions', '.agents/skills'],
   loginArgv: ['env', 'NO_BROWSER=true', 'gemini'],
 
-  prepare(request) {
-    return Promise.resolve({
+  async prepare(request) {
+    if (request.homeDir) await writeGeminiSettings(request.homeDir, request)
+    return {
       argv: [
         ...['gemini', '--output-format', 'stream-json', '--skip-trust'],
         // With nobody to ask, the default mode leaves out every tool that writes.
@@ -35,7 +37,7 @@ export const gemini: Agent = {
         ...option('--resume', request.resume?.id),
         ...request.args,
       ],
-    })
+    }
   },
   createReader: (_prompt, request) => createStreamReader(request, geminiProtocol),
 }

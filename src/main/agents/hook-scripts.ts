@@ -57,12 +57,15 @@ done
   return { command: await writeHook(request, 'stop-hook.sh', script), timeoutSeconds }
 }
 
+export function budgetSpent(maxSubagents: number): string {
+  return `The budget of ${maxSubagents} subagents for this iteration is spent. Do the rest yourself.`
+}
+
 /** Prints `denial(reason)`, the CLI's own way to refuse a tool call, once the budget is spent. */
 export async function writeSubagentHook(request: AgentRequest, denial: (reason: string) => object): Promise<Hook> {
-  const reason = `The budget of ${request.maxSubagents} subagents for this iteration is spent. Do the rest yourself.`
   const script = `${takeSlot(request.maxSubagents)}
 cat > /dev/null
-take_slot || printf '%s\\n' ${quote(JSON.stringify(denial(reason)))}
+take_slot || printf '%s\\n' ${quote(JSON.stringify(denial(budgetSpent(request.maxSubagents))))}
 `
   return { command: await writeHook(request, 'subagent-hook.sh', script), timeoutSeconds: SUBAGENT_HOOK_SECONDS }
 }

@@ -1,52 +1,28 @@
-import type { Agent } from './agent'
+import { writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import type { Agent, AgentRequest } from './agent'
 import { option } from './arguments'
-import { agentError, providerError } from './errors'
-import { amount, type Fields, fields, text, total } from './fields'
-import { createStreamReader, type Protocol } from './stream-reader'
-import { toolCall, toolResult } from './tool-events'
-import type { Turn } from './turn'
+import { budgetSpent } from './hook-scripts'
+import { opencodeProtocol } from './opencode-stream'
+import { createStreamReader } from './stream-reader'
 
-function opencodeProtocol(turn: Turn): Protocol {
-  /** A tool is printed only once it has ended. */
-  function onTool(part: Fields): void {
-    const state = fields(part.state)
-    const call = toolCall(text(part.callID), text(part.tool), state.input)
-    const completed = state.status === 'completed'
-    turn.emit(call)
-    if (call.tool === 'Delegate' && completed) {
-      turn.emit({ type: 'subagent-started', id: call.id, description: call.summary })
-      turn.emit({ type: 'subagent-ended', id: call.id })
-    }
-    turn.emit(toolResult(call.id, completed && !fields(state.metadata).exit, text(state.output) || text(state.error)))
-  }
-
-  function onStepFinish(part: Fields): void {
-    const { input, output, reasoning, cache } = fields(part.tokens)
-    // A model with no configured price costs 0, which means unknown.
-    turn.addTokens(total(input, output, reasoning, fields(cache).read, fields(cache).write), amount(part.cost) || null)
-    if (part.reason === 'stop') turn.succeed()
-  }
-
-  return {
-    onEvent(event) {
-      turn.conversationId ??= text(event.sessionID) || null
-      const part = fields(event.part)
-      switch (event.type) {
-        case 'text':
-          return turn.say(text(part.text))
-        case 'tool_use':
-          return onTool(part)
-        case 'step_finish':
-          return onStepFinish(part)
-        case 'error': {
-          const { name, data } = fields(event.error)
-          const message = text(fields(data).message) || text(name)
-          if (name === 'ProviderAuthError') return turn.fail(agentError('login', message))
-          turn.fail(providerError(message, amount(fields(data).statusCode)))
-        }
-      }
-    },
-  }
+/** OpenCode has plugins in place of hooks. All depths run in one process, so a counter will do. */
+async function writeConfig({ scratchDir, maxSubagents }: AgentRequest): Promise<string> {
+  const plugin = join(scratchDir, 'subagent-budget.mjs')
+  await writeFile(
+    plugin,
+    `let started = 0
+export const SubagentBudget = async () => ({
+  'tool.execute.before': async ({ tool }) => {
+    if (tool === 'task' && ++started > ${maxSubagents}) throw new Error(${JSON.stringify(budgetSpent(maxSubagents))})
+  },
+})
+`,
+  )
+  const path = join(scratchDir, 'opencode.json')
+  await writeFile(path, JSON.stringify({ plugin: [pathToFileURL(plugin).href] }))
+  return path
 }
 
 export const opencode: Agent = {
@@ -65,9 +41,9 @@ export const opencode: Agent = {
   configPaths: ['opencode.json', 'opencode.jsonc', 'AGENTS.md', 'skills', 'agents'].map((n) => `.config/opencode/${n}`),
   loginArgv: ['opencode', 'auth', 'login'],
 
-  prepare(request) {
+  async prepare(request) {
     const denied = request.readOnly ? ['edit', 'bash', 'task'] : request.maxSubagents === 0 ? ['task'] : []
-    return Promise.resolve({
+    return {
       argv: [
         // Without a title it spends a request on making one up.
         ...['opencode', 'run', '--format', 'json', '--auto', '--title', 'Nightloop'],
@@ -76,10 +52,11 @@ export const opencode: Agent = {
         ...request.args,
       ],
       env: {
+        OPENCODE_CONFIG: await writeConfig(request),
         OPENCODE_DISABLE_AUTOUPDATE: '1',
         OPENCODE_PERMISSION: JSON.stringify(Object.fromEntries(denied.map((tool) => [tool, 'deny']))),
       },
-    })
+    }
   },
   createReader: (_prompt, request) => createStreamReader(request, opencodeProtocol),
 }

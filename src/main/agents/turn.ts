@@ -34,7 +34,7 @@ export class Turn {
   }
 
   /** The total of this process. */
-  spend(usage: Usage): void {
+  private spend(usage: Usage): void {
     this.usage = usage
     this.emit({ type: 'usage', usage })
   }
