@@ -21,6 +21,12 @@ export interface FileChange {
   linesRemoved: number
 }
 
+export interface TreeEntry {
+  path: string
+  id: string
+  bytes: number
+}
+
 /** Git on the host. It reads objects and refs only, and runs no program that the repository names. */
 export interface GitReader {
   head(): Promise<Pick<Snapshot, 'head' | 'branch'>>
@@ -29,12 +35,16 @@ export interface GitReader {
   /** Text of each file that exists in the tree and is neither binary nor too large. */
   readFiles(tree: string, paths: string[]): Promise<Map<string, string>>
   listFiles(tree: string): Promise<string[]>
+  /** Nested repositories included. */
+  listFolders(tree: string): Promise<string[]>
   /** Reachable from `to` and not from `from`, oldest first. */
   commitsBetween(from: string | null, to: string | null): Promise<string[]>
   isAncestor(ancestor: string, descendant: string): Promise<boolean>
   /** Whether a remote-tracking branch holds any of them. */
   anyPushed(commits: string[]): Promise<boolean>
   hasObject(id: string): Promise<boolean>
+  /** Full names, under a prefix that ends at a slash, such as `refs/nightloop/`. */
+  listRefs(prefix: string): Promise<string[]>
 }
 
 /** Git commands that touch the work tree, the index or refs. They run inside the sandbox. */
@@ -44,9 +54,14 @@ export interface Workspace {
    * A stale lock is removed. Null when all is well.
    */
   obstacle(): Promise<string | null>
+  /** Whether a merge, rebase or the like is half done. During a rebase HEAD is detached, though no branch was switched. */
+  isMidOperation(): boolean
   /** Why a commit would fail or hang here (no identity, a signer that waits), with the fix. Changes no setting. */
   commitProblem(): Promise<string | null>
-  /** Saves the checkout under `ref`, leaving branch and index alone. `alsoIgnored` paths need not exist. */
+  /**
+   * Saves the checkout under `ref`, leaving branch and index alone. `alsoIgnored` paths need not exist; ignored history,
+   * screenshots and very large files under them are left out. A nested repository is noted, without its files.
+   */
   snapshot(ref: string, alsoIgnored: string[]): Promise<Snapshot>
   /** `base`'s tree with `paths` as they are in `from`, and `from`'s head, branch and index, saved under `ref`. */
   overlay(base: Snapshot, from: Snapshot, paths: string[], ref: string): Promise<Snapshot>
@@ -63,6 +78,8 @@ export interface Workspace {
   /** Writes a snapshot's files into an empty folder outside the repository. */
   exportTree(tree: string, dir: string): Promise<void>
   deleteRefs(refs: string[]): Promise<void>
+  /** Fills a worktree that `addWorktree` has just made. Does nothing to one that is filled. */
+  checkOut(): Promise<void>
 }
 
 /** Hooks, program-running settings, a `commondir` and nested repositories, each with a digest of its content. */

@@ -1,0 +1,34 @@
+import type { Git } from './git'
+import { gitFailure } from './settings'
+
+export async function commitsBetween(git: Git, from: string | null, to: string | null): Promise<string[]> {
+  if (to === null || from === to) return []
+  return git.lines([
+    'rev-list',
+    '--reverse',
+    '--topo-order',
+    '--end-of-options',
+    to,
+    ...(from ? [`^${from}`] : []),
+    '--',
+  ])
+}
+
+/** False too when either commit no longer exists. */
+export async function isAncestor(git: Git, ancestor: string, descendant: string): Promise<boolean> {
+  const args = ['merge-base', '--is-ancestor', '--end-of-options', ancestor, descendant]
+  const { code, stderr } = await git.attempt(args)
+  if (code === 0 || code === 1 || /Not a valid (commit|object) name/.test(stderr)) return code === 0
+  throw gitFailure(args, stderr)
+}
+
+export async function anyPushed(git: Git, commits: string[]): Promise<boolean> {
+  if (commits.length === 0) return false
+  const input = `${commits.join('\n')}\n`
+  const local = new Set(await git.lines(['rev-list', '--stdin', '--not', '--remotes'], { input }))
+  return commits.some((commit) => !local.has(commit))
+}
+
+export async function hasObject(git: Git, id: string): Promise<boolean> {
+  return (await git.attempt(['cat-file', '-e', '--end-of-options', id])).code === 0
+}

@@ -1,0 +1,96 @@
+import { createHash } from 'node:crypto'
+import { existsSync, lstatSync, readdirSync, readlinkSync } from 'node:fs'
+import { isAbsolute, join, relative, resolve, sep } from 'node:path'
+import { readPlainFile } from './git-folder'
+import { hostGit } from './host-git'
+import type { GitReader, Hazards, RepoLocation } from './types'
+
+const RUNS_A_PROGRAM = new RegExp(
+  `^(${[
+    'core\\.(hookspath|fsmonitor|pager|editor|sshcommand|gitproxy|askpass|alternaterefscommand|worktree)',
+    '(hook|filter|pager|alias|include|includeif|protocol)\\..+',
+    'diff\\.(external|.+\\.(command|textconv))',
+    'merge\\..+\\.driver',
+    '(difftool|mergetool|browser|man|guitool|trailer)\\..+\\.(cmd|path|command)',
+    'gpg\\.(.+\\.)?(program|defaultkeycommand)',
+    'credential\\.(.+\\.)?helper',
+    'remote\\..+\\.(uploadpack|receivepack|vcs)',
+    'submodule\\..+\\.update',
+    'sequence\\.editor|interactive\\.difffilter',
+  ].join('|')})$`,
+)
+
+type Report = (kind: string, name: string, content: string | Buffer, file: string, message: string) => void
+
+/** What would make the user's own git, in a terminal or an editor, run a program. */
+export async function findHazards(location: RepoLocation, tree: string, reader: GitReader): Promise<Hazards> {
+  const hazards: Hazards = {}
+  const shown = (file: string): string => relative(location.topDir, file).split(sep).join('/')
+  const report: Report = (kind, name, content, file, message) => {
+    const digest = createHash('sha256').update(content).digest('hex')
+    hazards[`${kind}:${name}`] = { digest, finding: { kind, message, file: shown(file), line: null } }
+  }
+  const [settings, folders] = await Promise.all([readSettings(location), reader.listFolders(tree)])
+
+  for (const [key, values] of settings) {
+    if (!RUNS_A_PROGRAM.test(key)) continue
+    const message = `The git setting ${key} can run a program when you use git here.`
+    report('git-setting', key, values.join('\0'), join(location.commonGitDir, 'config'), message)
+  }
+
+  const hookDirs = (settings.get('core.hookspath') ?? []).map((dir) => resolve(location.topDir, dir))
+  const writable = hookDirs.filter((dir) => !shown(dir).startsWith('..') && !isAbsolute(shown(dir)))
+  for (const hook of [join(location.commonGitDir, 'hooks'), ...writable].flatMap(hooksIn)) {
+    report('git-hook', shown(hook), contentOf(hook), hook, `The hook ${shown(hook)} runs when you use git here.`)
+  }
+
+  for (const pointer of [join(location.gitDir, 'commondir'), join(location.topDir, '.git')]) {
+    if (lstatSync(pointer, { throwIfNoEntry: false })?.isDirectory() !== false) continue
+    const message = `${shown(pointer)} points git at another folder, whose settings and hooks then apply.`
+    report('git-pointer', shown(pointer), contentOf(pointer), pointer, message)
+  }
+
+  for (const folder of folders) {
+    const dotGit = join(location.topDir, folder, '.git')
+    if (!existsSync(dotGit)) continue
+    const message = `${folder} is a repository of its own: its settings can run a program, and checkpoints do not cover its files.`
+    report('nested-repository', folder, nestedContent(dotGit), join(location.topDir, folder), message)
+  }
+  return hazards
+}
+
+/** The repository's own settings, with all that they include. */
+async function readSettings(location: RepoLocation): Promise<Map<string, string[]>> {
+  const fields = await hostGit(location).fields(['config', '--list', '--show-scope', '-z'])
+  const settings = new Map<string, string[]>()
+  for (let at = 0; at < fields.length; at += 2) {
+    if (fields[at] !== 'local' && fields[at] !== 'worktree') continue
+    const [key = '', ...value] = (fields[at + 1] ?? '').split('\n')
+    settings.set(key, [...(settings.get(key) ?? []), value.join('\n')])
+  }
+  return settings
+}
+
+function hooksIn(dir: string): string[] {
+  try {
+    return readdirSync(dir, { withFileTypes: true })
+      .filter((entry) => !entry.isDirectory() && !entry.name.includes('.'))
+      .map((entry) => join(dir, entry.name))
+  } catch {
+    return []
+  }
+}
+
+function contentOf(file: string): Buffer {
+  const plain = readPlainFile(file)
+  if (plain) return plain.content
+  return existsSync(file) && lstatSync(file).isSymbolicLink() ? readlinkSync(file, 'buffer') : Buffer.alloc(0)
+}
+
+/** A submodule's `.git` is a file that names its real folder. */
+function nestedContent(dotGit: string): Buffer {
+  const pointer = contentOf(dotGit)
+  const named = /^gitdir: (.+)/.exec(pointer.toString())?.[1]
+  const gitDir = named === undefined ? dotGit : resolve(dotGit, '..', named)
+  return Buffer.concat([pointer, ...[join(gitDir, 'config'), ...hooksIn(join(gitDir, 'hooks'))].map(contentOf)])
+}

@@ -1,0 +1,23 @@
+import type { Snapshot } from '@shared/model/iteration'
+import type { Git } from './git'
+import { currentBranch } from './git-folder'
+import { gitFailure } from './settings'
+import type { RepoLocation } from './types'
+
+export type Head = Pick<Snapshot, 'head' | 'branch'> & { headTree: string | null }
+
+export async function readHead(git: Git, location: RepoLocation): Promise<Head> {
+  const args = ['cat-file', '--batch-check=%(objectname)']
+  const [head = null, headTree = null] = (await git.lines(args, { input: 'HEAD\nHEAD^{tree}\n' })).map((line) =>
+    line.endsWith(' missing') ? null : line,
+  )
+  return { head, headTree, branch: currentBranch(location) ?? (await askBranch(git)) }
+}
+
+async function askBranch(git: Git): Promise<string | null> {
+  const args = ['symbolic-ref', '--quiet', 'HEAD']
+  const { code, stdout, stderr } = await git.attempt(args)
+  if (code === 1) return null
+  if (code !== 0) throw gitFailure(args, stderr)
+  return stdout.toString().trim().replace('refs/heads/', '')
+}

@@ -1,0 +1,63 @@
+import { existsSync } from 'node:fs'
+import { devNull } from 'node:os'
+import { simpleGit } from 'simple-git'
+import { messageOf, NightloopError } from '@shared/errors'
+import type { Environment } from '../process/command'
+import type { Git, GitOptions, GitResult } from './git'
+import { gitOver } from './git'
+import { NO_PROGRAMS, nowhere, pinnedEnv, PLAIN_ENV } from './settings'
+import type { RepoLocation } from './types'
+
+/** A config file can be made a pipe that never ends. */
+const SILENCE_LIMIT_MS = 120_000
+
+const INHERITED = /^(PATH|HOME|XDG_CONFIG_HOME|TMPDIR|TEMP|TMP|USERPROFILE|HOMEDRIVE|HOMEPATH|SYSTEMROOT|SUDO_UID)$/i
+
+/** Settings through which a repository could pass text off as binary. */
+const HONEST_DIFFS = [`core.attributesFile=${devNull}`, 'core.bigFileThreshold=512m']
+
+/** Git on the host, in any folder. It can reach no remote, so a missing object cannot start a fetch. */
+export function hostGitIn(dir: string, env: Environment = {}, settings: string[] = []): Git {
+  return gitOver((args, options) => run(dir, args, { ...options, env: { ...env, ...options.env } }, settings))
+}
+
+/** Git on the host that sees a repository's objects and refs, and neither its work tree nor its index. */
+export function hostGit(location: RepoLocation, settings: string[] = []): Git {
+  const env = { ...pinnedEnv(location), GIT_WORK_TREE: location.gitDir, GIT_INDEX_FILE: nowhere(location) }
+  return hostGitIn(location.gitDir, env, settings)
+}
+
+async function run(dir: string, args: string[], options: GitOptions, settings: string[]): Promise<GitResult> {
+  if (!existsSync(dir)) {
+    throw new NightloopError(
+      'not-found',
+      `${dir} is gone. If the repository was moved, point Nightloop at its new place.`,
+    )
+  }
+  const inherited = Object.entries(process.env).filter(([name]) => INHERITED.test(name))
+  const env = { ...Object.fromEntries(inherited), ...PLAIN_ENV, GIT_ALLOW_PROTOCOL: 'none', ...options.env }
+  const config = [...NO_PROGRAMS, ...HONEST_DIFFS, ...settings]
+  let result: GitResult | undefined
+  const git = simpleGit({
+    baseDir: dir,
+    config,
+    allowConfig: config.map((setting) => setting.slice(0, setting.lastIndexOf('='))),
+    allowEnvironment: Object.keys(env),
+    unsafe: { allowUnsafeConfigPaths: true, allowUnsafeProtocolOverride: true },
+    completion: { onClose: true, onExit: false },
+    timeout: { block: SILENCE_LIMIT_MS },
+    input: () => options.input,
+    errors(error, { exitCode, stdOut, stdErr }) {
+      // Node reports a failed spawn with a negative code.
+      if (exitCode === null || exitCode < 0) return error
+      result = { code: exitCode, stdout: Buffer.concat(stdOut), stderr: Buffer.concat(stdErr).toString() }
+      return undefined
+    },
+  })
+  // simple-git waits 50 ms more for a command that printed nothing. An empty chunk counts as output.
+  git.env(env).outputHandler((_command, _stdout, stderr) => queueMicrotask(() => stderr.emit('data', Buffer.alloc(0))))
+  const failure = await git.raw(args).then(() => 'it gave no result', messageOf)
+  if (result) return result
+  if (failure.includes('ENOENT')) throw new NightloopError('usage', 'git was not found. Install git and try again.')
+  throw new NightloopError('internal', `git ${args[0]} did not finish: ${failure}`)
+}

@@ -1,0 +1,8 @@
+export { backUp, restoreBackUp } from './back-up'
+export { currentBranch } from './git-folder'
+export { findHazards } from './hazards'
+export { initRepository, locateRepository } from './locate'
+export { openReader } from './reader'
+export type * from './types'
+export { openWorkspace } from './workspace'
+export { addWorktree, removeWorktree } from './worktrees'

@@ -1,0 +1,141 @@
+import { lstatSync } from 'node:fs'
+import { utimes, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import type { Snapshot } from '@shared/model/iteration'
+import type { Checkout, Scratch } from './checkout'
+import type { Git } from './git'
+import { asInput, fromRaw, isUnder, toRaw, treeOrEmpty } from './git'
+import { readPlainFile } from './git-folder'
+import { readHead } from './head'
+import { OWN_IDENTITY } from './identity'
+import type { OuterRules } from './ignore-rules'
+import { gitFailure } from './settings'
+import { differences, editIndex, editTree } from './tree-edits'
+
+/** What a plan's folder collects over many nights. Where it is ignored, hashing it for every snapshot would be slow. */
+const IGNORED_BULK = ['history/', 'screenshots/', 'node_modules/']
+const MAX_IGNORED_FILE_BYTES = 8 * 1024 * 1024
+
+export function takeSnapshot(
+  checkout: Checkout,
+  outer: OuterRules,
+  ref: string,
+  alsoIgnored: string[],
+): Promise<Snapshot> {
+  return checkout.withScratch(async (scratch) => {
+    const { git } = scratch
+    await copyIndex(checkout, scratch)
+    const excludes = join(scratch.dir, 'excludes')
+    await writeFile(excludes, outer.excludes)
+    const rules = [`--exclude-from=${excludes}`, '--exclude-per-directory=.gitignore']
+    const [{ head, branch, headTree }, index, listed, planFiles] = await Promise.all([
+      readHead(git, checkout.location),
+      stagedTree(git),
+      git.rawFields(['ls-files', '-z', '-v', '--cached', '--others', ...rules]),
+      listPlanFiles(checkout, git, alsoIgnored),
+    ])
+    const tagged = (tags: string): string[] =>
+      listed.flatMap((line) => (tags.includes(line[0] ?? '') ? [line.slice(2)] : []))
+
+    // Outside a sparse checkout, a skipped file that is missing was deleted.
+    const skipped = tagged('Ss').filter((path) => !outer.sparse || sizeOf(checkout, path) !== null)
+    await clearBit(git, '--no-assume-unchanged', tagged('hs'))
+    await clearBit(git, '--no-skip-worktree', skipped)
+    await git.bytes(['add', '--update'])
+    await addUntracked(git, [...new Set([...tagged('?'), ...planFiles])])
+    const tree = await git.text(['write-tree'])
+    return keep(git, { head, branch, tree, index }, index === headTree, ref)
+  })
+}
+
+export async function overlay(
+  checkout: Checkout,
+  base: Snapshot,
+  from: Snapshot,
+  paths: string[],
+  ref: string,
+): Promise<Snapshot> {
+  const roots = paths.map(toRaw)
+  const changed = [...(await differences(checkout.git, base.tree, from.tree))].filter(([path]) => isUnder(path, roots))
+  const edits = new Map(changed.map(([path, { to }]) => [path, to]))
+  const tree = edits.size === 0 ? base.tree : await editTree(checkout, base.tree, edits)
+  return keep(checkout.git, { ...from, tree }, false, ref)
+}
+
+/** The copy keeps the stat data, so unchanged files are not read, and its time, which git needs to trust that data. */
+async function copyIndex({ location }: Checkout, { indexFile }: Scratch): Promise<void> {
+  const index = readPlainFile(join(location.gitDir, 'index'))
+  if (!index) return
+  await writeFile(indexFile, index.content)
+  await utimes(indexFile, index.modified, index.modified)
+}
+
+async function stagedTree(git: Git): Promise<string | null> {
+  const { code, stdout, stderr } = await git.attempt(['write-tree'])
+  if (code === 0) return stdout.toString().trim()
+  if (stderr.includes('unmerged')) return null
+  throw gitFailure(['write-tree'], stderr)
+}
+
+async function listPlanFiles(checkout: Checkout, git: Git, paths: string[]): Promise<string[]> {
+  if (paths.length === 0) return []
+  const roots = paths.map((path) => path.replace(/\/$/, ''))
+  const bulk = roots.flatMap((root) => IGNORED_BULK.map((name) => `:(exclude,literal)${root}/${name}`))
+  const files = await git.rawFields([
+    'ls-files',
+    '-z',
+    '--others',
+    '--',
+    ...roots.map((root) => `:(literal)${root}`),
+    ...bulk,
+  ])
+  const named = new Set(roots.map(toRaw))
+  return files.filter((path) => named.has(path) || (sizeOf(checkout, path) ?? 0) <= MAX_IGNORED_FILE_BYTES)
+}
+
+function sizeOf({ location }: Checkout, rawPath: string): number | null {
+  try {
+    return lstatSync(join(location.topDir, fromRaw(rawPath))).size
+  } catch {
+    return null
+  }
+}
+
+async function clearBit(git: Git, flag: string, paths: string[]): Promise<void> {
+  if (paths.length > 0) await git.bytes(['update-index', flag, '-z', '--stdin'], { input: asInput(paths) })
+}
+
+async function addUntracked(git: Git, paths: string[]): Promise<void> {
+  // Git lists a nested repository with a closing slash. It may have no commit to point at, so any fixed id marks its place.
+  const nested = paths.filter((path) => path.endsWith('/'))
+  if (nested.length > 0) {
+    const mark = `160000 ${await treeOrEmpty(git, null)}`
+    await editIndex(git, new Map(nested.map((path) => [path.slice(0, -1), mark])))
+  }
+  const args = ['update-index', '--add', '--remove', '--replace', '-z', '--stdin']
+  for (let files = paths.filter((path) => !path.endsWith('/')); files.length > 0;) {
+    const { code, stderr } = await git.attempt(args, { input: asInput(files) })
+    if (code === 0) return
+    // A device or a file that cannot be read is no reason to go without a checkpoint.
+    const refused = /unsupported file type|open\(".*"\): Permission denied/.test(stderr)
+    const rest = files.filter((path) => !stderr.endsWith(`Unable to process path ${fromRaw(path)}\n`))
+    if (!refused || rest.length === files.length) throw gitFailure(args, stderr)
+    files = rest
+  }
+}
+
+async function keep(git: Git, state: Omit<Snapshot, 'commit'>, nothingStaged: boolean, ref: string): Promise<Snapshot> {
+  const commitOf = (tree: string, parents: (string | null)[], message: string): Promise<string> =>
+    git.text(
+      ['commit-tree', '--no-gpg-sign', '-m', message, ...parents.flatMap((id) => (id ? ['-p', id] : [])), tree],
+      {
+        env: OWN_IDENTITY,
+      },
+    )
+  const { head, tree, index } = state
+  const staged =
+    index === null || index === tree || nothingStaged ? null : await commitOf(index, [head], 'Staged changes')
+  const commit = await commitOf(tree, [head, staged], 'Nightloop checkpoint')
+  await git.bytes(['update-ref', '--no-deref', ref, commit])
+  return { ...state, commit }
+}

@@ -1,0 +1,70 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { NightloopError } from '@shared/errors'
+import type { Checkout, WorkspaceOptions } from './checkout'
+import { openCheckout } from './checkout'
+import { commitChanges } from './commit-changes'
+import { hasObject } from './commits'
+import { Committer } from './identity'
+import type { OuterRules } from './ignore-rules'
+import { readOuterRules } from './ignore-rules'
+import { clearStaleLocks } from './locks'
+import { halfDoneOperations } from './operations'
+import { rollBack } from './roll-back'
+import { overlay, takeSnapshot } from './snapshot'
+import type { Workspace } from './types'
+import { checkBranchName } from './worktrees'
+
+export function openWorkspace(options: WorkspaceOptions): Workspace {
+  const checkout = openCheckout(options)
+  const { git, location } = checkout
+  const committer = new Committer(git)
+  let outerRules: OuterRules | undefined
+  let planPaths: string[] = []
+  const outer = async (): Promise<OuterRules> => (outerRules ??= await readOuterRules(checkout))
+  // An agent that was ended in the middle of a git command leaves its lock behind.
+  const unlocked = async <T>(write: () => Promise<T>): Promise<T> => {
+    const held = await clearStaleLocks(location)
+    if (held) throw new NightloopError('busy', held)
+    return write()
+  }
+
+  return {
+    async obstacle() {
+      const [operation] = halfDoneOperations(location)
+      if (!operation) return clearStaleLocks(location)
+      return `A ${operation.name} is in progress. Finish it, or give it up with "git ${operation.abort}".`
+    },
+    isMidOperation: () => halfDoneOperations(location).length > 0,
+    commitProblem: () => committer.problem(),
+    async snapshot(ref, alsoIgnored) {
+      planPaths = alsoIgnored
+      return takeSnapshot(checkout, await outer(), ref, alsoIgnored)
+    },
+    overlay: (base, from, paths, ref) => overlay(checkout, base, from, paths, ref),
+    rollBack: (now, target) => unlocked(async () => rollBack(checkout, await outer(), planPaths, now, target)),
+    commitChanges: (since, now, message) =>
+      unlocked(async () => commitChanges(checkout, await outer(), committer, since, now, message)),
+    switchBranch: (name) => unlocked(() => switchBranch(checkout, name)),
+    exportTree: (tree, dir) =>
+      checkout.withScratch(async (scratch) => {
+        await scratch.git.bytes(['read-tree', tree])
+        await scratch.git.bytes(['checkout-index', '--all', `--prefix=${dir}/`])
+      }),
+    async deleteRefs(refs) {
+      const input = refs.map((ref) => `delete ${ref}\0\0`).join('')
+      if (refs.length > 0) await git.bytes(['update-ref', '--no-deref', '-z', '--stdin'], { input })
+    },
+    async checkOut() {
+      if (!existsSync(join(location.gitDir, 'index')))
+        await unlocked(() => git.bytes(['read-tree', '--reset', '-u', 'HEAD']))
+    },
+  }
+}
+
+async function switchBranch({ git }: Checkout, name: string): Promise<void> {
+  await checkBranchName(git, name)
+  const target = (await hasObject(git, `refs/heads/${name}`)) ? [name] : ['--no-track', '-c', name]
+  const { code, stderr } = await git.attempt(['switch', '--quiet', '--no-overwrite-ignore', ...target])
+  if (code !== 0) throw new NightloopError('conflict', `Git cannot switch to ${name}: ${stderr.trim()}`)
+}

@@ -1,0 +1,44 @@
+import { mkdir, rm } from 'node:fs/promises'
+import { dirname } from 'node:path'
+import { NightloopError } from '@shared/errors'
+import { hasObject } from './commits'
+import type { Git } from './git'
+import { hostGit } from './host-git'
+import { locateRepository } from './locate'
+import type { RepoLocation } from './types'
+
+/** The folder is left empty, because a checkout runs filters: `Workspace.checkOut` fills it from inside the sandbox. */
+export async function addWorktree(location: RepoLocation, dir: string, branch: string): Promise<RepoLocation> {
+  const reading = hostGit(location)
+  await checkBranchName(reading, branch)
+  const exists = await hasObject(reading, `refs/heads/${branch}`)
+  if (!exists && !(await hasObject(reading, 'HEAD'))) {
+    throw new NightloopError('usage', 'A worktree needs a commit to start from. Make a first commit and try again.')
+  }
+  await mkdir(dirname(dir), { recursive: true })
+  const git = hostGit(location, await configuredHooksOff(reading))
+  const target = exists ? ['--', dir, branch] : ['--no-track', '-b', branch, '--', dir, 'HEAD']
+  const { code, stderr } = await git.attempt(['worktree', 'add', '--quiet', '--no-checkout', ...target])
+  if (code !== 0) throw new NightloopError('conflict', `No worktree was made for ${branch}: ${stderr.trim()}`)
+  return { ...(await locateRepository(dir)), prefix: location.prefix }
+}
+
+/** Deletes the folder, uncommitted work included, and git's record of it. The branch stays. */
+export async function removeWorktree(worktree: RepoLocation): Promise<void> {
+  if (worktree.gitDir === worktree.commonGitDir) {
+    throw new NightloopError('usage', `${worktree.topDir} is the repository itself, not a worktree of it.`)
+  }
+  for (const dir of [worktree.topDir, worktree.gitDir]) await rm(dir, { recursive: true, force: true, maxRetries: 3 })
+}
+
+export async function checkBranchName(git: Git, name: string): Promise<void> {
+  const odd = name.startsWith('-') || name === 'HEAD' || name.includes('\0')
+  if (odd || (await git.attempt(['check-ref-format', `refs/heads/${name}`])).code !== 0) {
+    throw new NightloopError('usage', `"${name}" cannot be a branch's name. Use letters, digits, "-" and "/".`)
+  }
+}
+
+async function configuredHooksOff(git: Git): Promise<string[]> {
+  const keys = await git.fields(['config', '--list', '--name-only', '-z'])
+  return keys.filter((key) => /^hook\..+\.command$/.test(key)).map((key) => key.replace(/command$/, 'enabled=false'))
+}

@@ -1,0 +1,107 @@
+import { cpSync, existsSync, mkdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { addWorktree, backUp, findHazards, locateRepository, removeWorktree, restoreBackUp } from '@main/git'
+import { gitRepo, type GitRepo } from '../../support/git-repo'
+
+const HOOKS = [
+  'reference-transaction',
+  'post-checkout',
+  'post-index-change',
+  'pre-commit',
+  'post-commit',
+  'pre-auto-gc',
+]
+const PROGRAMS = [
+  'core.fsmonitor',
+  'core.pager',
+  'core.sshCommand',
+  'core.alternateRefsCommand',
+  'diff.external',
+  'gpg.program',
+]
+const DRIVERS = ['filter.x.clean', 'filter.x.smudge', 'diff.x.textconv', 'diff.x.command', 'remote.origin.uploadpack']
+
+function plantHooks(repo: GitRepo) {
+  mkdirSync(join(repo.dir, '.git/hooks'))
+  for (const hook of HOOKS) repo.script(join(repo.dir, '.git/hooks', hook), `touch ${repo.root}/ran`)
+}
+
+function plantSettings(repo: GitRepo, config = '.git/config') {
+  const marker = repo.script(join(repo.root, 'marker'), `touch ${repo.root}/ran; exit 1`)
+  for (const key of [...PROGRAMS, ...DRIVERS]) repo.git('config', '--file', config, key, marker)
+  // A partial clone fetches a missing object by itself.
+  repo.git('config', '--file', config, 'remote.origin.url', repo.dir)
+  repo.git('config', '--file', config, 'remote.origin.promisor', 'true')
+}
+
+const TRAPS: Record<string, (repo: GitRepo) => void> = {
+  'git-hook': plantHooks,
+  'git-setting': plantSettings,
+  'git-pointer': (repo) => {
+    cpSync(join(repo.dir, '.git'), join(repo.root, 'other'), { recursive: true })
+    plantSettings(repo, '../other/config')
+    repo.write({ '.git/commondir': join(repo.root, 'other') })
+  },
+  'nested-repository': (repo) => plantSettings(repo, 'nested/.git/config'),
+}
+
+test.each(Object.keys(TRAPS))('a %s is reported and runs nothing on the host', async (kind) => {
+  const repo = await gitRepo({ '.gitattributes': '* filter=x diff=x\n', a: '1\n', 'nested/file': '1' })
+  const { location, reader } = repo
+  repo.git('rm', '-r', '--cached', 'nested')
+  repo.git('init', 'nested')
+  repo.git('-C', 'nested', 'add', '.')
+  repo.git('-C', 'nested', '-c', 'user.name=a', '-c', 'user.email=a@example.com', 'commit', '-m', 'x')
+  const head = repo.commit({ a: '2\n' })
+  repo.write({ a: '3\n' })
+  const snapshot = await repo.snapshot()
+  const known = await findHazards(location, snapshot.tree, reader)
+  TRAPS[kind]!(repo)
+
+  const hazards = Object.entries(await findHazards(location, snapshot.tree, reader))
+  const fresh = hazards.filter(([key, { digest }]) => known[key]?.digest !== digest)
+  expect(new Set(fresh.map(([, { finding }]) => finding.kind))).toEqual(new Set([kind]))
+  await locateRepository(repo.dir)
+  await Promise.all([reader.head(), reader.changes(null, snapshot.tree), reader.readFiles(snapshot.tree, ['a'])])
+  await Promise.all([reader.commitsBetween(null, head), reader.anyPushed([head]), reader.hasObject('1'.repeat(40))])
+  await backUp(location, snapshot, join(repo.root, 'pack'))
+  await restoreBackUp(location, join(repo.root, 'pack'))
+  if (kind !== 'git-pointer') await removeWorktree(await addWorktree(location, join(repo.root, 'tree'), 'work'))
+  expect(existsSync(join(repo.root, 'ran'))).toBe(false)
+
+  // The trap is real: plain git springs it.
+  repo.tryGit('status')
+  repo.tryGit('branch', 'plain')
+  expect(existsSync(join(repo.root, 'ran'))).toBe(true)
+})
+
+test('our commands in the sandbox run no hooks either', async () => {
+  const repo = await gitRepo()
+  plantHooks(repo)
+  const before = await repo.snapshot()
+  repo.write({ b: 'b' })
+  await repo.workspace.commitChanges(before, await repo.snapshot(), 'Work')
+  await repo.workspace.rollBack(await repo.snapshot(), before)
+  await repo.workspace.switchBranch('other')
+  expect(existsSync(join(repo.root, 'ran'))).toBe(false)
+})
+
+test('a worktree is made empty, filled from its workspace, and leaves its branch behind', async () => {
+  const repo = await gitRepo()
+  const dir = join(repo.root, 'trees/one')
+  const worktree = await addWorktree(repo.location, dir, 'night/one')
+  expect([worktree.commonGitDir, existsSync(join(dir, 'a.txt'))]).toEqual([repo.location.gitDir, false])
+  await repo.workspaceAt(worktree).checkOut()
+  expect([readFileSync(join(dir, 'a.txt'), 'utf8'), repo.git('-C', dir, 'status', '-sb')]).toEqual([
+    'a\n',
+    '## night/one',
+  ])
+  await expect(addWorktree(repo.location, `${dir}-again`, 'night/one')).rejects.toMatchObject({ code: 'conflict' })
+  await expect(removeWorktree(repo.location)).rejects.toMatchObject({ code: 'usage' })
+  await removeWorktree(worktree)
+  expect(repo.git('worktree', 'list').split('\n')).toHaveLength(1)
+  await addWorktree(repo.location, dir, 'night/one')
+  expect(repo.git('-C', dir, 'branch', '--show-current')).toBe('night/one')
+  expect(repo.git('branch', '--show-current')).toBe('main')
+})
