@@ -1,0 +1,50 @@
+import { posix } from 'node:path'
+import type { Plan, PlanDocument } from '@shared/model/plan'
+import { exists, type PlanFiles } from './files'
+import type { ReadTask } from './task-ids'
+
+export type Reading = Pick<Plan, 'fields'> & Partial<Pick<Plan, 'branch' | 'needsInitializer'>> & { tasks: ReadTask[] }
+
+/** One family of plan files. `file` is always the plan file. */
+export interface Format {
+  /** The plan files of this format that a project has, the likeliest first. */
+  find(files: PlanFiles): string[]
+  /** Whether the name alone says that a file is of this format. */
+  claims(file: string): boolean
+  read(files: PlanFiles, file: string): Reading
+  /** The documents that go with the plan, including those that could be created. */
+  documents(files: PlanFiles, file: string): PlanDocument[]
+  /** Folders that are part of the plan, whatever they hold. */
+  folders(file: string): string[]
+  /** Files and folders, besides the plan, its specs, steering and logs, whose changes are not work. */
+  bookkeeping(file: string): string[]
+  /** What `init` writes. `promptFor` gives the text of a prompt file for a plan and its log. */
+  startingFiles(promptFor: (planFile: string, logFile: string) => string): Record<string, string>
+}
+
+/** The first of these files that exists, or else the first as one to create. */
+export function documentAt(files: PlanFiles, role: PlanDocument['role'], ...candidates: string[]): PlanDocument {
+  const found = candidates.find((file) => exists(files, file))
+  return { role, file: found ?? candidates[0] ?? '', exists: found !== undefined }
+}
+
+export function markdownIn(files: PlanFiles, role: PlanDocument['role'], dir: string): PlanDocument[] {
+  return files
+    .list(dir)
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => ({ role, file: posix.join(dir, name), exists: true }))
+}
+
+export function beside(file: string, ...path: string[]): string {
+  return posix.join(posix.dirname(file), ...path)
+}
+
+/** The folder that a plan is about: its own, or the one above when it sits in `home`. */
+export function rootOf(file: string, home: string): string {
+  const dir = posix.dirname(file)
+  return posix.basename(dir) === home ? posix.dirname(dir) : dir
+}
+
+export function jsonText(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`
+}

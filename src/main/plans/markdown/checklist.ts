@@ -1,0 +1,139 @@
+import { MAX_TASKS, PlanFault, tooManyTasks } from '../fault'
+import type { ReadTask } from '../task-ids'
+
+/** Indent (and quote marks), bullet, mark, gap and title. `[x](…)` is a link and `[1]` a reference. */
+const BOX = /^([\s>]*)((?:[-*+•]|\d{1,9}[.)])\s*)\[( {0,2}[xX✓✔✅~/-]?\uFE0F? {0,2})\](?![(:[])(\s*)(.*)$/su
+const DONE_MARK = /[xX✓✔✅]/u
+const HEADING = /^ {0,3}(#{1,6})\s+(.*)$/s
+const UNDERLINE = /^ {0,3}(={3,}|-{3,})\s*$/
+const FENCE = /^[\s>]*(?:[-*+]\s+)?(`{3,}(?!.*`)|~{3,})(.*)$/s
+const DEFAULT_OPTIONAL_SECTIONS = ['Optional', 'Future', 'Future Enhancements', 'Nice to Have']
+const TAB_COLUMNS = 4
+
+/** A checkbox and the lines that belong to it, as indexes into the checklist's lines. */
+export interface Item {
+  task: ReadTask
+  start: number
+  /** Past its own indented notes. */
+  notesEnd: number
+  /** Past everything nested in it. */
+  end: number
+  indent: string
+  bullet: string
+  mark: string
+  gap: string
+}
+
+export interface Checklist {
+  /** Each with its line end, and without the BOM. */
+  lines: string[]
+  items: Item[]
+}
+
+const plainHeading = (title: string): string =>
+  title
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, ' ')
+    .trim()
+
+export const indentOf = (line: string): string => /^[^\S\r\n]*(?:>[^\S\r\n]*)*/.exec(line)?.[0] ?? ''
+const columnsOf = (indent: string): number => indent.replaceAll('\t', ' '.repeat(TAB_COLUMNS)).length
+
+/** Marks the lines of code fences and HTML comments, where a checkbox is only an example. */
+function findLiteralLines(file: string, lines: string[]): boolean[] {
+  let open: { line: number; hidesBox: boolean; closes: (line: string) => boolean } | null = null
+  const literal: boolean[] = []
+  for (const [index, line] of lines.entries()) {
+    const fence = FENCE.exec(line)?.[1]
+    literal.push(open !== null || fence !== undefined)
+    if (open) {
+      open.hidesBox ||= BOX.test(line)
+      if (open.closes(line)) open = null
+    } else if (fence) {
+      const closes = (later: string): boolean => {
+        const [, marks, rest] = FENCE.exec(later) ?? []
+        return marks?.startsWith(fence) === true && rest?.trim() === ''
+      }
+      open = { line: index + 1, hidesBox: false, closes }
+    } else if (line.trimStart().startsWith('<!--') && !line.includes('-->')) {
+      open = { line: index + 1, hidesBox: false, closes: (later) => later.includes('-->') }
+    }
+  }
+  if (open?.hidesBox) {
+    const complaint = 'this code fence or comment is never closed, which hides the tasks below it. Close it.'
+    throw new PlanFault('invalid', file, open.line, complaint)
+  }
+  return literal
+}
+
+function headingAt(lines: string[], index: number): { level: number; title: string } | null {
+  const line = lines[index] ?? ''
+  const [, hashes, title] = HEADING.exec(line) ?? []
+  if (hashes) return { level: hashes.length, title: (title ?? '').trim().replace(/\s#+$/, '') }
+  const underline = UNDERLINE.exec(lines[index + 1] ?? '')?.[1]
+  const standsAlone = /^[\p{L}\p{N}]/u.test(line) && !lines[index - 1]?.trim() && !BOX.test(line)
+  return underline && standsAlone ? { level: underline.startsWith('=') ? 1 : 2, title: line.trim() } : null
+}
+
+function notesOf(lines: string[]): string {
+  const margin = indentOf(lines.find((line) => line.trim()) ?? '')
+  return lines
+    .map((line) => (line.startsWith(margin) ? line.slice(margin.length) : line.trimStart()).trimEnd())
+    .join('\n')
+    .trim()
+}
+
+/** Read line by line: a Markdown tree takes too long to build for thousands of list items. */
+export function readChecklist(file: string, text: string, optionalSections = DEFAULT_OPTIONAL_SECTIONS): Checklist {
+  const lines = text.replace(/^\uFEFF/, '').match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? []
+  const literal = findLiteralLines(file, lines)
+  const optionalTitles = new Set(optionalSections.map(plainHeading))
+  const items: Item[] = []
+  const enclosing: Item[] = []
+  let section: string | null = null
+  let optionalLevel: number | null = null
+
+  for (const [index, line] of lines.entries()) {
+    if (line.trim() === '') continue
+    const columns = columnsOf(indentOf(line))
+    const insideFence = literal[index] && literal[index - 1]
+    while (!insideFence && enclosing.length > 0 && columnsOf(enclosing.at(-1)?.indent ?? '') >= columns) enclosing.pop()
+
+    const heading = literal[index] ? null : headingAt(lines, index)
+    if (heading) {
+      enclosing.length = 0
+      section = heading.title
+      if (optionalLevel !== null && heading.level <= optionalLevel) optionalLevel = null
+      if (optionalTitles.has(plainHeading(heading.title))) optionalLevel ??= heading.level
+    }
+    for (const item of enclosing) item.end = index + 1
+
+    const box = literal[index] ? null : BOX.exec(line.replace(/[\r\n]+$/, ''))
+    if (!box) {
+      const last = items.at(-1)
+      if (last && last === enclosing.at(-1)) last.notesEnd = index + 1
+      continue
+    }
+    if (items.length === MAX_TASKS) throw tooManyTasks(file)
+    const [, indent = '', bullet = '', mark = '', gap = '', title = ''] = box
+    const task: ReadTask = {
+      id: null,
+      title: title.trim(),
+      description: '',
+      criteria: [],
+      steps: [],
+      priority: null,
+      dependsOn: [],
+      done: DONE_MARK.test(mark),
+      optional: optionalLevel !== null,
+      section,
+      specFile: null,
+      line: index + 1,
+    }
+    const item = { task, start: index, notesEnd: index + 1, end: index + 1, indent, bullet, mark, gap }
+    items.push(item)
+    enclosing.push(item)
+  }
+  for (const item of items) item.task.description = notesOf(lines.slice(item.start + 1, item.notesEnd))
+  return { lines, items }
+}
