@@ -1,0 +1,45 @@
+import { mkdir, readFile, writeFile } from 'node:fs/promises'
+import { homedir } from 'node:os'
+import { join } from 'node:path'
+import { pathEntries } from '@main/process/environment'
+import { loginEnvironment } from '@main/process/login-environment'
+import { NightloopError } from '@shared/errors'
+
+const SIGNATURE = 'Installed by the Nightloop app'
+
+/** Writes a `nightloop` command that runs on the app's own runtime, and returns what to tell the user. */
+export async function installCommand(): Promise<string> {
+  const isWindows = process.platform === 'win32'
+  // Both can be written without privileges, and are on most users' PATH.
+  const folder = isWindows ? join(homedir(), 'AppData/Local/Microsoft/WindowsApps') : join(homedir(), '.local/bin')
+  const file = join(folder, isWindows ? 'nightloop.cmd' : 'nightloop')
+  const existing = await readFile(file, 'utf8').catch(() => SIGNATURE)
+  if (!existing.includes(SIGNATURE)) {
+    throw new NightloopError(
+      'conflict',
+      `${file} exists and is not the app's. Remove it, then install the command again.`,
+    )
+  }
+  if (process.env.APPIMAGE) {
+    throw new NightloopError(
+      'usage',
+      'An AppImage has no fixed place to run from. Unpack it with --appimage-extract first.',
+    )
+  }
+
+  const argv = [process.execPath, join(__dirname, 'cli.js')]
+  await mkdir(folder, { recursive: true })
+  await writeFile(file, isWindows ? batchScript(argv) : shellScript(argv), { mode: 0o755 })
+  const onPath = pathEntries(await loginEnvironment()).includes(folder)
+  return `It is at ${file}. ${onPath ? 'Try' : `Add ${folder} to your PATH, then try`} "nightloop --help" in a terminal.`
+}
+
+function shellScript(argv: string[]): string {
+  const command = argv.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(' ')
+  return `#!/bin/sh\n# ${SIGNATURE}\nELECTRON_RUN_AS_NODE=1 exec ${command} "$@"\n`
+}
+
+function batchScript(argv: string[]): string {
+  const command = argv.map((word) => `"${word.replaceAll('%', '%%')}"`).join(' ')
+  return ['@echo off', `rem ${SIGNATURE}`, 'setlocal', 'set ELECTRON_RUN_AS_NODE=1', `${command} %*`, ''].join('\r\n')
+}

@@ -1,0 +1,44 @@
+import type { CallName, CallOutput } from '@shared/contract'
+import { addUsage } from '@shared/model/agent'
+import type { Overview, RepoStatus } from '@shared/model/status'
+import type { Machine } from './machine'
+
+type Merge<N extends CallName> = (local: CallOutput<N>, remote: CallOutput<N>) => CallOutput<N>
+
+const sum = (local: number, remote: number): number => local + remote
+
+/** Calls that go to every machine when they name no repository, and how the answers are joined. */
+export const MERGES: { [N in CallName]?: Merge<N> } = {
+  'runs.stop': sum,
+  'runs.pause': sum,
+  'runs.resume': sum,
+  'runs.startAll': (local, remote) => [...local, ...remote],
+  'runs.timeline': (local, remote) => ({
+    iterations: [...local.iterations, ...remote.iterations],
+    // A wait with no repository is a machine's sleep, which would be drawn across every lane.
+    waits: [...local.waits, ...remote.waits.filter(({ repoId }) => repoId !== null)],
+  }),
+}
+
+/** Settings and quotas stay this machine's own. */
+export function mergeOverviews(local: Overview, machines: Machine[]): Overview {
+  const remotes = machines.flatMap(({ overview, connected }) =>
+    overview ? [connected ? overview : { ...overview, repos: overview.repos.map(outOfReach) }] : [],
+  )
+  const all = [local, ...remotes]
+  return {
+    ...local,
+    repos: all.flatMap(({ repos }) => repos),
+    inbox: all.flatMap(({ inbox }) => inbox),
+    nightStartedAt: all.flatMap(({ nightStartedAt }) => nightStartedAt ?? []).sort()[0] ?? null,
+    usage: all.map(({ usage }) => usage).reduce(addUsage),
+    unreviewed: all.map(({ unreviewed }) => unreviewed).reduce(sum),
+    machines: machines.map(({ host, connected, problem }) => ({ host, connected, problem })),
+  }
+}
+
+/** What it is doing now is unknown, so it must not go on showing as running. */
+function outOfReach(repo: RepoStatus): RepoStatus {
+  const problem = `${repo.machine} is not connected. Loops there carry on; Nightloop keeps trying to reach it.`
+  return { ...repo, state: 'waiting', activity: 'Not connected', problem, run: null }
+}
