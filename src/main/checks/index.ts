@@ -1,0 +1,6 @@
+export { comparePlans, type PlanComparison } from './compare-plans'
+export { detectChecks, type ProjectFiles } from './detect-checks'
+export type { NewTest } from './inspect-tests'
+export { inspectWork } from './inspect-work'
+export { proveTests } from './proof/prove-tests'
+export { runChecks } from './run-checks'

@@ -1,0 +1,58 @@
+import { stripVTControlCharacters } from 'node:util'
+import { messageOf } from '@shared/errors'
+import type { CheckResult } from '@shared/model/iteration'
+import type { Command, Exec } from '../process/command'
+
+const OUTPUT_BYTES = 64 * 1024
+/** Colour codes are removed last, since one can span two chunks, so several times the output is held until then. */
+const HELD_CHARS = 8 * OUTPUT_BYTES
+
+export interface RunOptions {
+  exec: Exec
+  cwd?: string
+  /** For each command. */
+  timeoutMs: number
+  signal?: AbortSignal
+  onStart?(command: string, index: number): void
+  onResult?(result: CheckResult): void
+}
+
+/** A check that was cut short by the signal has no result: it neither passed nor failed. */
+export async function runChecks(commands: string[], options: RunOptions): Promise<CheckResult[]> {
+  const results: CheckResult[] = []
+  for (const [index, command] of commands.entries()) {
+    if (options.signal?.aborted) break
+    options.onStart?.(command, index)
+    const result = { command, ...(await runCommand({ argv: shellArgv(command), cwd: options.cwd }, options)) }
+    if (options.signal?.aborted) break
+    results.push(result)
+    options.onResult?.(result)
+  }
+  return results
+}
+
+export function shellArgv(command: string): string[] {
+  return process.platform === 'win32' ? ['cmd.exe', '/d', '/s', '/c', command] : ['sh', '-c', command]
+}
+
+export async function runCommand(
+  command: Command,
+  { exec, timeoutMs, signal }: Pick<RunOptions, 'exec' | 'timeoutMs' | 'signal'>,
+): Promise<Omit<CheckResult, 'command'>> {
+  const startedMs = performance.now()
+  let held = ''
+  const onOutput = (text: string): void => {
+    held += text
+    if (held.length > 2 * HELD_CHARS) held = held.slice(-HELD_CHARS)
+  }
+  let status: CheckResult['status'] = 'failed'
+  try {
+    const exit = await exec({ ...command, env: { ...command.env, CI: 'true' } }, { timeoutMs, signal, onOutput })
+    if (exit.timedOut) status = 'timed-out'
+    else if (exit.code === 0) status = 'passed'
+  } catch (error) {
+    onOutput(`\nThe command could not be run: ${messageOf(error)}`)
+  }
+  const tail = Buffer.from(stripVTControlCharacters(held)).subarray(-OUTPUT_BYTES).toString()
+  return { status, durationMs: Math.round(performance.now() - startedMs), output: tail.replace(/^\uFFFD{1,3}/, '') }
+}
