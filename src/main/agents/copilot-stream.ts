@@ -7,6 +7,7 @@ import type { Turn } from './turn'
 
 /** The stream has no token counts: the CLI writes them to `usageFile` as it exits. */
 export function copilotProtocol(turn: Turn, usageFile: string): Protocol {
+  let aborted = false
   return {
     onEvent(event) {
       const data = fields(event.data)
@@ -38,9 +39,13 @@ export function copilotProtocol(turn: Turn, usageFile: string): Protocol {
           if (subagent) return
           if (data.errorType === 'authentication') return turn.fail(agentError('login', text(data.message)))
           return turn.fail(providerError(text(data.message), status))
+        case 'abort':
+          // The result that follows an interruption still says 0.
+          aborted ||= subagent === null
+          return
         case 'result':
           turn.conversationId = text(event.sessionId) || null
-          if (event.exitCode === 0) turn.succeed()
+          if (event.exitCode === 0 && !aborted) turn.succeed()
       }
     },
     onOutput(line) {
