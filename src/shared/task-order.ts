@@ -1,9 +1,9 @@
 import type { Task } from './model/plan'
 
-const rankOf = (task: Task): number => task.priority ?? Number.MAX_SAFE_INTEGER
+const rankOf = (task: Pick<Task, 'priority'>): number => task.priority ?? Number.MAX_SAFE_INTEGER
 
 /** By priority, then file order. Tasks without a priority come last. */
-export function inWorkOrder(tasks: readonly Task[]): Task[] {
+export function inWorkOrder<Ranked extends Pick<Task, 'priority'>>(tasks: readonly Ranked[]): Ranked[] {
   return [...tasks].sort((a, b) => rankOf(a) - rankOf(b))
 }
 

@@ -1,5 +1,6 @@
 import { posix } from 'node:path'
-import type { Plan, PlanDocument } from '@shared/model/plan'
+import type { Plan, PlanDocument, Task } from '@shared/model/plan'
+import type { TaskEditor } from './editor'
 import { exists, type PlanFiles } from './files'
 import type { ReadTask } from './task-ids'
 
@@ -12,6 +13,8 @@ export interface Format {
   /** Whether the name alone says that a file is of this format. */
   claims(file: string): boolean
   read(files: PlanFiles, file: string): Reading
+  /** `tasks` are those that `read` gives for the same files, with their ids. */
+  edit(files: PlanFiles, file: string, tasks: Task[]): TaskEditor
   /** The documents that go with the plan, including those that could be created. */
   documents(files: PlanFiles, file: string): PlanDocument[]
   /** Folders that are part of the plan, whatever they hold. */

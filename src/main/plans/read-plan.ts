@@ -2,6 +2,7 @@ import { posix } from 'node:path'
 import { type Plan, PlanFormat, type PlanLocation, type PlanProblem, type Task } from '@shared/model/plan'
 import { PlanFault } from './fault'
 import { type PlanFiles, readIfPossible } from './files'
+import type { Format } from './format'
 import { PLUGIN_FILE } from './plugin-state'
 import { FORMATS } from './registry'
 import { assignIds } from './task-ids'
@@ -46,11 +47,16 @@ export function locatePlan(files: PlanFiles, given: string): PlanLocation {
   return { format: isMarkdown(format) ? markdownFormat(files, file) : format, file }
 }
 
+/** A Markdown plan is read as a checklist even while it has no checkboxes, since it may gain some. */
+export function readerOf({ format, file }: PlanLocation): Format {
+  return FORMATS[!isMarkdown(format) ? format : FORMATS.prompt.claims(file) ? 'prompt' : 'checklist']
+}
+
 /** As `readPlan`, but throws its problem as a plan error. */
-export function loadPlan(files: PlanFiles, { format: given, file }: PlanLocation, previous?: Task[]): Plan {
-  const reader = !isMarkdown(given) ? given : FORMATS.prompt.claims(file) ? 'prompt' : 'checklist'
-  const reading = FORMATS[reader].read(files, file)
-  const format = reader === 'checklist' && reading.tasks.length === 0 ? 'prompt' : reader
+export function loadPlan(files: PlanFiles, location: PlanLocation, previous?: Task[]): Plan {
+  const { file } = location
+  const reading = readerOf(location).read(files, file)
+  const format = !isMarkdown(location.format) ? location.format : reading.tasks.length > 0 ? 'checklist' : 'prompt'
   return {
     format,
     file,

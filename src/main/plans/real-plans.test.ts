@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { diskFiles, findPlans, readPlan } from './index'
+import { diskFiles, editPlan, findPlans, overlayFiles, readPlan } from './index'
 
 const DATA = resolve('../shared/data/plans')
 const manifest = existsSync(DATA) ? readFileSync(join(DATA, 'MANIFEST.tsv'), 'utf8').trim().split('\n').slice(1) : []
@@ -27,5 +27,17 @@ describe.skipIf(rows.length === 0)('plans from public repositories', () => {
     expect(new Set(tasks.map((task) => task.id)).size).toBe(total)
     expect(tasks.filter((task) => task.title === '')).toEqual([])
     expect(format === 'prompt').toBe(total === 0)
+  })
+
+  test.each(rows.filter((row) => row.total > 0))('$folder is as it was once a task is added and deleted', (row) => {
+    const files = diskFiles(join(DATA, row.folder))
+    const { plan } = readPlan(files, findPlans(files)[0])
+    for (const before of [plan.tasks[0].id, plan.tasks.at(-1).id, null]) {
+      const grown = overlayFiles(files, editPlan(files, plan, { type: 'add', tasks: [{ title: 'Brand new' }], before }))
+      const { plan: next } = readPlan(grown, plan)
+      const added = next.tasks.find((task) => task.title === 'Brand new')
+      expect(added).toMatchObject({ done: false, optional: false })
+      expect(editPlan(grown, next, { type: 'delete', ids: [added.id] })[row.file]).toBe(files.read(row.file))
+    }
   })
 })

@@ -1,6 +1,7 @@
 import { posix } from 'node:path'
 import { exists } from '../files'
 import { beside, documentAt, type Format, jsonText, markdownIn, rootOf } from '../format'
+import { JsonListEditor } from '../json/list-editor'
 import { type JsonShape, readTaskList } from '../json/task-list'
 import { STARTER_TASK } from './starter'
 
@@ -31,6 +32,7 @@ export const agentFormat: Format = {
     const { entries, fields } = readTaskList(files, file, SHAPE)
     return { tasks: entries.map((entry) => entry.task), fields }
   },
+  edit: (files, file, tasks) => new JsonListEditor(files, file, tasks, SHAPE),
   documents(files, file) {
     const main = [
       documentAt(files, 'prd', beside(file, 'prd/PRD.md')),

@@ -3,6 +3,7 @@ import type { PlanDocument } from '@shared/model/plan'
 import { exists, type PlanFiles, readRequired } from '../files'
 import { beside, documentAt, type Format, markdownIn, rootOf } from '../format'
 import { type Checklist, readChecklist } from '../markdown/checklist'
+import { ChecklistEditor } from '../markdown/checklist-editor'
 import { readRalphrc } from '../ralphrc'
 import { STARTER_TASK } from './starter'
 
@@ -33,6 +34,7 @@ export const checklistFormat: Format = {
     tasks: load(files, file).items.map((item) => item.task),
     fields: ['title', 'description'],
   }),
+  edit: (files, file, tasks) => new ChecklistEditor(files, file, tasks, load),
   documents: (files, file) =>
     [
       documentAt(files, 'prd', beside(file, 'specs/PRD.md'), beside(file, 'PRD.md')),

@@ -2,6 +2,7 @@ import { posix } from 'node:path'
 import appSpec from '../../../../resources/prompts/app-spec.md?raw'
 import { exists, overlayFiles, type PlanFiles } from '../files'
 import { beside, documentAt, type Format } from '../format'
+import { JsonListEditor } from '../json/list-editor'
 import { type JsonShape, readTaskList } from '../json/task-list'
 
 const PLAN_FILE = 'feature_list.json'
@@ -27,6 +28,7 @@ export const featuresFormat: Format = {
     const { entries, fields } = readTaskList(withList(files, file), file, SHAPE)
     return { tasks: entries.map((entry) => entry.task), fields, needsInitializer: needsInitializer(files, file) }
   },
+  edit: (files, file, tasks) => new JsonListEditor(withList(files, file), file, tasks, SHAPE),
   documents: (files, file) => [
     documentAt(files, 'prd', beside(file, SPEC_FILE)),
     documentAt(files, 'prompt', beside(file, 'PROMPT.md')),

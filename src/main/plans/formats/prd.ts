@@ -2,6 +2,7 @@ import { posix } from 'node:path'
 import type { Plan } from '@shared/model/plan'
 import { exists, type PlanFiles, readIfPossible, type Texts } from '../files'
 import { beside, documentAt, type Format, jsonText, markdownIn } from '../format'
+import { JsonListEditor } from '../json/list-editor'
 import { propertyOf, scalarOf } from '../json/parse'
 import { type JsonShape, readTaskList } from '../json/task-list'
 import { localStamp } from '../local-stamp'
@@ -31,6 +32,7 @@ export const prdFormat: Format = {
     const branch = scalarOf(propertyOf(root, ['branchName'])?.value)?.trim() || null
     return { tasks: entries.map((entry) => entry.task), fields, branch }
   },
+  edit: (files, file, tasks) => new JsonListEditor(files, file, tasks, SHAPE),
   documents(files, file) {
     const sources = markdownIn(files, 'prd', 'tasks').filter((doc) => doc.file.startsWith('tasks/prd'))
     return [

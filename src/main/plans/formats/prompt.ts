@@ -1,4 +1,5 @@
 import { posix } from 'node:path'
+import { NightloopError } from '@shared/errors'
 import goal from '../../../../resources/prompts/goal.md?raw'
 import { exists, readRequired } from '../files'
 import { documentAt, type Format } from '../format'
@@ -14,6 +15,9 @@ export const promptFormat: Format = {
   read(files, file) {
     readRequired(files, file)
     return { tasks: [], fields: [] }
+  },
+  edit(_files, file) {
+    throw new NightloopError('usage', `${file} is a prompt and holds no tasks. Start a plan to have a task list.`)
   },
   documents: (files, file) =>
     isPrompt(file)

@@ -83,7 +83,7 @@ export function propertyOf(object: Node | null | undefined, keys: readonly strin
     propertyCache.set(object, properties)
   }
   for (const key of keys) {
-    const property = properties.get(key.toLowerCase())
+    const property = properties.get(plainKey(key))
     if (property) return property
   }
   return undefined

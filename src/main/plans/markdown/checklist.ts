@@ -28,6 +28,8 @@ export interface Checklist {
   /** Each with its line end, and without the BOM. */
   lines: string[]
   items: Item[]
+  /** The first line of the first optional section, or else the end. */
+  requiredEnd: number
 }
 
 const plainHeading = (title: string): string =>
@@ -92,6 +94,7 @@ export function readChecklist(file: string, text: string, optionalSections = DEF
   const enclosing: Item[] = []
   let section: string | null = null
   let optionalLevel: number | null = null
+  let requiredEnd = lines.length
 
   for (const [index, line] of lines.entries()) {
     if (line.trim() === '') continue
@@ -105,6 +108,7 @@ export function readChecklist(file: string, text: string, optionalSections = DEF
       section = heading.title
       if (optionalLevel !== null && heading.level <= optionalLevel) optionalLevel = null
       if (optionalTitles.has(plainHeading(heading.title))) optionalLevel ??= heading.level
+      if (optionalLevel !== null) requiredEnd = Math.min(requiredEnd, index)
     }
     for (const item of enclosing) item.end = index + 1
 
@@ -135,5 +139,5 @@ export function readChecklist(file: string, text: string, optionalSections = DEF
     enclosing.push(item)
   }
   for (const item of items) item.task.description = notesOf(lines.slice(item.start + 1, item.notesEnd))
-  return { lines, items }
+  return { lines, items, requiredEnd }
 }
