@@ -1,17 +1,16 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync } from 'node:fs'
-import { type Fields, parseFields } from './fields'
 
 const MAX_FILE_BYTES = 2 ** 20
 
-/** Reads JSON from a place that the agent can write, so a link, a pipe or a huge file counts as no file. */
-export function readAgentJson(path: string): Fields {
+/** Reads text from a place that the agent can write, so a link, a pipe or a huge file reads as empty. */
+export function readAgentFile(path: string): string {
   let file: number | undefined
   try {
     file = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK)
     const stats = fstatSync(file)
-    return (stats.isFile() && stats.size <= MAX_FILE_BYTES && parseFields(readFileSync(file, 'utf8').trim())) || {}
+    return stats.isFile() && stats.size <= MAX_FILE_BYTES ? readFileSync(file, 'utf8').trim() : ''
   } catch {
-    return {}
+    return ''
   } finally {
     if (file !== undefined) closeSync(file)
   }

@@ -67,6 +67,8 @@ export interface Agent {
   configPaths: string[]
   /** A login that needs no browser callback. */
   loginArgv: string[] | null
+  /** Arguments that make the CLI exit with 0 only when it is logged in, where it has such a command. */
+  loginStatusArgs?: string[]
   /** Writes what the CLI needs into the scratch folder or home, and returns its command. The prompt goes to standard input. */
   prepare(request: AgentRequest): Promise<Command>
   createReader(prompt: string, request: AgentRequest): AgentReader

@@ -1,6 +1,6 @@
-import stripAnsi from 'strip-ansi'
 import type { AgentReport } from './agent'
 import { codeFences, type Span } from './code-fences'
+import { plainText } from './plain-text'
 import { readRalphStatus } from './ralph-status'
 
 export interface Claim {
@@ -28,7 +28,7 @@ const NO_REASON = 'The agent gave no reason.'
 
 /** What the agent says of its iteration. Nothing here is proof. */
 export function readClaim(report: AgentReport, completionPromise: string | null): Claim {
-  const message = stripAnsi(report.finalMessage).replace(/\r+\n?/g, '\n')
+  const message = plainText(report.finalMessage)
   const fences = codeFences(message)
   const tags = tagsEndingALine(message, fences)
   const status = readRalphStatus(message, fences)

@@ -55,6 +55,7 @@ export const claude: Agent = {
   credentialFiles: ['.claude/.credentials.json'],
   configPaths: ['.claude/CLAUDE.md', '.claude/skills', '.claude/agents', '.claude/commands'],
   loginArgv: ['claude', 'auth', 'login'],
+  loginStatusArgs: ['auth', 'status'],
 
   async prepare(request) {
     return {

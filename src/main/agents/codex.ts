@@ -38,6 +38,7 @@ export const codex: Agent = {
   credentialFiles: ['.codex/auth.json'],
   configPaths: ['.codex/config.toml', '.codex/AGENTS.md', '.codex/skills', '.agents/skills'],
   loginArgv: ['codex', 'login', '--device-auth'],
+  loginStatusArgs: ['login', 'status'],
 
   async prepare(request) {
     // Codex's own sandbox cannot commit, and cannot start inside ours.

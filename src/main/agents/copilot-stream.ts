@@ -1,6 +1,6 @@
-import { readAgentJson } from './agent-files'
+import { readAgentFile } from './agent-files'
 import { agentError, providerError } from './errors'
-import { amount, fields, text, total } from './fields'
+import { amount, fields, parseFields, text, total } from './fields'
 import type { Protocol } from './stream-reader'
 import { toolCall, toolResult } from './tool-events'
 import type { Turn } from './turn'
@@ -52,7 +52,7 @@ export function copilotProtocol(turn: Turn, usageFile: string): Protocol {
       if (line.includes('No authentication information found')) turn.fail(agentError('login', line))
     },
     onExit() {
-      const models = Object.values(fields(readAgentJson(usageFile).modelMetrics))
+      const models = Object.values(fields(parseFields(readAgentFile(usageFile))?.modelMetrics))
       const usages = models.map((model) => fields(fields(model).usage))
       const tokens = total(...usages.flatMap((usage) => [usage.inputTokens, usage.outputTokens]))
       if (tokens !== null) turn.spendInConversation({ tokens, costUsd: null })

@@ -26,7 +26,7 @@ export function total(...values: unknown[]): number | null {
 
 /** Null for anything but a JSON object. */
 export function parseFields(json: string): Fields | null {
-  if (!json.startsWith('{')) return null
+  if (!json.startsWith('{') || !json.endsWith('}')) return null
   try {
     return JSON.parse(json) as Fields
   } catch {

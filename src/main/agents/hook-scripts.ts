@@ -27,7 +27,7 @@ const takeSlot = (count: number): string => `take_slot() {
 
 async function writeHook(request: AgentRequest, name: string, script: string): Promise<string> {
   const path = join(request.scratchDir, name)
-  await writeFile(path, script)
+  await writeFile(path, script, { flag: 'wx' })
   return `sh ${quote(path.replaceAll('\\', '/'))}`
 }
 

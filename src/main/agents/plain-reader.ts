@@ -1,8 +1,7 @@
-import type { AgentEvent } from '@shared/model/agent'
-import { UNKNOWN_USAGE } from '@shared/model/agent'
-import stripAnsi from 'strip-ansi'
+import { type AgentEvent, UNKNOWN_USAGE } from '@shared/model/agent'
 import type { AgentReader } from './agent'
 import { crashError } from './errors'
+import { plainText } from './plain-text'
 import { withoutEcho } from './prompt-echo'
 
 export const FINAL_MESSAGE_CHARS = 2 ** 20
@@ -20,7 +19,7 @@ export function createPlainReader(prompt: string): AgentReader {
   let unfinished = ''
 
   function take(raw: string): AgentEvent[] {
-    const text = stripAnsi(raw).replace(/\r+\n?/g, '\n')
+    const text = plainText(raw)
     kept += text
     if (kept.length > 2 * keptChars) kept = kept.slice(-keptChars)
     return text ? [{ type: 'output', text }] : []
@@ -28,7 +27,7 @@ export function createPlainReader(prompt: string): AgentReader {
 
   function finalMessage(): string {
     const recent = kept.slice(-FINAL_MESSAGE_CHARS).split('\n')
-    const lines = withoutEcho(kept.slice(-keptChars).split('\n'), stripAnsi(prompt))
+    const lines = withoutEcho(kept.slice(-keptChars).split('\n'), plainText(prompt))
     return lines.slice(-recent.length).join('\n').slice(-FINAL_MESSAGE_CHARS).trim()
   }
 

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { AgentId } from '../model/agent'
-import { Done, OfRepo } from './define'
+import { Done } from './define'
+import { SetupTarget } from './setup'
 
 const size = { cols: z.number().int().min(2).max(1000), rows: z.number().int().min(2).max(1000) }
 const OfConsole = z.object({ consoleId: z.string() })
@@ -13,7 +14,7 @@ export const consoleCalls = {
 export const consoleTopics = {
   /** An interactive terminal in the sandbox, for as long as the subscription: an agent's login, or else a shell. */
   console: {
-    input: OfRepo.partial().extend({ login: AgentId.nullable(), ...size }),
+    input: SetupTarget.extend({ login: AgentId.nullable(), ...size }),
     event: z.discriminatedUnion('type', [
       OfConsole.extend({ type: z.literal('opened') }),
       z.object({ type: z.literal('data'), text: z.string() }),

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { AgentId } from '../model/agent'
 import { RepoSettings, SandboxKind } from '../model/settings'
-import { Nothing, OfRepo } from './define'
+import { FilePath, Nothing, OfRepo } from './define'
 
 export const AgentStatus = z.object({
   id: AgentId,
@@ -35,14 +35,27 @@ export const PreflightFinding = z.object({
 })
 export type PreflightFinding = z.infer<typeof PreflightFinding>
 
+/** A registered repository, or any folder by `path`, which registers nothing. `env` is the calling command's. */
+export const SetupTarget = OfRepo.extend({
+  path: FilePath,
+  overrides: RepoSettings.partial(),
+  env: z.record(z.string(), z.string()),
+}).partial()
+export type SetupTarget = z.infer<typeof SetupTarget>
+
 export const setupCalls = {
-  'setup.tools': { input: Nothing, output: z.object({ agents: z.array(AgentStatus), sandboxes: z.array(SandboxStatus) }) },
+  /** Publishes the dev ports of a sandbox that outlives its runs, and returns their addresses. */
+  'setup.publishPorts': { input: SetupTarget, output: z.array(z.string()) },
+  'setup.tools': {
+    input: Nothing,
+    output: z.object({ agents: z.array(AgentStatus), sandboxes: z.array(SandboxStatus) }),
+  },
 }
 
 export const setupTopics = {
-  /** Streams findings as they are made; unsubscribing cancels. `quick` leaves out the baseline checks. */
+  /** Streams all findings so far, ending with `doing: null`. Unsubscribing cancels. `quick` leaves out the baseline checks. */
   preflight: {
-    input: OfRepo.extend({ overrides: RepoSettings.partial(), quick: z.boolean() }),
+    input: SetupTarget.extend({ quick: z.boolean() }),
     event: z.object({ findings: z.array(PreflightFinding), doing: z.string().nullable() }),
   },
 }
