@@ -7,30 +7,45 @@ export interface Tree {
   pid?: number
   /** From `withMarks`. */
   mark: string
+  /** Our own children are wrappers whose exit kills the rest outright, so they are held still and ended last. */
+  wrapped?: boolean
 }
 
 const FIRST_POLL_MS = 5
 const LAST_POLL_MS = 100
 /** A process stuck in the kernel, or one that became another user's, outlasts KILL. */
-const KILL_WAIT_MS = 5000
+const MAX_KILL_ROUNDS = 50
 
 /** TERM, the grace time, KILL. Resolves when the tree has gone, after one look if it already has. */
 export async function endTree(tree: Tree, graceMs: number): Promise<void> {
   if (process.platform === 'win32') return endWindowsTree(tree)
   const known = new Set<string>()
-  const killAt = performance.now() + graceMs
-  for (let pollMs = FIRST_POLL_MS, first = true; ; pollMs = Math.min(pollMs * 2, LAST_POLL_MS), first = false) {
+  const look = async (): Promise<ProcessRow[]> => {
     const members = membersOf(await listProcesses(), tree, known, process.pid)
-    const overdueMs = performance.now() - killAt
-    if (members.length === 0 || (!first && overdueMs > KILL_WAIT_MS && members.every((row) => known.has(idOf(row)))))
-      return
-    for (const row of members) {
-      known.add(idOf(row))
-      if (graceMs === 0 || (!first && overdueMs >= 0)) signal(row.pid, 'SIGKILL')
-      // Only at first: what starts later may be the clean-up that TERM set off. CONT lets a stopped process act on it.
-      else if (first) for (const name of ['SIGTERM', 'SIGCONT'] as const) signal(row.pid, name)
+    for (const row of members) known.add(idOf(row))
+    return members
+  }
+  const members = await look()
+  if (!tree.wrapped || members.length === 0) return endAll(members, look, graceMs)
+
+  const isInner = (row: ProcessRow): boolean => row.parent !== process.pid
+  for (const row of members) if (!isInner(row)) signal(row.pid, 'SIGSTOP')
+  await endAll(members.filter(isInner), async () => (await look()).filter(isInner), graceMs)
+  await endAll(await look(), look, graceMs)
+}
+
+async function endAll(first: ProcessRow[], look: () => Promise<ProcessRow[]>, graceMs: number): Promise<void> {
+  // Only these get TERM: what starts later may be their clean-up. CONT lets a stopped process act on it.
+  for (const name of ['SIGTERM', 'SIGCONT'] as const) for (const row of first) signal(row.pid, name)
+  const killAt = performance.now() + graceMs
+  let members = first
+  for (let pollMs = FIRST_POLL_MS, kills = 0; members.length > 0 && kills < MAX_KILL_ROUNDS; pollMs *= 2) {
+    if (performance.now() >= killAt) {
+      for (const row of members) signal(row.pid, 'SIGKILL')
+      kills++
     }
-    await delay(pollMs)
+    await delay(Math.min(pollMs, LAST_POLL_MS))
+    members = await look()
   }
 }
 
@@ -57,7 +72,7 @@ export function membersOf(table: ProcessRow[], tree: Tree, known: Set<string>, s
   return table.filter((row) => pids.has(row.pid))
 }
 
-export function signal(pid: number, name: NodeJS.Signals): void {
+function signal(pid: number, name: NodeJS.Signals): void {
   try {
     process.kill(pid, name)
   } catch {

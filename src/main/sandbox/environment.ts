@@ -1,5 +1,9 @@
+import { homedir } from 'node:os'
+import { delimiter, isAbsolute } from 'node:path'
 import type { Environment } from '../process/command'
+import { pathEntries } from '../process/environment'
 import { stableMark } from '../process/marks'
+import { passesThrough, realPaths } from './paths'
 import type { SandboxSpec } from './sandbox'
 
 export function pick(env: Environment, wanted: (name: string) => boolean): Environment {
@@ -19,4 +23,20 @@ export function smallEnvironment(spec: SandboxSpec): Environment {
 /** The state folder keeps equal tags of two data folders apart. */
 export function checkoutMark({ tag, stateDir }: Pick<SandboxSpec, 'tag' | 'stateDir'>): string {
   return stableMark(tag, stateDir)
+}
+
+export function userHome(hostEnv: Environment): string {
+  return hostEnv.HOME || homedir()
+}
+
+/** Where an agent can put files, this repository's or another's. */
+export function agentFolders(spec: SandboxSpec): string[] {
+  return realPaths([spec.topDir, spec.commonGitDir, spec.stateDir, ...spec.hidden])
+}
+
+/** For programs that we run on the host: `npm run` and virtualenvs put folders on PATH that an agent can write. */
+export function trustedEnvironment(spec: SandboxSpec): Environment {
+  const untrusted = agentFolders(spec)
+  const folders = pathEntries(spec.hostEnv).filter((entry) => isAbsolute(entry) && !passesThrough(entry, untrusted))
+  return { ...spec.hostEnv, PATH: folders.join(delimiter) }
 }

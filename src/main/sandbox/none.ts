@@ -8,7 +8,7 @@ import { randomMark, withMarks } from '../process/marks'
 import { withStdinFrom } from './command-line'
 import { checkoutMark, pick, smallEnvironment } from './environment'
 import type { SandboxBackend, SandboxSession, SandboxSpec } from './sandbox'
-import { makeSessionFolder, removeFolder } from './session-folder'
+import { makeSessionFolder, removeSessionFolder } from './session-folder'
 import { endHostSurvivors } from './survivors'
 
 /** What makes the home the user's own: the macOS keychain goes by USER, and git looks in XDG_CONFIG_HOME. */
@@ -57,7 +57,7 @@ async function open(spec: SandboxSpec): Promise<SandboxSession> {
     allowHost: () => Promise.resolve(),
     async close() {
       await endTree({ mark }, EXEC_GRACE_MS)
-      await removeFolder(tmpDir)
+      await removeSessionFolder(tmpDir)
     },
   }
 }

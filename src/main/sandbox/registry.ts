@@ -1,5 +1,6 @@
 import { NightloopError } from '@shared/errors'
 import type { SandboxKind } from '@shared/model/settings'
+import { builtin } from './builtin/backend'
 import { none } from './none'
 import type { SandboxBackend } from './sandbox'
 
@@ -13,7 +14,7 @@ function absent(kind: SandboxKind): SandboxBackend {
 }
 
 export const sandboxes: Record<SandboxKind, SandboxBackend> = {
-  builtin: absent('builtin'),
+  builtin,
   sbx: absent('sbx'),
   container: absent('container'),
   none,

@@ -1,10 +1,8 @@
-import { mkdtemp, readdir, realpath, rm } from 'node:fs/promises'
+import { chmod, mkdtemp, readdir, realpath, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { checkoutMark } from './environment'
-import type { SandboxSpec } from './sandbox'
-
-type Checkout = Pick<SandboxSpec, 'tag' | 'stateDir'>
+import type { Checkout } from './sandbox'
 
 /** Short, because programs put Unix sockets in it, whose paths end at about 104 bytes. */
 const parent = (): Promise<string> => realpath(process.platform === 'win32' ? tmpdir() : '/tmp')
@@ -14,9 +12,22 @@ export async function makeSessionFolder(checkout: Checkout): Promise<string> {
   return mkdtemp(join(await parent(), prefix(checkout)))
 }
 
-/** What cannot be removed, such as a folder that a tool made read-only, is left to the system's own cleaning. */
 export async function removeFolder(folder: string): Promise<void> {
-  await rm(folder, { recursive: true, force: true, maxRetries: 2 }).catch(() => undefined)
+  const remove = (): Promise<void> => rm(folder, { recursive: true, force: true, maxRetries: 2 })
+  await remove().catch(() => makeWritable(folder).then(remove))
+}
+
+/** Go, for one, makes the folders of its module cache read-only. */
+async function makeWritable(folder: string): Promise<void> {
+  await chmod(folder, 0o700)
+  for (const entry of await readdir(folder, { withFileTypes: true })) {
+    if (entry.isDirectory()) await makeWritable(join(folder, entry.name))
+  }
+}
+
+/** What cannot be removed is left to the system's own cleaning of temporary files. */
+export function removeSessionFolder(folder: string): Promise<void> {
+  return removeFolder(folder).catch(() => undefined)
 }
 
 /** Those that a dead engine left. */
@@ -24,5 +35,5 @@ export async function removeSessionFolders(checkout: Checkout): Promise<void> {
   const folder = await parent()
   const start = prefix(checkout)
   const names = (await readdir(folder)).filter((name) => name.startsWith(start))
-  await Promise.all(names.map((name) => removeFolder(join(folder, name))))
+  await Promise.all(names.map((name) => removeSessionFolder(join(folder, name))))
 }

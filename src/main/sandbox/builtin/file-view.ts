@@ -1,0 +1,100 @@
+import { readFileSync } from 'node:fs'
+import { homedir, tmpdir } from 'node:os'
+import { dirname, join, relative } from 'node:path'
+import { NightloopError } from '@shared/errors'
+import type { Environment } from '../../process/command'
+import { entryPath } from '../../process/entries'
+import { agentFolders, userHome } from '../environment'
+import { protectedGitPaths, repositoryFolders } from '../git-folders'
+import { childrenOf, isWithin, isWithinAny, linksOnTheWay, passesThrough, realPaths, statOf, type Link } from '../paths'
+import type { SandboxSpec } from '../sandbox'
+import type { FilePolicy } from './protocol'
+import { Toolchains } from './toolchains'
+
+const LINUX = process.platform === 'linux'
+const PRIVATE_FOLDERS = LINUX ? ['/home', '/tmp', '/var/tmp', '/run', '/var/run'] : ['/Users', '/tmp']
+const BROWSER_CACHE = LINUX ? '.cache/ms-playwright' : 'Library/Caches/ms-playwright'
+
+export interface FileView {
+  /** As things stand now: protections and host sockets come and go. */
+  policy(): FilePolicy
+  /** Symlinks in hidden folders that lead to what is shown, and so must be made again inside. */
+  links: Link[]
+  /** For the private home, by relative path. */
+  homeLinks: Record<string, string>
+  env: Environment
+}
+
+/** What a session sees of the host's files. `own` are the session's folders. */
+export function fileView(spec: SandboxSpec, own: { readable: string[]; writable: string[] }): FileView {
+  const repository = repositoryFolders(spec)
+  const hidden = hiddenFolders(spec, repository)
+  const tools = new Toolchains(spec.hostEnv, hidden, agentFolders(spec))
+  for (const { executable } of spec.agents) if (executable) tools.addProgram(executable)
+  tools.addProgram(process.execPath)
+  const browsers = childrenOf(join(userHome(spec.hostEnv), BROWSER_CACHE)).filter(
+    (path) => /-\d+$/.test(path) && tools.show(path),
+  )
+
+  const writable = [...(spec.readOnly ? [] : repository), ...own.writable]
+  const named = [...spec.readable, ...runtimePaths()].filter(
+    (path) => !passesThrough(path, [...repository, ...writable]),
+  )
+  const shown = [...tools.paths, ...realPaths(named), ...own.readable, ...(spec.readOnly ? repository : [])]
+  // Through a hidden folder inside a shown one, a path must be named again.
+  const covers = (outer: string, path: string): boolean =>
+    outer !== path &&
+    isWithin(path, outer) &&
+    !hidden.some((folder) => isWithin(folder, outer) && isWithin(path, folder))
+  const readable = [...new Set(shown)].filter((path) => !shown.some((outer) => covers(outer, path)))
+  // The library mounts readable paths over writable ones, unless those are hidden in their own right first.
+  const remounted = LINUX ? writable.filter((path) => isWithinAny(path, readable)) : []
+
+  const visible = (path: string): boolean => !isWithinAny(path, hidden) || isWithinAny(path, readable)
+  const kept = [...repository, ...own.readable, ...own.writable]
+  const entrances = [spec.projectDir, spec.topDir, spec.gitDir, spec.commonGitDir, ...named].flatMap(linksOnTheWay)
+  const links = [...tools.links, ...entrances].filter(({ path }) => !visible(path) && !isWithinAny(path, writable))
+  return {
+    policy: () => ({
+      hidden: [...hidden, ...remounted, ...hostSockets((path) => visible(path) && !isWithinAny(path, kept))],
+      readable: readable.filter(statOf),
+      writable: writable.filter(statOf),
+      readOnly: spec.readOnly ? [] : protectedGitPaths(spec),
+    }),
+    links: LINUX ? [...new Map(links.map((link) => [link.path, link])).values()] : [],
+    homeLinks: Object.fromEntries(browsers.map((path) => [relative(userHome(spec.hostEnv), path), path])),
+    env: tools.env,
+  }
+}
+
+function hiddenFolders(spec: SandboxSpec, repository: string[]): string[] {
+  const { hostEnv } = spec
+  if (realPaths([userHome(hostEnv)]).some((home) => isWithinAny(home, repository))) {
+    throw new NightloopError(
+      'sandbox-error',
+      `The repository ${spec.topDir} holds your home folder, which the built-in sandbox must hide. Give the project a repository of its own.`,
+    )
+  }
+  const ours = realPaths([spec.stateDir, spec.loginsDir])
+  // Hiding a mere subfolder of this repository would make git take its files for deleted.
+  const isSubfolder = (path: string): boolean =>
+    isWithinAny(path, repository) && !statOf(join(path, '.git')) && !ours.some((folder) => isWithin(folder, path))
+  const personal = [userHome(hostEnv), homedir(), tmpdir(), hostEnv.TMPDIR, hostEnv.XDG_RUNTIME_DIR]
+  return realPaths([...PRIVATE_FOLDERS, ...personal, ...spec.hidden, ...ours]).filter(
+    (path) => path !== '/' && !repository.includes(path) && !isSubfolder(path),
+  )
+}
+
+/** What the runner needs: the helper programs, or the archive that holds them, and all of Electron. */
+function runtimePaths(): string[] {
+  const helpers = dirname(entryPath('sandbox-runner')).replace(/(?<=\.asar)\/.*/, '')
+  const electron = /^.*?\.app(?=\/)/.exec(process.execPath)?.[0] ?? dirname(process.execPath)
+  return [helpers, process.versions.electron ? electron : process.execPath]
+}
+
+/** Some daemons listen outside the usual folders, such as in /var/lib or /nix. A read-only socket still connects. */
+function hostSockets(inView: (path: string) => boolean): string[] {
+  if (!LINUX) return []
+  const bound = new Set(readFileSync('/proc/net/unix', 'utf8').match(/(?<=\d )\/.*$/gm))
+  return realPaths([...bound]).filter((path) => inView(path) && statOf(path)?.isSocket())
+}
