@@ -1,6 +1,7 @@
 import type { Git } from './git'
 import type { TreeEntry } from './types'
 
+export const NESTED_REPOSITORY_MODE = '160000'
 const MAX_TEXT_BYTES = 2 * 1024 * 1024
 /** As far as git itself looks for a NUL. */
 const SNIFF_BYTES = 8000
@@ -9,20 +10,16 @@ const MAX_PATHSPEC_CHARS = 16_000
 
 export const isBinary = (content: Buffer): boolean => content.subarray(0, SNIFF_BYTES).includes(0)
 
-/** The files at or under the paths. */
 export async function listEntries(git: Git, tree: string, paths: string[]): Promise<TreeEntry[]> {
-  const inside = paths.filter((path) => path !== '' && !/^\/|(^|\/)\.\.(\/|$)|\0/.test(path))
-  if (inside.length === 0) return []
-  const narrowed = inside.join(' ').length <= MAX_PATHSPEC_CHARS
-  const args = ['ls-tree', '-r', '-l', '-z', '--full-tree', '--end-of-options', tree, ...(narrowed ? inside : [])]
-  const wanted = new Set(inside.map((path) => path.replace(/\/$/, '')))
-  const isWanted = (path: string): boolean =>
-    wanted.has(path) || (path.includes('/') && isWanted(path.slice(0, path.lastIndexOf('/'))))
-  return (await git.fields(args, { env: { GIT_LITERAL_PATHSPECS: '1' } })).flatMap((record) => {
+  const wanted = new Set(paths.filter((path) => path !== '' && !/^\/|(^|\/)\.\.(\/|$)|\0/.test(path)))
+  if (wanted.size === 0) return []
+  const narrowed = [...wanted].join(' ').length <= MAX_PATHSPEC_CHARS ? wanted : []
+  const args = ['ls-tree', '-r', '-l', '-z', '--full-tree', '--', tree, ...[...narrowed].map((path) => `:(literal)${path}`)]
+  return (await git.fields(args)).flatMap((record) => {
     const tab = record.indexOf('\t')
-    const [, type, id = '', size] = record.slice(0, tab).split(/ +/)
+    const [mode = '', , id = '', size] = record.slice(0, tab).split(/ +/)
     const path = record.slice(tab + 1)
-    return type === 'blob' && isWanted(path) ? [{ path, id, bytes: Number(size) }] : []
+    return wanted.has(path) ? [{ path, mode, id, bytes: Number(size) || 0 }] : []
   })
 }
 
@@ -41,10 +38,7 @@ export async function readBlobs(git: Git, ids: string[]): Promise<Map<string, Bu
 }
 
 export async function readFiles(git: Git, tree: string, paths: string[]): Promise<Map<string, string>> {
-  const wanted = new Set(paths)
-  const entries = (await listEntries(git, tree, paths)).filter(
-    ({ path, bytes }) => wanted.has(path) && bytes <= MAX_TEXT_BYTES,
-  )
+  const entries = (await listEntries(git, tree, paths)).filter(({ mode, bytes }) => mode !== NESTED_REPOSITORY_MODE && bytes <= MAX_TEXT_BYTES)
   const blobs = await readBlobs(
     git,
     entries.map(({ id }) => id),

@@ -29,6 +29,12 @@ export async function anyPushed(git: Git, commits: string[]): Promise<boolean> {
   return commits.some((commit) => !local.has(commit))
 }
 
+export async function notIn(git: Git, head: string | null, commits: string[]): Promise<Set<string>> {
+  if (head === null || commits.length === 0) return new Set(commits)
+  const beyond = new Set(await git.lines(['rev-list', '--stdin'], { input: `${commits.join('\n')}\n^${head}\n` }))
+  return new Set(commits.filter((commit) => beyond.has(commit)))
+}
+
 export async function hasObject(git: Git, id: string): Promise<boolean> {
   return (await git.attempt(['cat-file', '-e', '--end-of-options', id])).code === 0
 }

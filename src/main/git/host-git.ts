@@ -27,6 +27,13 @@ export function hostGit(location: RepoLocation, settings: string[] = []): Git {
   return hostGitIn(location.gitDir, env, settings)
 }
 
+/** For the few commands that write a ref on the host, which would fire the hooks that the config defines. */
+export async function hostGitForRefs(location: RepoLocation): Promise<Git> {
+  const keys = await hostGit(location).fields(['config', '--list', '--name-only', '-z'])
+  const hooks = keys.filter((key) => /^hook\..+\.command$/.test(key))
+  return hostGit(location, hooks.map((key) => key.replace(/command$/, 'enabled=false')))
+}
+
 async function run(dir: string, args: string[], options: GitOptions, settings: string[]): Promise<GitResult> {
   if (!existsSync(dir)) {
     throw new NightloopError(

@@ -1,8 +1,10 @@
-import { readFiles } from './blobs'
+import { listEntries, readBlobs, readFiles } from './blobs'
 import { listChanges } from './changes'
-import { anyPushed, commitsBetween, hasObject, isAncestor } from './commits'
+import { anyPushed, commitsBetween, hasObject, isAncestor, notIn } from './commits'
 import { readHead } from './head'
 import { hostGit } from './host-git'
+import { readHunks } from './hunks'
+import { commitsTouching, describeCommits } from './log'
 import type { GitReader, RepoLocation } from './types'
 
 export function openReader(location: RepoLocation): GitReader {
@@ -22,6 +24,12 @@ export function openReader(location: RepoLocation): GitReader {
     isAncestor: (ancestor, descendant) => isAncestor(git, ancestor, descendant),
     anyPushed: (commits) => anyPushed(git, commits),
     hasObject: (id) => hasObject(git, id),
+    entries: (tree, paths) => listEntries(git, tree, paths),
+    readBlobs: (ids) => readBlobs(git, ids),
+    hunks: (oldId, newId, contextLines) => readHunks(git, oldId, newId, contextLines),
+    describe: (commits) => describeCommits(git, commits),
+    notIn: (head, commits) => notIn(git, head, commits),
+    commitsTouching: (from, to, paths) => commitsTouching(git, from, to, paths),
     listRefs: (prefix) => git.lines(['for-each-ref', '--format=%(refname)', '--end-of-options', prefix]),
   }
 }

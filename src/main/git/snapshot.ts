@@ -2,6 +2,7 @@ import { lstatSync } from 'node:fs'
 import { utimes, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Snapshot } from '@shared/model/iteration'
+import { NESTED_REPOSITORY_MODE } from './blobs'
 import type { Checkout, Scratch } from './checkout'
 import type { Git } from './git'
 import { asInput, fromRaw, isUnder, toRaw, treeOrEmpty } from './git'
@@ -109,7 +110,7 @@ async function addUntracked(git: Git, paths: string[]): Promise<void> {
   // Git lists a nested repository with a closing slash. It may have no commit to point at, so any fixed id marks its place.
   const nested = paths.filter((path) => path.endsWith('/'))
   if (nested.length > 0) {
-    const mark = `160000 ${await treeOrEmpty(git, null)}`
+    const mark = `${NESTED_REPOSITORY_MODE} ${await treeOrEmpty(git, null)}`
     await editIndex(git, new Map(nested.map((path) => [path.slice(0, -1), mark])))
   }
   const args = ['update-index', '--add', '--remove', '--replace', '-z', '--stdin']

@@ -1,3 +1,4 @@
+import { NESTED_REPOSITORY_MODE } from './blobs'
 import type { Checkout } from './checkout'
 import type { Git } from './git'
 import { asInput, treeOrEmpty } from './git'
@@ -14,7 +15,7 @@ export interface Difference {
 /** By raw path: the new entry, or null to remove the file. */
 export type Edits = Map<string, Entry | null>
 
-export const isGitlink = (entry: Entry | null): boolean => entry?.startsWith('160000') ?? false
+export const isGitlink = (entry: Entry | null): boolean => entry?.startsWith(NESTED_REPOSITORY_MODE) ?? false
 
 /** By raw path. A rename is a deletion and an addition. */
 export async function differences(git: Git, from: string | null, to: string | null): Promise<Map<string, Difference>> {

@@ -1,3 +1,4 @@
+import type { Commit, Hunk } from '@shared/model/diff'
 import type { Finding, Snapshot } from '@shared/model/iteration'
 
 // Every path of a file here is relative to the top of the work tree and uses forward slashes.
@@ -23,7 +24,9 @@ export interface FileChange {
 
 export interface TreeEntry {
   path: string
+  mode: string
   id: string
+  /** Zero for a nested repository. */
   bytes: number
 }
 
@@ -45,6 +48,18 @@ export interface GitReader {
   hasObject(id: string): Promise<boolean>
   /** Full names, under a prefix that ends at a slash, such as `refs/nightloop/`. */
   listRefs(prefix: string): Promise<string[]>
+  /** Those of the paths that are files, links or nested repositories in the tree. */
+  entries(tree: string, paths: string[]): Promise<TreeEntry[]>
+  /** By id. */
+  readBlobs(ids: string[]): Promise<Map<string, Buffer>>
+  /** Between two blobs, taken as text. */
+  hunks(oldId: string, newId: string, contextLines: number): Promise<Hunk[]>
+  /** Those of the commits that still exist, in the order given. */
+  describe(commits: string[]): Promise<(Commit & { parent: string | null })[]>
+  /** Those of the commits that `head` does not reach. They must exist. */
+  notIn(head: string | null, commits: string[]): Promise<Set<string>>
+  /** The latest commits of `to` that `from` lacks and that touch any of the paths, oldest first. */
+  commitsTouching(from: string | null, to: string, paths: string[]): Promise<(Commit & { files: string[] })[]>
 }
 
 /** Git commands that touch the work tree, the index or refs. They run inside the sandbox. */
@@ -73,6 +88,13 @@ export interface Workspace {
    * Returns the commit, or null when there was nothing to commit.
    */
   commitChanges(since: Snapshot, now: Snapshot, message: string): Promise<string | null>
+  /**
+   * Makes the change from one tree to another in the work tree, of which `now` is a fresh snapshot, apart from the paths
+   * to skip. Returns the files that conflict; if there are any, nothing has changed.
+   */
+  applyChange(now: Snapshot, from: string, to: string, skip: (path: string) => boolean): Promise<string[]>
+  /** Merges the branch into the current one. `now` is a fresh snapshot. On a `conflict` nothing has changed. */
+  merge(now: Snapshot, branch: string): Promise<void>
   /** Checks the branch out, creating it at HEAD if need be. Rejects with a `conflict` rather than lose an edit. */
   switchBranch(name: string): Promise<void>
   /** Writes a snapshot's files into an empty folder outside the repository. */

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { NightloopError } from '@shared/errors'
+import { applyChange } from './apply-change'
 import type { Checkout, WorkspaceOptions } from './checkout'
 import { openCheckout } from './checkout'
 import { commitChanges } from './commit-changes'
@@ -9,6 +10,7 @@ import { Committer } from './identity'
 import type { OuterRules } from './ignore-rules'
 import { readOuterRules } from './ignore-rules'
 import { clearStaleLocks } from './locks'
+import { mergeBranch } from './merge-branch'
 import { halfDoneOperations } from './operations'
 import { rollBack } from './roll-back'
 import { overlay, takeSnapshot } from './snapshot'
@@ -45,6 +47,9 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
     rollBack: (now, target) => unlocked(async () => rollBack(checkout, await outer(), planPaths, now, target)),
     commitChanges: (since, now, message) =>
       unlocked(async () => commitChanges(checkout, await outer(), committer, since, now, message)),
+    applyChange: (now, from, to, skip) => applyChange(checkout, now.tree, from, to, skip),
+    merge: (now, branch) =>
+      unlocked(() => mergeBranch(checkout, committer, now, branch)),
     switchBranch: (name) => unlocked(() => switchBranch(checkout, name)),
     exportTree: (tree, dir) =>
       checkout.withScratch(async (scratch) => {

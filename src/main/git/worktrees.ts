@@ -3,7 +3,7 @@ import { dirname } from 'node:path'
 import { NightloopError } from '@shared/errors'
 import { hasObject } from './commits'
 import type { Git } from './git'
-import { hostGit } from './host-git'
+import { hostGit, hostGitForRefs } from './host-git'
 import { locateRepository } from './locate'
 import type { RepoLocation } from './types'
 
@@ -16,7 +16,7 @@ export async function addWorktree(location: RepoLocation, dir: string, branch: s
     throw new NightloopError('usage', 'A worktree needs a commit to start from. Make a first commit and try again.')
   }
   await mkdir(dirname(dir), { recursive: true })
-  const git = hostGit(location, await configuredHooksOff(reading))
+  const git = await hostGitForRefs(location)
   const target = exists ? ['--', dir, branch] : ['--no-track', '-b', branch, '--', dir, 'HEAD']
   const { code, stderr } = await git.attempt(['worktree', 'add', '--quiet', '--no-checkout', ...target])
   if (code !== 0) throw new NightloopError('conflict', `No worktree was made for ${branch}: ${stderr.trim()}`)
@@ -38,7 +38,3 @@ export async function checkBranchName(git: Git, name: string): Promise<void> {
   }
 }
 
-async function configuredHooksOff(git: Git): Promise<string[]> {
-  const keys = await git.fields(['config', '--list', '--name-only', '-z'])
-  return keys.filter((key) => /^hook\..+\.command$/.test(key)).map((key) => key.replace(/command$/, 'enabled=false'))
-}

@@ -1,0 +1,58 @@
+import { lstatSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Checkout } from './checkout'
+import type { Git } from './git'
+import { fromRaw } from './git'
+import { CONFLICT, mergeEntry } from './merge-entry'
+import type { Difference } from './tree-edits'
+import { differences, editWorkTree, isGitlink } from './tree-edits'
+
+/** Every file is merged before any is written. */
+export async function applyChange(
+  checkout: Checkout,
+  workTree: string,
+  from: string,
+  to: string,
+  skip: (path: string) => boolean,
+): Promise<string[]> {
+  const { git } = checkout
+  const [change, since, renamed] = await Promise.all([
+    differences(git, from, to),
+    differences(git, from, workTree),
+    renames(git, from, workTree),
+  ])
+  const edits = new Map<string, Difference>()
+  const conflicts: string[] = []
+  for (const [original, difference] of change) {
+    if (skip(fromRaw(original)) || isGitlink(difference.from) || isGitlink(difference.to)) continue
+    const path = renamed.get(original) ?? original
+    const onto = (since.get(path) ?? { to: difference.from }).to
+    const merged = await mergeEntry(checkout, difference, onto)
+    if (merged === CONFLICT) conflicts.push(path)
+    else if (merged !== onto) edits.set(path, { from: onto, to: merged })
+  }
+  for (const [path, edit] of edits) {
+    if (edit.from === null && isTaken(checkout, path, edits)) conflicts.push(path)
+  }
+  if (conflicts.length === 0) await editWorkTree(checkout, edits)
+  return conflicts.map(fromRaw)
+}
+
+async function renames(git: Git, from: string, to: string): Promise<Map<string, string>> {
+  const fields = await git.rawFields(['diff-tree', '-r', '-z', '-M', '--diff-filter=R', '--name-status', from, to, '--'])
+  const found = new Map<string, string>()
+  for (let at = 0; at < fields.length; at += 3) found.set(fields[at + 1] ?? '', fields[at + 2] ?? '')
+  return found
+}
+
+/** Whether a new file would replace something that no snapshot holds at that path: an ignored file, a folder, a parent. */
+function isTaken(checkout: Checkout, path: string, edits: Map<string, Difference>): boolean {
+  const parts = path.split('/')
+  for (let depth = 1; depth <= parts.length; depth++) {
+    const step = parts.slice(0, depth).join('/')
+    const stats = lstatSync(join(checkout.location.topDir, fromRaw(step)), { throwIfNoEntry: false })
+    if (!stats || edits.get(step)?.to === null) return false
+    if (!stats.isDirectory()) return true
+  }
+  return true
+}
