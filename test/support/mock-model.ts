@@ -1,3 +1,7 @@
+import { once } from 'node:events'
+import { createServer } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { text } from 'node:stream/consumers'
 import { type ChatCompletionRequest, type ChatMessage, LLMock } from '@copilotkit/aimock'
 
 /** What the scripted model sees of one request. */
@@ -65,7 +69,7 @@ function describeRequest(request: ChatCompletionRequest): ModelRequest {
     model: request.model,
     tools: request.tools?.map((tool) => tool.function.name) ?? [],
     messages,
-    latest: unanswered.map(({ text }) => text).join('\n'),
+    latest: unanswered.map((message) => message.text).join('\n'),
   }
 }
 
@@ -75,6 +79,23 @@ function respond(reply: Reply, tools: string[]) {
   if ('run' in reply) return { toolCalls: [shellCall(tools, reply.run)], usage: USAGE }
   if ('call' in reply) return { toolCalls: [toolCall(reply.call, reply.input)], usage: USAGE }
   return { toolCalls: reply.delegate.map((prompt) => subagentCall(tools, prompt)), usage: USAGE }
+}
+
+/** Codex keeps its subagent tools in a namespace, which the mock library cannot put in a call. */
+async function startFront(mockUrl: string) {
+  const server = createServer(async (request, response) => {
+    try {
+      const body = request.method === 'POST' ? await text(request) : undefined
+      const answer = await fetch(mockUrl + request.url, { method: request.method, body })
+      const reply = await answer.text()
+      response.writeHead(answer.status, { 'content-type': answer.headers.get('content-type') ?? 'text/plain' })
+      response.end(reply.replace(/"name":"(spawn|wait)_agent"/g, '"namespace":"multi_agent_v1",$&'))
+    } catch {
+      response.destroy()
+    }
+  })
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+  return server
 }
 
 /** A model on loopback that speaks the Anthropic, OpenAI and Gemini protocols and says what `script` tells it to. */
@@ -91,8 +112,17 @@ export async function startMockModel(script: (request: ModelRequest) => Reply) {
       return respond(script(request), request.tools)
     },
   })
-  const url = await server.start()
-  return { url, host: new URL(url).host, requests, stop: () => server.stop() }
+  const front = await startFront(await server.start())
+  const host = `127.0.0.1:${(front.address() as AddressInfo).port}`
+  return {
+    url: `http://${host}`,
+    host,
+    requests,
+    async stop() {
+      front.close().closeAllConnections()
+      await server.stop()
+    },
+  }
 }
 
 export type MockModel = Awaited<ReturnType<typeof startMockModel>>

@@ -2,17 +2,19 @@ import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Agent, AgentRequest } from './agent'
 import { option } from './arguments'
+import { readErrorLines } from './error-lines'
 import { providerError } from './errors'
 import { fields, items, text } from './fields'
 import { messageTokens, readMessageBlocks } from './message-blocks'
 import { createStreamReader, type Protocol } from './stream-reader'
 import type { Turn } from './turn'
 
-const READING_TOOLS = ['Read', 'Grep', 'glob', 'finder']
+const WRITING_TOOLS = ['Bash', 'shell_command', 'create_file', 'edit_file', 'apply_patch', 'undo_edit', 'format_file']
 
 function ampProtocol(turn: Turn): Protocol {
   const subagents = new Set<string>()
   return {
+    ...readErrorLines(turn),
     onEvent(event) {
       turn.conversationId ??= text(event.session_id) || null
       if (event.type === 'result') {
@@ -38,10 +40,7 @@ function ampProtocol(turn: Turn): Protocol {
 async function writeSettings({ readOnly, maxSubagents, scratchDir }: AgentRequest): Promise<string | null> {
   if (!readOnly && maxSubagents > 0) return null
   const path = join(scratchDir, 'amp-settings.json')
-  await writeFile(
-    path,
-    JSON.stringify(readOnly ? { 'amp.tools.enable': READING_TOOLS } : { 'amp.tools.disable': ['Task'] }),
-  )
+  await writeFile(path, JSON.stringify({ 'amp.tools.disable': ['Task', ...(readOnly ? WRITING_TOOLS : [])] }))
   return path
 }
 

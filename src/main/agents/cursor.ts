@@ -1,5 +1,6 @@
 import type { Agent } from './agent'
 import { option } from './arguments'
+import { readErrorLines } from './error-lines'
 import { providerError } from './errors'
 import { type Fields, fields, text, total } from './fields'
 import { readMessageBlocks } from './message-blocks'
@@ -25,6 +26,7 @@ function cursorProtocol(turn: Turn): Protocol {
   }
 
   return {
+    ...readErrorLines(turn),
     onEvent(event) {
       turn.conversationId ??= text(event.session_id) || null
       if (event.type === 'assistant') readMessageBlocks(event, turn)
@@ -35,11 +37,6 @@ function cursorProtocol(turn: Turn): Protocol {
       // `result` runs all of the turn's messages together, so the final one is taken from the stream.
       if (event.is_error) turn.fail(providerError(text(event.result), null))
       else turn.succeed()
-    },
-    // Cursor reports a failure on standard error, with no event.
-    onOutput(line) {
-      const error = providerError(line, null)
-      if (/^\w*Error:/.test(line) && error.kind !== 'crash') turn.emit({ type: 'retry', error })
     },
   }
 }

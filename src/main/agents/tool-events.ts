@@ -7,7 +7,7 @@ const DETAIL_CHARS = 20_000
 const VERBS: [string, RegExp][] = [
   ['Plan', /todo|plan|intent/i],
   ['Delegate', /^(agent|task|(invoke|spawn)_agent)$/i],
-  ['Run', /^(bash|powershell|shell|run_shell_command)$/i],
+  ['Run', /^(bash|powershell|(run_)?shell(_command)?)$/i],
   ['Fetch', /^(google_)?web_?(fetch|search)$|^read_web_page$/i],
   ['Read', /^(read(_file|_many_files)?|view)$/i],
   ['Write', /^((write|create)(_file)?)$/i],
