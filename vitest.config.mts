@@ -19,7 +19,7 @@ export default defineConfig({
     maxWorkers: 2,
     projects: [
       { extends: true, test: { name: 'unit', include: ['src/**/*.test.ts', 'electron/**/*.test.ts'] } },
-      ...['integration', 'e2e', 'desktop', 'full'].map(suite),
+      ...['integration', 'e2e', 'desktop', 'install', 'full'].map(suite),
     ],
   },
 })
