@@ -74,7 +74,11 @@ function pythonChecks(files: ProjectFiles, names: Set<string>): string[] {
   const configured = ['pyproject.toml', 'setup.cfg', 'tox.ini'].some((file) =>
     /^\[(?:tool[.:])?pytest/m.test(files.read(file) ?? ''),
   )
-  const folders = ['tests', 'test'].filter((dir) => names.has(dir))
+  const tops = ['tests', 'test'].filter((dir) => names.has(dir))
+  const folders = tops.flatMap((top) => [
+    top,
+    ...files.list(top).flatMap((name) => (name.includes('.') ? [] : `${top}/${name}`)),
+  ])
   const hasTests = [...names, ...folders.flatMap((dir) => files.list(dir))].some((name) =>
     /^(?:test_.*|.*_test|conftest)\.py$/.test(name),
   )

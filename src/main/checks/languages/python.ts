@@ -39,7 +39,11 @@ export function pythonTests(code: Code): TestCase[] {
     return skip
   }
 
-  for (const statement of statementsOf(code)) {
+  const statements = statementsOf(code)
+  const headers = statements.filter(({ from }) => code.at(from) === 'class')
+  const bases = new Set(headers.flatMap(({ from, to }) => code.slice(from + 2, to).map(({ text }) => text)))
+
+  for (const statement of statements) {
     const { from, to, blockEnd, indent } = statement
     if (from < resumeAt) continue
     const scope = outline.at(from)
@@ -56,7 +60,8 @@ export function pythonTests(code: Code): TestCase[] {
 
     if (code.at(keyword) === 'class') {
       const hasBase = code.at(keyword + 2) === '(' && !/^\((?:object)?\)/.test(code.text(keyword + 2, bodyFrom))
-      if (name.startsWith('Test') || hasBase || /Mixin|Base/.test(name)) outline.open(name, blockEnd - 1, marked)
+      if (name.startsWith('Test') || hasBase || bases.has(name) || /Mixin|Base/.test(name))
+        outline.open(name, blockEnd - 1, marked)
       else resumeAt = blockEnd
     } else if (code.at(keyword) === 'def') {
       const start = code.at(bodyFrom) === '"' ? bodyFrom + 1 : bodyFrom

@@ -7,6 +7,8 @@ const OPENERS = new Set(['def', 'class', 'module', 'do', 'begin', 'case'])
 /** These open a block only at the start of an expression; elsewhere they modify a statement. */
 const CONDITIONS = new Set(['if', 'unless', 'while', 'until', 'for'])
 const SKIP_CALLS = new Set(['skip', 'pending', 'omit'])
+/** How far from a call its block is looked for. */
+const HEADER_TOKENS = 100
 
 export function rubyTests(code: Code): TestCase[] {
   const outline = new Outline()
@@ -72,7 +74,7 @@ function startsStatement(code: Code, index: number): boolean {
 /** The `do` or brace of the call at `call`, or else the start of the next statement. */
 function blockStart(code: Code, call: number): number {
   let index = call + 1
-  for (; index < code.length; index = code.close(index) + 1) {
+  for (; index < Math.min(code.length, call + HEADER_TOKENS); index = code.close(index) + 1) {
     const continues = [',', ':', '\\'].includes(code.at(index - 1))
     if (code.at(index) === 'do' || (!continues && (code.at(index) === '{' || startsStatement(code, index)))) break
   }

@@ -67,9 +67,17 @@ const LAYOUT = new Set('(),;\\')
 /** The same for two pieces of code that differ only in formatting. */
 export function spelling(tokens: Token[]): string[] {
   return tokens.flatMap(({ kind, text }, index) => {
-    if (kind === 'mark') return LAYOUT.has(text) ? [] : text
-    if (kind === 'number') return text.toLowerCase().replace(/\.0$/, '')
+    const isUnionStart = text === '|' && [':', '=', '<', '('].includes(tokens[index - 1]?.text ?? '')
+    const isJsxSpace = [0, 1, 2].some((back) => isSpaceExpression(tokens, index - back))
+    if (isJsxSpace) return []
+    if (kind === 'mark') return LAYOUT.has(text) || isUnionStart ? [] : text
+    if (kind === 'number') return /^\d+\.\d+$/.test(text) ? String(Number(text)) : text.toLowerCase()
     const isKey = tokens[index + 1]?.text === ':'
     return kind === 'string' && !isKey ? `"${text}` : text
   })
+}
+
+/** The `{' '}` that keeps a space when JSX is wrapped. */
+function isSpaceExpression(tokens: Token[], open: number): boolean {
+  return tokens[open]?.text === '{' && tokens[open + 1]?.text === ' ' && tokens[open + 2]?.text === '}'
 }

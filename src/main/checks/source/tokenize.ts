@@ -19,6 +19,7 @@ const RUST_CHARACTER = /'(?:\\.[^'\n]{0,8}|[^'\\\n])'/uy
 const RUBY_HEREDOC = /<<[~-]?(['"]?)([A-Z_][A-Z_\d]*)\1/y
 const RUBY_PERCENT = /%[qQwWiIr]?([([{])/y
 const PYTHON_PREFIX = /[rRbBuUfF]{1,2}(?=['"])/y
+const QUOTED_DELIMITER = /(['"])[{}`]\1/y
 const BEFORE_REGEX = new Set([...'(,=:[!&|?{;>~', 'return', 'match'])
 export const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}' }
 /** How far a one-line literal may reach, which keeps a minified file linear. */
@@ -150,6 +151,7 @@ function interpolated(text: string, open: number, hole: string): Literal {
     const char = text.charAt(at)
     const inString = nesting.at(-1) === quote
     if (char === '\\') at++
+    else if (!inString && matchAt(QUOTED_DELIMITER, text, at)) at += 2
     else if (char === nesting.at(-1)) nesting.pop()
     else if (inString ? char === '{' && text.startsWith(hole, at - 1) && text[at - 2] !== '\\' : char === '{') {
       nesting.push('}')
