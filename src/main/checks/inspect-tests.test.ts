@@ -58,6 +58,8 @@ describe('JavaScript', () => {
     ['expect(refund(5))', 'this.skip(); $&', SKIPPED],
     ['expect(refund(5))', 't.skip("later"); $&', SKIPPED],
     ['expect(refund(5))', 'return\n$&', SKIPPED],
+    ['describe(', 'const it = test.skip\n$&', SKIPPED],
+    ['// more', "test('a', 'b')", ''],
     ['// more', 'test.skip(isCi, "slow")', SKIPPED],
     ['// more', 'before(function () { this.skip() })', SKIPPED],
     ['test(', 'test.only(', FOCUSED],

@@ -6,6 +6,7 @@ const KEY = ['AKIA', 'Q3ZP7RT2MW5LX9BD'].join('')
 it.each([
   ['src/a.ts', '// TODO: handle refunds', 'placeholder'],
   ['src/a.ts', "throw new Error('Not implemented')", 'placeholder'],
+  ['src/a.ts', "const sample = '// TODO: handle refunds'", ''],
   ['src/a.rs', 'fn a() { todo!() }', 'placeholder'],
   ['a.py', 'def a():\n    raise NotImplementedError', 'placeholder'],
   ['a.py', 'class A(ABC):\n  def a():\n    raise NotImplementedError', ''],

@@ -1,5 +1,4 @@
 import { stripVTControlCharacters } from 'node:util'
-import { messageOf } from '@shared/errors'
 import type { CheckResult } from '@shared/model/iteration'
 import type { Command, Exec } from '../process/command'
 
@@ -45,14 +44,8 @@ export async function runCommand(
     held += text
     if (held.length > 2 * HELD_CHARS) held = held.slice(-HELD_CHARS)
   }
-  let status: CheckResult['status'] = 'failed'
-  try {
-    const exit = await exec({ ...command, env: { ...command.env, CI: 'true' } }, { timeoutMs, signal, onOutput })
-    if (exit.timedOut) status = 'timed-out'
-    else if (exit.code === 0) status = 'passed'
-  } catch (error) {
-    onOutput(`\nThe command could not be run: ${messageOf(error)}`)
-  }
+  const exit = await exec({ ...command, env: { ...command.env, CI: 'true' } }, { timeoutMs, signal, onOutput })
+  const status = exit.timedOut ? 'timed-out' : exit.code === 0 ? 'passed' : 'failed'
   const tail = Buffer.from(stripVTControlCharacters(held)).subarray(-OUTPUT_BYTES).toString()
   return { status, durationMs: Math.round(performance.now() - startedMs), output: tail.replace(/^\uFFFD{1,3}/, '') }
 }

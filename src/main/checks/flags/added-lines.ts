@@ -2,7 +2,8 @@ import type { Finding } from '@shared/model/iteration'
 import { finding } from '../finding'
 import { newPaths, oldPaths, type Inspection } from '../inspection'
 import { isTestSide, languageOf } from '../languages'
-import { lineSet, linesNotIn } from '../source/lines'
+import { lineSet, linesNotIn, type Line } from '../source/lines'
+import { tokenize } from '../source/tokenize'
 import { secretIn } from './secrets'
 
 const GENERATED =
@@ -24,17 +25,31 @@ export async function flagAddedLines({ changes, trees }: Inspection): Promise<Fi
   const flags: Finding[] = []
   for (const [file, text] of await trees.after.read(newPaths(written))) {
     const isTest = isTestSide(file)
-    const isCode = languageOf(file) !== undefined
-    const isStub = (line: string): boolean => ABSTRACT.test(line) && !hasAbstracts
-    const hasAbstracts = /abstract|\bABC\b|Protocol|class Base/i.test(text)
-    for (const { text: whole, number } of linesNotIn(known, text)) {
-      const line = whole.slice(0, LINE_CHARS).trimEnd()
-      const secret = secretIn(line, isTest)
-      if (secret) flags.push(finding('secret', `This line holds what looks like ${secret}.`, file, number))
-      else if (isCode && (isStub(line) || PLACEHOLDERS.some((pattern) => pattern.test(line)))) {
-        flags.push(finding('placeholder', 'A placeholder or a note of unfinished work was left here.', file, number))
-      }
+    const lines = linesNotIn(known, text).map((line) => ({ ...line, text: line.text.slice(0, LINE_CHARS).trimEnd() }))
+    for (const line of lines) {
+      const secret = secretIn(line.text, isTest)
+      if (secret) flags.push(finding('secret', `This line holds what looks like ${secret}.`, file, line.number))
+    }
+    for (const { number } of placeholdersAmong(lines, file, text)) {
+      flags.push(finding('placeholder', 'A placeholder or a note of unfinished work was left here.', file, number))
     }
   }
   return flags
+}
+
+function placeholdersAmong(lines: Line[], file: string, text: string): Line[] {
+  const language = languageOf(file)
+  if (!language) return []
+  const patterns = /abstract|\bABC\b|Protocol|class Base/i.test(text) ? PLACEHOLDERS : [...PLACEHOLDERS, ABSTRACT]
+  const isPlaceholder = (line: string): boolean => patterns.some((pattern) => pattern.test(line.slice(0, LINE_CHARS)))
+  const found = lines.filter((line) => isPlaceholder(line.text))
+  if (found.length === 0) return []
+  // One that lies wholly inside a string is data.
+  const strings = tokenize(text, language).filter(({ kind }) => kind === 'string')
+  const inStrings = new Set(
+    strings.flatMap((token) =>
+      token.text.split('\n').flatMap((part, index) => (isPlaceholder(part) ? token.line + index : [])),
+    ),
+  )
+  return found.filter(({ number }) => !inStrings.has(number))
 }

@@ -57,6 +57,8 @@ export function javascriptTests(code: Code): TestCase[] {
     }
 
     const { name, end } = code.path(index)
+    const isRebound = (testWords.has(name) || SUITES.has(name)) && code.at(end) === '='
+    if (isRebound && code.path(end + 1).name.endsWith('.skip')) outline.skipScope({ line, always: true })
     if (HOOK.test(name) && code.at(end) === '(') {
       outline.skipScope(skipInBody(code, end, code.close(end), (at) => skipCall(code, at)))
       index = code.close(end)
@@ -73,7 +75,8 @@ export function javascriptTests(code: Code): TestCase[] {
     const titleEnd = code.find([','], open + 1, close)
     const hasTitle = code.at(open + 1) === '"'
     const callback = callbackAt(code, titleEnd + 1, close)
-    if (!hasTitle && !callback) {
+    const isPending = hasTitle && (titleEnd + 1 >= close || code.at(titleEnd + 1) === '{')
+    if (!isPending && !callback) {
       // Playwright's `test.skip(condition)` covers its suite.
       const kind = skipCall(code, index)
       if (kind) outline.skipScope({ line, always: kind === 'always' })
