@@ -6,13 +6,7 @@ import { openSqlite, type Database } from './sqlite'
 export function openDatabase(file: string, migrations = MIGRATIONS): Database {
   const db = openSqlite(file)
   try {
-    const version = db.pragma('user_version', { simple: true }) as number
-    if (version > migrations.length) {
-      throw new NightloopError(
-        'usage',
-        `${file} was written by a newer Nightloop and has been left as it is. Update Nightloop to open it.`,
-      )
-    }
+    const version = schemaVersion(db, file, migrations.length)
     db.pragma('journal_mode = WAL')
     db.pragma('synchronous = NORMAL')
     db.pragma('foreign_keys = ON')
@@ -27,6 +21,13 @@ export function openDatabase(file: string, migrations = MIGRATIONS): Database {
     db.close()
     throw explainDamage(error, file)
   }
+}
+
+export function schemaVersion(db: Database, file: string, newest = MIGRATIONS.length): number {
+  const version = db.pragma('user_version', { simple: true }) as number
+  if (version <= newest) return version
+  const message = `${file} was written by a newer Nightloop and has been left as it is. Update Nightloop to open it.`
+  throw new NightloopError('usage', message)
 }
 
 /** Turns SQLite's report of a damaged file into advice, and passes any other error through. */

@@ -47,12 +47,10 @@ export class IterationStore {
   }
 
   get(repoId: string, iteration: number): Iteration | null {
-    return this.whole('SELECT * FROM iterations WHERE repoId = ? AND iteration = ?', repoId, iteration)
-  }
-
-  /** The iteration that was running when an engine died. */
-  unjudged(repoId: string): Iteration | null {
-    return this.whole('SELECT * FROM iterations WHERE repoId = ? AND verdict IS NULL', repoId)
+    const stored = this.table.first('SELECT * FROM iterations WHERE repoId = ? AND iteration = ?', repoId, iteration)
+    if (!stored) return null
+    const { evidence, ...row } = stored
+    return { ...row, ...evidence }
   }
 
   since(startedAt: string): IterationRow[] {
@@ -73,12 +71,5 @@ export class IterationStore {
       SELECT count(*) AS count FROM iterations JOIN repos ON repos.id = repoId
       WHERE review IS NULL AND verdict IS NOT NULL AND NOT removed`
     return this.table.first<{ count: number }>(sql)?.count ?? 0
-  }
-
-  private whole(sql: string, ...params: unknown[]): Iteration | null {
-    const stored = this.table.first(sql, ...params)
-    if (!stored) return null
-    const { evidence, ...row } = stored
-    return { ...row, ...evidence }
   }
 }

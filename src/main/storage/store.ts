@@ -1,10 +1,10 @@
-import { openDatabase } from './database'
+import { explainDamage, openDatabase, schemaVersion } from './database'
 import { DocumentStore } from './documents'
 import { InboxStore } from './inbox'
 import { IterationStore } from './iterations'
 import { RepoStore } from './repos'
 import { RunStore } from './runs'
-import type { Database } from './sqlite'
+import { openSqlite, type Database } from './sqlite'
 import { TaskStore } from './tasks'
 import { WaitStore } from './waits'
 
@@ -21,7 +21,22 @@ export interface Store {
 }
 
 export function openStore(file: string): Store {
-  const db = openDatabase(file)
+  return storeOn(openDatabase(file))
+}
+
+/** Reads without migrating or writing. Null when an engine has yet to create the tables. */
+export function readStore<T>(file: string, read: (store: Store) => T): T | null {
+  const db = openSqlite(file, { readonly: true })
+  try {
+    return schemaVersion(db, file) > 0 ? read(storeOn(db)) : null
+  } catch (error) {
+    throw explainDamage(error, file)
+  } finally {
+    db.close()
+  }
+}
+
+function storeOn(db: Database): Store {
   return {
     db,
     repos: new RepoStore(db),

@@ -2,11 +2,16 @@ import type { TaskRecord } from '@shared/model/status'
 import type { Database } from './sqlite'
 import { Table } from './table'
 
+export interface StoredTask extends TaskRecord {
+  /** What the task asked for when it was verified. */
+  verifiedFor?: string
+}
+
 interface Stored {
   repoId: string
   planFile: string
   taskId: string
-  record: TaskRecord
+  record: StoredTask
 }
 
 export class TaskStore {
@@ -16,7 +21,7 @@ export class TaskStore {
     this.table = new Table(db, 'tasks', { record: 'json' })
   }
 
-  all(repoId: string, planFile: string): Map<string, TaskRecord> {
+  all(repoId: string, planFile: string): Map<string, StoredTask> {
     const rows = this.table.all('SELECT * FROM tasks WHERE repoId = ? AND planFile = ?', repoId, planFile)
     return new Map(rows.map((row) => [row.taskId, row.record]))
   }

@@ -1,0 +1,42 @@
+import { NightloopError } from '@shared/errors'
+import type { Plan } from '@shared/model/plan'
+import type { RepoSettings } from '@shared/model/settings'
+import type { Assignment } from '../../loop/assignment'
+import { composePrompt } from '../../loop/brief'
+import { ownPrompt, repoPrompt, type PlanFiles } from '../../plans'
+import type { Repo } from '../repo/repo'
+import { readDocument } from '../repo/steering'
+
+export function readNamedPrompt(files: PlanFiles, file: string): string {
+  const text = files.read(file)
+  if (text === null) throw new NightloopError('usage', `The prompt file ${file} does not exist. Check its name.`)
+  return text
+}
+
+/** What the next iteration is sent. */
+export function promptFor(repo: Repo, settings: RepoSettings, plan: Plan, assignment: Assignment, commands: string[]): string {
+  const { steering, remark, accepted } = repo.ledger.value
+  const summary = plan.documents.find(({ role }) => role === 'summary')
+  const record = repo.tasks.get(plan.file, assignment.task?.id ?? null)
+  return composePrompt({
+    projectDir: repo.path,
+    prompt: basePrompt(repo.plan.files(), settings, plan),
+    plan,
+    assignment,
+    steering,
+    summary: summary ? readDocument(repo, summary.file) : null,
+    record: { ...record, allowTestChanges: record.allowTestChanges || settings.allowTestChanges },
+    remark,
+    commands,
+    checks: accepted?.checks.filter(({ command }) => commands.includes(command)) ?? [],
+    protect: settings.protect,
+    completionPromise: settings.completionPromise,
+  })
+}
+
+/** A repository's own prompt is written for implementing, so another mode follows it with ours. */
+function basePrompt(files: PlanFiles, { prompt, mode }: RepoSettings, plan: Plan): string {
+  const theirs = prompt === null ? repoPrompt(files, plan) : readNamedPrompt(files, prompt)
+  const ours = theirs === null || mode !== 'implement' ? ownPrompt(plan, mode) : null
+  return [theirs, ours].filter((text) => text !== null).join('\n\n')
+}

@@ -1,0 +1,114 @@
+import { addUsage } from '@shared/model/agent'
+import { IterationEvidence, IterationRow, type Finding, type Iteration } from '@shared/model/iteration'
+import { describeFailures } from '../../loop/brief'
+import type { Question } from '../../loop/state'
+import { brokenChecks, type Judgement } from '../../loop/verdict'
+import { dependantsOf } from '../../plans'
+import type { Repo } from '../repo/repo'
+import { demandOf } from '../repo/task-records'
+import type { Inspection } from './inspect'
+import type { Shift } from './shift'
+import type { Weighing } from './weigh'
+
+export function saveIteration(repo: Repo, iteration: Iteration): void {
+  const values = { ...IterationRow.parse(iteration), evidence: IterationEvidence.parse(iteration) }
+  repo.services.store.iterations.update(repo.id, iteration.iteration, values)
+  repo.touch()
+}
+
+/** Saves the verdict with all that follows from it, and what must now be done in git, in one transaction. */
+export function recordVerdict(
+  { repo, settings }: Shift,
+  begun: Iteration,
+  found: Inspection,
+  weighing: Weighing,
+  question: Question | null,
+): Iteration {
+  const { judgement } = weighing
+  const credited = judgement.credits ? found.ticked : []
+  const sum = (key: 'linesAdded' | 'linesRemoved'): number => found.ownChanges.reduce((total, change) => total + change[key], 0)
+  const other = found.planBefore.tasks.find(({ id }) => credited.includes(id) && !credited.includes(begun.taskId ?? ''))
+  const iteration: Iteration = {
+    ...begun,
+    ...(other && { taskId: other.id, title: other.title, criteria: other.criteria }),
+    ...addUsage(begun, weighing.usage),
+    verdict: judgement.verdict,
+    reason: judgement.reason,
+    credited,
+    commits: found.commits,
+    flags: weighing.flags,
+    linesAdded: sum('linesAdded'),
+    linesRemoved: sum('linesRemoved'),
+    endedAt: new Date().toISOString(),
+    violations: found.violations,
+    checks: weighing.checks,
+    failedBefore: weighing.failedBefore,
+    after: found.after,
+  }
+
+  const { taskId } = begun
+  const planFile = found.planBefore.file
+  const attempts = repo.tasks.get(planFile, taskId).attempts + Number(judgement.usesAttempt)
+  const exhausted = judgement.usesAttempt && attempts >= settings.maxAttempts
+  const parks = taskId !== null && (exhausted || (question !== null && settings.onBlock === 'continue'))
+  const parked = parks ? (question?.text ?? describeExhaustion(attempts, judgement)) : null
+  const { owed, steering } = repo.ledger.value
+  const steeringDone = judgement.action === 'accept' || exhausted || question?.aboutTask
+
+  repo.services.store.transaction(() => {
+    saveIteration(repo, iteration)
+    repo.tasks.update(planFile, taskId, {
+      attempts: taskId === null && (exhausted || judgement.action === 'accept') ? 0 : attempts,
+      parked,
+      feedback: feedbackFor(iteration, judgement, repo.tasks.get(planFile, taskId).feedback),
+    })
+    recordOnTasks(repo, iteration, found)
+    repo.ledger.update({
+      owed: {
+        step: parks || exhausted ? 'set-aside' : judgement.action,
+        iteration: iteration.iteration,
+        reopen: judgement.credits ? [] : found.ticked,
+      },
+      steering: steeringDone && owed?.step === 'judge' ? steering.slice(owed.steering) : steering,
+    })
+    const text = question?.text ?? parked
+    if (text !== null) {
+      const dependants = taskId === null ? 0 : dependantsOf(found.planBefore.tasks, taskId).length
+      repo.raise({ kind: question?.kind ?? 'parked', text, taskId, iteration: iteration.iteration, dependants })
+    }
+  })
+  return iteration
+}
+
+function recordOnTasks(repo: Repo, iteration: Iteration, { planBefore, planAfter }: Inspection): void {
+  const { taskId, verdict, attempt, linesAdded, linesRemoved, credited } = iteration
+  const { file } = planBefore
+  const last = verdict && { iteration: iteration.iteration, verdict, attempt, linesAdded, linesRemoved }
+  repo.tasks.update(file, taskId, { last, usage: addUsage(repo.tasks.get(file, taskId).usage, iteration) })
+  for (const task of planAfter?.tasks.filter(({ id }) => credited.includes(id)) ?? []) {
+    const verified = verdict === 'verified'
+    repo.tasks.update(file, task.id, { last, verified, verifiedFor: demandOf(task), attempts: 0, parked: null, feedback: null })
+  }
+  repo.services.inbox.resolve((item) => item.repoId === repo.id && credited.includes(item.taskId ?? ''))
+}
+
+function describeExhaustion(attempts: number, { reason }: Judgement): string {
+  const tooLarge = reason.endsWith('timed out.') ? ' The task may be too large for one iteration: split it.' : ''
+  return `Parked after ${attempts === 1 ? '1 attempt' : `${attempts} attempts`}. ${reason}${tooLarge}`
+}
+
+/** What the next attempt at the task is told. An interruption or a question leaves earlier feedback standing. */
+function feedbackFor(iteration: Iteration, { verdict, reason, action }: Judgement, earlier: string | null): string | null {
+  const partial = 'Whatever it changed is still in the checkout: look at git status and the log, and go on from there.'
+  if (verdict === 'interrupted' || verdict === 'blocked') return earlier ?? `The last attempt did not finish. ${partial}`
+  if (verdict === 'failed') return `${reason} ${partial}`
+  if (verdict === 'no-progress') return `The last iteration made no progress. ${reason}`
+  if (verdict !== 'rejected') return null
+  if (action === 'set-aside') return ['The last attempt was rejected:', ...iteration.violations.map(describeFinding)].join('\n')
+  const failures = describeFailures(brokenChecks(iteration))
+  return [`The last attempt was rejected. ${reason} Fix that, building on its work.`, failures].filter(Boolean).join('\n\n')
+}
+
+function describeFinding({ file, line, message }: Finding): string {
+  return `- ${message}${file ? ` (${file}${line ? `:${line}` : ''})` : ''}`
+}

@@ -1,0 +1,78 @@
+import { mkdtemp, rm } from 'node:fs/promises'
+import { join } from 'node:path'
+import { UNKNOWN_USAGE, type Usage } from '@shared/model/agent'
+import type { CheckResult, Finding } from '@shared/model/iteration'
+import { proveTests } from '../../checks'
+import { failingChecks, judge, judgeBeforeChecks, type Facts, type Judgement, type TurnEnd } from '../../loop/verdict'
+import { checkCommands, runShiftChecks } from './checking'
+import type { Inspection } from './inspect'
+import { askSecondOpinion } from './second-opinion'
+import type { Shift } from './shift'
+
+export interface Weighing {
+  judgement: Judgement
+  checks: CheckResult[]
+  failedBefore: string[]
+  flags: Finding[]
+  /** Of the second opinion. */
+  usage: Usage
+}
+
+/** Gathers as much evidence as the verdict needs, the cheapest first, and gives the verdict. */
+export async function weigh(shift: Shift, found: Inspection, end: TurnEnd, budgetUsd: number | null): Promise<Weighing> {
+  const { repo, settings, signal } = shift
+  const facts: Facts = {
+    end,
+    violations: found.violations,
+    // The first iteration of a feature list is there to write the plan.
+    realChanges: found.changes.length > 0 || (found.planBefore.needsInitializer && !found.planAfter?.needsInitializer),
+    worked: found.ownChanges.length > 0,
+    ticked: found.ticked,
+    bareTicksAreWork: found.planBefore.format === 'features',
+    checks: [],
+    failedBefore: failingChecks(repo.ledger.value.accepted?.checks ?? []).map(({ command }) => command),
+    objections: null,
+  }
+  const flags = [...found.flags]
+  let usage = UNKNOWN_USAGE
+
+  if (!judgeBeforeChecks(facts)) {
+    facts.checks = await runShiftChecks(shift, checkCommands(repo, settings), 'Running checks')
+    if (settings.proveTests && found.newTests.length > 0 && judge(facts).verdict === 'verified' && !signal.aborted) {
+      flags.push(...(await proveNewTests(shift, found)))
+    }
+    const finished = found.planBefore.tasks.filter(({ id }) => found.ticked.includes(id))
+    if (settings.secondOpinion && finished.length > 0 && judge(facts).credits && !signal.aborted) {
+      const opinion = await askSecondOpinion(shift, settings.secondOpinion, finished, found, budgetUsd)
+      facts.objections = opinion.objections
+      flags.push(...opinion.flags)
+      usage = opinion.usage
+    }
+    if (signal.aborted) facts.end = { kind: 'interrupted', reason: 'You stopped the run while this work was being checked.' }
+  }
+  return { judgement: judge(facts), checks: signal.aborted ? [] : facts.checks, failedBefore: facts.failedBefore, flags, usage }
+}
+
+async function proveNewTests(shift: Shift, found: Inspection): Promise<Finding[]> {
+  const { repo, settings, session, workspace, signal } = shift
+  shift.show('Trying the new tests on the old code')
+  const scratchDir = await mkdtemp(join(session.tmpDir, 'proof-'))
+  try {
+    return await proveTests({
+      ...repo.record.location,
+      newTests: found.newTests,
+      changes: found.changes,
+      checks: checkCommands(repo, settings),
+      exec: session.exec,
+      exportTree: (tree, dir) => workspace.exportTree(tree, dir),
+      reader: repo.reader,
+      before: found.base.tree,
+      after: found.after.tree,
+      scratchDir,
+      timeoutMs: settings.checkTimeoutMs,
+      signal,
+    })
+  } finally {
+    await rm(scratchDir, { recursive: true, force: true })
+  }
+}

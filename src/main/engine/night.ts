@@ -1,0 +1,43 @@
+import { HOUR_MS } from '@shared/format'
+import { UNKNOWN_USAGE, addUsage, type Usage } from '@shared/model/agent'
+import type { RepoTotals } from '../storage/iterations'
+import type { Store } from '../storage/store'
+import { Kept } from './kept'
+
+/** A start after this long with nothing running begins a new night, and with it the shared budgets. */
+const DAY_GAP_MS = 4 * HOUR_MS
+
+/** The stretch of work that Tonight shows and the shared budgets count over. */
+export class Night {
+  private readonly kept: Kept<{ startedAt: string | null }>
+  private cached: RepoTotals[] | null = null
+
+  constructor(private readonly store: Store) {
+    this.kept = new Kept<{ startedAt: string | null }>(store.documents.slot('night'), { startedAt: null })
+  }
+
+  get startedAt(): string | null {
+    return this.kept.value.startedAt
+  }
+
+  /** Call before a run starts while no other is going. */
+  beginIfRested(): void {
+    const lastActiveAt = Math.max(...[this.store.runs.lastEndedAt(), this.startedAt].map((at) => (at ? Date.parse(at) : 0)))
+    if (Date.now() - lastActiveAt < DAY_GAP_MS) return
+    this.kept.update({ startedAt: new Date().toISOString() })
+    this.recount()
+  }
+
+  /** Call when an iteration's usage or verdict has changed. */
+  recount(): void {
+    this.cached = null
+  }
+
+  totals(): RepoTotals[] {
+    return (this.cached ??= this.startedAt === null ? [] : this.store.iterations.totalsSince(this.startedAt))
+  }
+
+  spent(): Usage {
+    return this.totals().reduce<Usage>(addUsage, UNKNOWN_USAGE)
+  }
+}

@@ -1,0 +1,168 @@
+import { join } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
+import { NightloopError } from '@shared/errors'
+import type { Plan } from '@shared/model/plan'
+import { diskFiles, overlayFiles, readPlan, recordFiles, writePlanFiles, type PlanFiles, type Texts } from '../../plans'
+import type { DocumentStore } from '../../storage/documents'
+import { coalesced } from '../channel'
+import { Kept } from '../kept'
+import { SerialQueue } from '../serial-queue'
+import { FolderWatch } from './folder-watch'
+import { NO_ACCEPTED_PLAN, type AcceptedPlan } from './ledger'
+import { readProjectPlan, type KnownTasks, type PlanReading } from './plan-reading'
+
+/** Long enough for an editor's save, which is several events, to be read once. */
+const SETTLE_MS = 80
+
+/** Computes the files to write from the files as they are. It must be pure: it runs on the accepted copy too. */
+export type PlanChange = (files: PlanFiles, plan: Plan) => Texts
+
+interface Owner {
+  id: string
+  projectDir(): string
+  gitDir(): string
+  chosenPlan(): string | null
+  onChange(): void
+}
+
+/** One repository's plan: follows the files, remembers the last good reading, and keeps the user's edits apart from the agent's. */
+export class PlanKeeper {
+  readonly accepted: Kept<AcceptedPlan>
+  private readonly known: Kept<KnownTasks>
+  private readonly writes = new SerialQueue()
+  private readonly refreshSoon = coalesced(SETTLE_MS, () => this.refresh())
+  private readonly watch = new FolderWatch((dir, name) => {
+    if (dir !== this.owner.gitDir()) this.refreshSoon()
+    else if (name === 'HEAD') this.owner.onChange()
+  })
+  private latest: PlanReading | null = null
+  private lastGood: Plan | null = null
+  private closed = false
+
+  constructor(
+    private readonly owner: Owner,
+    documents: DocumentStore,
+  ) {
+    this.accepted = new Kept(documents.slot(`accepted-plan:${owner.id}`), NO_ACCEPTED_PLAN)
+    this.known = new Kept<KnownTasks>(documents.slot(`known-tasks:${owner.id}`), { file: null, tasks: [] })
+  }
+
+  get reading(): PlanReading {
+    return this.latest ?? this.refresh()
+  }
+
+  /** The plan to show: it stays while its file is broken or half written. */
+  get shown(): Plan | null {
+    const { plan, problem } = this.reading
+    const sameFile = problem?.kind !== 'missing' && problem?.file !== null
+    return plan ?? (sameFile ? this.lastGood : null)
+  }
+
+  files(): PlanFiles {
+    return diskFiles(this.owner.projectDir())
+  }
+
+  refresh(): PlanReading {
+    const before = this.latest
+    const projectDir = this.owner.projectDir()
+    const watched = before?.folders ?? new Set<string>()
+    // Watching begins before the reading, so that no write falls between the two.
+    if (!this.closed) this.watch.set([this.owner.gitDir(), ...[...watched].map((dir) => join(projectDir, dir))])
+    const reading = readProjectPlan(projectDir, this.owner.chosenPlan(), this.known.value)
+    if (!this.closed && [...reading.folders].some((dir) => !watched.has(dir))) this.refreshSoon()
+
+    const same = (key: 'plan' | 'problem' | 'candidates'): boolean => isDeepStrictEqual(before?.[key], reading[key])
+    if (reading.plan && before?.plan && same('plan')) reading.plan = before.plan
+    this.latest = reading
+    if (reading.plan) this.remember(reading.plan)
+    if (before && !(same('plan') && same('problem') && same('candidates'))) this.owner.onChange()
+    return reading
+  }
+
+  /** The plan as it is on disk now. Throws its problem as a plan error. */
+  require(): Plan {
+    const { plan, problem } = this.refresh()
+    if (problem) throw new NightloopError('plan-error', problem.message)
+    return plan
+  }
+
+  /** Runs `work` when none of the user's edits is half applied. */
+  betweenEdits<T>(work: () => T | Promise<T>): Promise<T> {
+    return this.writes.run(work)
+  }
+
+  /** An edit by the user. It is never blamed on the agent and survives a rollback. Returns what was written. */
+  change(change: PlanChange): Promise<Texts> {
+    return this.writes.run(async () => {
+      const texts = change(this.files(), this.require())
+      await writePlanFiles(this.owner.projectDir(), texts)
+      this.changeAccepted(change)
+      this.refresh()
+      return texts
+    })
+  }
+
+  /** As `change`, for whole files, and possible while the plan is missing or broken. `check` may refuse by throwing. */
+  save(texts: Texts, check?: (files: PlanFiles) => void): Promise<void> {
+    return this.writes.run(async () => {
+      check?.(this.files())
+      await writePlanFiles(this.owner.projectDir(), texts)
+      this.changeAccepted(() => texts)
+      this.refresh()
+    })
+  }
+
+  /** Makes the plan on disk the accepted one. With `only`, just those files of it. */
+  accept(only?: (file: string) => boolean): void {
+    const plan = this.require()
+    if (only) {
+      const kept = Object.entries(this.accepted.value.texts).filter(([file]) => !only(file))
+      this.acceptTexts(plan, Object.fromEntries(kept), [])
+    } else if (plan !== this.accepted.value.plan || this.accepted.value.savedByUser.length > 0) {
+      this.accepted.update({ plan, texts: this.reading.texts, savedByUser: [] })
+    }
+  }
+
+  /** Puts the accepted plan back on disk, after a rollback. */
+  async restoreAccepted(): Promise<void> {
+    const { plan, texts } = this.accepted.value
+    const files = this.files()
+    const differing = Object.entries(texts).filter(([file, text]) => files.read(file) !== text)
+    await writePlanFiles(this.owner.projectDir(), Object.fromEntries(differing))
+    if (plan) this.remember(plan)
+    this.refresh()
+  }
+
+  close(): void {
+    this.closed = true
+    this.refreshSoon.cancel()
+    this.watch.close()
+  }
+
+  private remember(plan: Plan): void {
+    if (plan === this.lastGood) return
+    this.lastGood = plan
+    const known = { file: plan.file, tasks: plan.tasks }
+    if (!isDeepStrictEqual(known, this.known.value)) this.known.update(known)
+  }
+
+  private changeAccepted(change: PlanChange): void {
+    const { plan, texts, savedByUser } = this.accepted.value
+    if (!plan) return
+    let changed: Texts
+    try {
+      changed = change(overlayFiles(this.files(), texts), plan)
+    } catch (error) {
+      // The edit is to something that the agent has written since, and shares the fate of that work.
+      if (error instanceof NightloopError) return
+      throw error
+    }
+    this.acceptTexts(plan, { ...texts, ...changed }, [...new Set([...savedByUser, ...Object.keys(changed)])])
+  }
+
+  private acceptTexts(plan: Plan, texts: Texts, savedByUser: string[]): void {
+    const copy = recordFiles(overlayFiles(this.files(), texts))
+    const result = readPlan(copy.files, plan, this.accepted.value.plan?.tasks)
+    if ('plan' in result) this.accepted.update({ plan: result.plan, texts: { ...texts, ...copy.texts }, savedByUser })
+  }
+}

@@ -1,0 +1,66 @@
+import { existsSync } from 'node:fs'
+import { posix } from 'node:path'
+import type { Plan, PlanLocation, PlanProblem, Task } from '@shared/model/plan'
+import { diskFiles, findPlans, locatePlan, readPlan, recordFiles, type PlanFiles, type Texts } from '../../plans'
+
+export type PlanReading = ({ plan: Plan; problem: null } | { plan: null; problem: PlanProblem }) & {
+  candidates: PlanLocation[]
+  /** The files that the plan was read from. */
+  texts: Texts
+  /** Every folder that was looked into, with its parents: a change anywhere else cannot change the reading. */
+  folders: Set<string>
+}
+
+/** The tasks of the last reading, so that those without an id keep theirs. */
+export interface KnownTasks {
+  file: string | null
+  tasks: Task[]
+}
+
+/** Reads the chosen plan of a project folder, or else the first that it has. */
+export function readProjectPlan(projectDir: string, chosen: string | null, known?: KnownTasks): PlanReading {
+  const folders = new Set(['.'])
+  const disk = noteFolders(diskFiles(projectDir), folders)
+  const { files, texts } = recordFiles(disk)
+  const candidates = findPlans(disk)
+  const location = chosen === null ? candidates[0] : locatePlan(disk, chosen)
+  const result =
+    location && existsSync(projectDir)
+      ? readPlan(files, location, known?.file === location.file ? known.tasks : undefined)
+      : { problem: noPlan(projectDir) }
+  const found = { candidates, texts, folders }
+  return 'plan' in result ? { ...found, ...result, problem: null } : { ...found, ...result, plan: null }
+}
+
+/** Required tasks only. */
+export function countTasks(plan: Plan | null): { done: number; total: number } {
+  const required = plan?.tasks.filter(({ optional }) => !optional) ?? []
+  return { done: required.filter(({ done }) => done).length, total: required.length }
+}
+
+function noPlan(projectDir: string): PlanProblem {
+  const message = existsSync(projectDir)
+    ? `${projectDir} has no plan: no .agent/tasks.json, prd.json, feature_list.json, fix_plan.md or PROMPT.md. Write one with nightloop init, or name yours with --plan.`
+    : folderGone(projectDir)
+  return { kind: 'missing', file: null, line: null, message }
+}
+
+export function folderGone(projectDir: string): string {
+  return `${projectDir} was moved or deleted. Point Nightloop at its new place, or remove it from the list.`
+}
+
+function noteFolders(files: PlanFiles, folders: Set<string>): PlanFiles {
+  const note = (dir: string): void => {
+    for (let next = posix.normalize(dir); !folders.has(next); next = posix.dirname(next)) folders.add(next)
+  }
+  return {
+    read(file) {
+      note(posix.dirname(file))
+      return files.read(file)
+    },
+    list(dir) {
+      note(dir)
+      return files.list(dir)
+    },
+  }
+}

@@ -1,0 +1,65 @@
+import { sandboxes } from '../../sandbox/registry'
+import type { RunRecord } from '../../storage/runs'
+import type { Engine } from '../engine'
+import { finishOwed } from '../iteration/finish-owed'
+import { newShift } from '../iteration/shift'
+import { openBench } from '../repo/bench'
+import type { Repo } from '../repo/repo'
+import { checkoutOf } from '../repo/sandbox-spec'
+import { announceEnding, completeEnding, endingInRepo, recordEnding } from './endings'
+import { wrapUp } from './prepare'
+import { endInterrupted, environmentOf, interruptedRun, progressOf, settingsOf, takeUpRun } from './start'
+
+/** Picks up after a dead engine: ends its survivors, judges what they did, and goes on with the runs that it may. */
+export async function recover(engine: Engine, resumeRuns: boolean, signal: AbortSignal): Promise<void> {
+  engine.store.waits.endAll()
+  const recoveries = engine.repos.all().map(async (repo) => {
+    const record = interruptedRun(repo)
+    if (!record) return
+    const stillOurs = (): boolean => !signal.aborted && interruptedRun(repo)?.id === record.id
+    const end = (ending: Parameters<typeof completeEnding>[1]): void => {
+      const whole = completeEnding(repo, ending, progressOf(record).used)
+      recordEnding(repo, record.id, whole)
+      announceEnding(repo, whole)
+    }
+    try {
+      const goesOn = record.request.origin !== 'foreground' && progressOf(record).wish !== 'stop'
+      await repo.queue.run(() => reconcile(repo, record, goesOn, signal))
+      if (!stillOurs()) return
+      const stopsToAsk = settingsOf(repo, record).onBlock === 'stop'
+      const asked = engine.inbox.items.find(
+        ({ repoId, kind, createdAt }) =>
+          repoId === repo.id && createdAt >= record.startedAt && (kind === 'held-up' || (stopsToAsk && (kind === 'blocked' || kind === 'decide'))),
+      )
+      if (!goesOn) endInterrupted(repo)
+      else if (asked) end({ outcome: asked.kind === 'decide' ? 'decide' : 'blocked', message: asked.text })
+      else if (resumeRuns) await takeUpRun(engine, repo, interruptedRun(repo) ?? record, true)
+    } catch (error) {
+      if (stillOurs()) end(endingInRepo(repo, error))
+    }
+  })
+  await Promise.all(recoveries)
+}
+
+async function reconcile(repo: Repo, record: RunRecord, goesOn: boolean, signal: AbortSignal): Promise<void> {
+  const settings = settingsOf(repo, record)
+  repo.recovering = settings
+  try {
+    const hostEnv = await environmentOf(repo, record)
+    await sandboxes[settings.sandbox].endSurvivors(checkoutOf(repo, hostEnv))
+    const { owed, pending } = repo.ledger.value
+    if (!owed && (goesOn || !pending?.rejected)) return
+    repo.plan.refresh()
+    const shift = newShift(await openBench(repo, settings, hostEnv), record, signal, () => {})
+    try {
+      const heldUp = await finishOwed(shift)
+      if (heldUp !== null) repo.raise({ kind: 'held-up', text: heldUp })
+      if (!goesOn) await wrapUp(shift)
+    } finally {
+      await shift.session.close()
+    }
+  } finally {
+    repo.recovering = null
+    repo.touch()
+  }
+}

@@ -1,0 +1,109 @@
+import type { Client } from '@shared/contract'
+import { DEFAULT_GLOBAL_SETTINGS } from '@shared/model/settings'
+import { createDispatcher } from './api/dispatcher'
+import { allHandlers } from './api/handlers'
+import { Channel } from './engine/channel'
+import type { Engine } from './engine/engine'
+import { foldersOf } from './engine/folders'
+import { Inbox } from './engine/inbox'
+import { Kept } from './engine/kept'
+import { openLog, type Log } from './engine/log'
+import { Night } from './engine/night'
+import { Repositories } from './engine/repositories'
+import { stopRuns } from './engine/run/control'
+import { recover } from './engine/run/recover'
+import { runSchedules } from './engine/scheduler'
+import type { Services } from './engine/services'
+import { overviewOf } from './engine/status'
+import { Fleet } from './fleet/fleet'
+import { watchForSleep } from './fleet/sleep-watch'
+import { createNotices } from './notices'
+import { keepAwake } from './notices/keep-awake'
+import { openStore, type Store } from './storage/store'
+
+export interface EngineOptions {
+  home: string
+  /** False for an engine that a command started for its own needs: it takes up no run and follows no schedule unasked. */
+  resumeRuns: boolean
+}
+
+export interface OpenEngine {
+  engine: Engine
+  client: Client
+  isBusy(): boolean
+  /** Stops every run, and resolves when none of their processes is left. */
+  close(): Promise<void>
+}
+
+/** Wires the parts together. The caller must hold the data folder's lock. */
+export function openEngine({ home, resumeRuns }: EngineOptions): Promise<OpenEngine> {
+  return Promise.resolve().then(() => {
+    const store = openStore(foldersOf(home).database)
+    const logFile = openLog(foldersOf(home).logs)
+    const closing = new AbortController()
+    const engine = assemble(home, store, logFile.log, closing.signal)
+    const dispatcher = createDispatcher(allHandlers(engine), (err, name) => engine.log.error({ err, name }, 'A call failed'))
+
+    const recovered = recover(engine, resumeRuns, closing.signal).catch((err: unknown) => engine.log.error({ err }, 'Recovery failed'))
+    const stops = [watchOverRuns(engine), ...(resumeRuns ? [runSchedules(engine)] : [])]
+    // A command must not read history that recovery is about to correct. The app shows it as it changes.
+    const afterRecovery: Client['call'] = (name, input) => recovered.then(() => dispatcher.call(name, input))
+
+    return {
+      engine,
+      client: resumeRuns ? dispatcher : { ...dispatcher, call: afterRecovery },
+      isBusy: () => engine.repos.all().some((repo) => repo.run !== null || repo.queue.isBusy),
+      async close() {
+        closing.abort()
+        await recovered
+        await stopRuns(engine.repos.all().filter((repo) => repo.run))
+        await Promise.all(engine.repos.all().map((repo) => repo.queue.run(() => repo.close())))
+        for (const stop of stops) stop()
+        await engine.notices.close()
+        await logFile.close()
+        store.db.close()
+      },
+    }
+  })
+}
+
+function assemble(home: string, store: Store, log: Log, closing: AbortSignal): Engine {
+  const changes = new Channel()
+  const settings = new Kept(store.documents.slot('settings'), DEFAULT_GLOBAL_SETTINGS)
+  const night = new Night(store)
+  const fleet = new Fleet({ settings: () => settings.value, spent: () => night.spent(), gates: store.documents.slot('gates') })
+  const notices = createNotices({
+    settings: () => settings.value,
+    outbox: store.documents.slot('outbox'),
+    status: () => overviewOf(engine),
+    log,
+  })
+  const inbox = new Inbox(store.inbox, (notice) => notices.publish(notice), () => changes.send())
+  const services: Services = { folders: foldersOf(home), store, log, settings, fleet, night, inbox, notices, changes, closing }
+  const engine: Engine = { ...services, repos: new Repositories(services) }
+  return engine
+}
+
+/** While runs are going: keeps the machine awake, and notes any sleep that it could not prevent. */
+function watchOverRuns(engine: Engine): () => void {
+  const awake = keepAwake()
+  let stopSleepWatch: (() => void) | null = null
+  const update = (): void => {
+    const states = engine.repos.all().flatMap((repo) => repo.run?.status() ?? [])
+    const pending = states.some(({ run }) => run.wait?.reason !== 'paused' && run.wait?.reason !== 'login')
+    // The app has Electron's own switch for this.
+    if (!('type' in process)) awake.set(pending && engine.settings.value.keepAwake)
+    if (states.length > 0) stopSleepWatch ??= watchForSleep(recordSleep)
+    else stopSleepWatch = (stopSleepWatch?.(), null)
+  }
+  const recordSleep = (from: number, to: number): void => {
+    engine.store.waits.add({ repoId: null, reason: 'sleep', startedAt: new Date(from).toISOString(), endedAt: new Date(to).toISOString() })
+    engine.repos.all().forEach((repo) => repo.touch())
+  }
+  const stopListening = engine.changes.listen(update)
+  return () => {
+    stopListening()
+    stopSleepWatch?.()
+    awake.set(false)
+  }
+}
