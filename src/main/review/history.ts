@@ -1,0 +1,66 @@
+import { readFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import type { CallInput, CallOutput } from '@shared/contract'
+import { plural } from '@shared/format'
+import type { Iteration, IterationRow } from '@shared/model/iteration'
+import type { IterationDetail } from '@shared/model/review'
+import { Run } from '@shared/model/run'
+import { HistoryQueries, type IterationKey } from '../storage/history-queries'
+import type { ReviewHost } from './host'
+import { familyOf, folderOf, idsOf, iterationOf, readerOf, repoOf, repositoryGone } from './lookup'
+import { listScreenshots } from './screenshots'
+
+const PAGE_ROWS = 100
+const MAX_ATTEMPTS_SHOWN = 50
+export const PROMPT_FILE = 'prompt.md'
+
+export function listHistory(host: ReviewHost, input: CallInput<'history.list'>): CallOutput<'history.list'> {
+  const { repoId, withWorktrees, filters = {}, before = Infinity, limit = PAGE_ROWS } = input
+  const repos = withWorktrees ? familyOf(host, repoId) : [repoOf(host, repoId)]
+  const found = new HistoryQueries(host.store).page(idsOf(repos), filters, before, limit + 1)
+  const rows = found.slice(0, limit)
+  const runs = [...new Set(rows.map(({ runId }) => runId))].map((id) => Run.parse(host.store.runs.get(id)))
+  return { rows, runs, next: found.length > limit ? (rows.at(-1)?.iteration ?? null) : null }
+}
+
+export async function describeIteration(host: ReviewHost, key: IterationKey): Promise<IterationDetail> {
+  const found = iterationOf(host, key)
+  const queries = new HistoryQueries(host.store)
+  const family = idsOf(familyOf(host, key.repoId))
+  const later = family.flatMap((id) => queries.after(id, found.iteration, 1)).map(({ iteration }) => iteration)
+  const [prompt, screenshots, commits] = await Promise.all([
+    readFile(join(folderOf(host, found), PROMPT_FILE), 'utf8').catch(() => null),
+    listScreenshots(host, found),
+    commitsOf(host, found),
+  ])
+  return {
+    ...found,
+    ...commits,
+    prompt,
+    screenshots,
+    attempts: otherAttempts(queries, found),
+    previous: queries.page(family, {}, found.iteration, 1)[0]?.iteration ?? null,
+    next: later.length > 0 ? Math.min(...later) : null,
+  }
+}
+
+function otherAttempts(queries: HistoryQueries, { repoId, taskId, iteration }: Iteration): IterationRow[] {
+  if (taskId === null) return []
+  const attempts = queries.page([repoId], { taskId }, Infinity, MAX_ATTEMPTS_SHOWN)
+  return attempts.filter((row) => row.iteration !== iteration).reverse()
+}
+
+async function commitsOf(host: ReviewHost, found: Iteration): Promise<Pick<IterationDetail, 'commitDetails' | 'missing'>> {
+  const reader = readerOf(host, found.repoId)
+  if (!reader) return { commitDetails: [], missing: [repositoryGone(host, found.repoId)] }
+  const [present, { head }] = await Promise.all([reader.describe(found.commits), reader.head()])
+  const away = await reader.notIn(head, present.map(({ id }) => id))
+  const lost = found.commits.length - present.length
+  const missing: string[] = []
+  if (lost > 0) missing.push(`Git no longer has ${plural(lost, 'commit')} of this iteration.`)
+  if (away.size > 0 && found.asideRef === null) {
+    missing.push(`The current branch does not hold ${plural(away.size, 'commit')} of this iteration: it was rebased, reset or switched.`)
+  }
+  const commitDetails = present.map(({ id, subject, author, at }) => ({ id, subject, author, at, onBranch: !away.has(id) }))
+  return { commitDetails, missing }
+}

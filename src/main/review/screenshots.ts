@@ -1,0 +1,61 @@
+import { readdir, readFile, stat } from 'node:fs/promises'
+import { join, posix } from 'node:path'
+import { NightloopError } from '@shared/errors'
+import type { Image } from '@shared/model/diff'
+import type { Iteration } from '@shared/model/iteration'
+import type { IterationKey } from '../storage/history-queries'
+import type { ReviewHost } from './host'
+import { isImage, MAX_IMAGE_BYTES, toImage } from './images'
+import { hasAll, iterationOf, readerOf, repoOf } from './lookup'
+import { workTreeFile } from './work-tree-file'
+
+const MAX_SCREENSHOTS = 100
+/** From the project folder. These are often ignored by git, and so in no checkpoint. */
+const SCREENSHOT_FOLDERS = ['.agent/screenshots', 'screenshots', 'verification', '.playwright-mcp']
+const SCREENSHOT_PATH = /screenshot|(^|\/)(verification|\.playwright-mcp)\//i
+
+export async function listScreenshots(host: ReviewHost, iteration: Iteration): Promise<string[]> {
+  const [saved, loose] = await Promise.all([inCheckpoint(host, iteration), onDisk(host, iteration)])
+  return [...new Set([...saved, ...loose])].sort().slice(0, MAX_SCREENSHOTS)
+}
+
+export async function readScreenshot(host: ReviewHost, key: IterationKey, path: string): Promise<Image> {
+  const iteration = iterationOf(host, key)
+  const reader = readerOf(host, iteration.repoId)
+  if (reader && iteration.after && (await inCheckpoint(host, iteration)).includes(path)) {
+    const [entry] = await reader.entries(iteration.after.tree, [path])
+    const content = entry && entry.bytes <= MAX_IMAGE_BYTES && (await reader.readBlobs([entry.id])).get(entry.id)
+    if (content) return toImage(path, content)
+  } else if ((await onDisk(host, iteration)).includes(path)) {
+    const file = await workTreeFile(repoOf(host, iteration.repoId).location, path)
+    if (file && (await stat(file)).size <= MAX_IMAGE_BYTES) return toImage(path, await readFile(file))
+  }
+  throw new NightloopError('not-found', `${path} cannot be shown: it was replaced or removed, or is over 8 MB.`)
+}
+
+async function inCheckpoint(host: ReviewHost, { repoId, before, after }: Iteration): Promise<string[]> {
+  const reader = readerOf(host, repoId)
+  if (!reader || !after || !(await hasAll(reader, [before.tree, after.tree]))) return []
+  return (await reader.changes(before.tree, after.tree))
+    .filter(({ status, path }) => status !== 'deleted' && isImage(path) && SCREENSHOT_PATH.test(path))
+    .map(({ path }) => path)
+}
+
+/** Images last written while the iteration ran. */
+async function onDisk(host: ReviewHost, { repoId, startedAt, endedAt }: Iteration): Promise<string[]> {
+  const { location } = repoOf(host, repoId)
+  const [from, to] = [Date.parse(startedAt), endedAt ? Date.parse(endedAt) : Infinity]
+  const found: string[] = []
+  for (const folder of SCREENSHOT_FOLDERS.map((name) => location.prefix + name)) {
+    const names = await readdir(join(location.topDir, folder)).catch(() => [])
+    await Promise.all(
+      names.filter(isImage).map(async (name) => {
+        const path = posix.join(folder, name)
+        const file = await workTreeFile(location, path)
+        const modified = file ? (await stat(file)).mtimeMs : NaN
+        if (modified >= from && modified <= to) found.push(path)
+      }),
+    )
+  }
+  return found
+}
