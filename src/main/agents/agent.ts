@@ -20,6 +20,8 @@ export interface AgentRequest {
   resume: Conversation | null
   /** Names of the variables that the user passes, for a CLI that must be told which login to use. */
   namedVariables?: string[]
+  /** The user's real home, when their own MCP servers are to be brought into a sandbox. */
+  userHome?: string
 }
 
 /** A conversation that can be resumed. `usage` is what the CLI had reported by its end, so that none is counted twice. */

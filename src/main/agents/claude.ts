@@ -4,6 +4,7 @@ import type { Agent, AgentRequest } from './agent'
 import { option } from './arguments'
 import { claudeProtocol } from './claude-stream'
 import { denyToolUse, type Hook, writeStopHook, writeSubagentHook } from './hook-scripts'
+import { usersMcpServers } from './mcp-servers'
 import { createStreamReader } from './stream-reader'
 
 /** With a leftover `.claude/ralph-loop.local.md`, these plugins would hold every iteration in a loop of their own. */
@@ -30,6 +31,14 @@ async function writeSettings(request: AgentRequest): Promise<string> {
   const path = join(request.scratchDir, 'claude-settings.json')
   await writeFile(path, JSON.stringify(settings))
   return path
+}
+
+async function mcpConfig(request: AgentRequest): Promise<string[]> {
+  const mcpServers = await usersMcpServers(request, '.claude.json')
+  if (Object.keys(mcpServers).length === 0) return []
+  const path = join(request.scratchDir, 'claude-mcp.json')
+  await writeFile(path, JSON.stringify({ mcpServers }))
+  return [`--mcp-config=${path}`]
 }
 
 function permissions({ readOnly, sandboxed, maxSubagents }: AgentRequest): string[] {
@@ -61,6 +70,7 @@ export const claude: Agent = {
     return {
       argv: [
         ...['claude', '-p', '--output-format', 'stream-json', '--verbose'],
+        ...(await mcpConfig(request)),
         ...permissions(request),
         ...option('--settings', await writeSettings(request)),
         ...option('--model', request.model),

@@ -3,6 +3,7 @@ import { lstat, mkdir, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { AgentRequest } from './agent'
 import { type Hook, writeStopHook, writeSubagentHook } from './hook-scripts'
+import { usersMcpServers } from './mcp-servers'
 
 const commandHooks = (hook: Hook): object[] => [
   { type: 'command', command: hook.command, timeout: hook.timeoutSeconds * 1000 },
@@ -24,6 +25,7 @@ export async function writeGeminiSettings(homeDir: string, request: AgentRequest
     security: { auth: { selectedType: authType(dir, request) } },
     general: { enableAutoUpdate: false },
     privacy: { usageStatisticsEnabled: false },
+    mcpServers: await usersMcpServers(request, '.gemini/settings.json'),
     hooks: {
       BeforeTool: [{ matcher: 'invoke_agent', hooks: commandHooks(subagent) }],
       AfterAgent: stop ? [{ hooks: commandHooks(stop) }] : [],

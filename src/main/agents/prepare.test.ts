@@ -63,7 +63,8 @@ it.each(Object.values(agents).filter(({ binary }) => binary))('$id gets its mode
 })
 
 it('tells Claude that it is sandboxed only when it is', async () => {
-  const envOf = async (sandboxed: boolean) => (await agents.claude.prepare(agentRequest({ scratchDir, sandboxed }))).env
+  const envOf = async (sandboxed: boolean) =>
+    (await agents.claude.prepare(agentRequest({ scratchDir: await mkdtemp(join(scratchDir, 'run-')), sandboxed }))).env
   expect(await envOf(true)).toHaveProperty('IS_SANDBOX')
   expect(await envOf(false)).not.toHaveProperty('IS_SANDBOX')
 })
@@ -87,4 +88,15 @@ it("reads Copilot's tokens from its usage file", async () => {
   await writeFile(join(scratchDir, 'copilot-usage.json'), JSON.stringify({ modelMetrics: { m: { usage } } }, null, 2))
   const { report } = readOutput('copilot', [], { request: agentRequest({ scratchDir }) })
   expect(report.usage).toEqual({ tokens: 2500, costUsd: null })
+})
+
+it("brings the user's MCP servers to Claude, and nothing else of that file", async () => {
+  const mcpServers = { docs: { command: 'docs-server' } }
+  await writeFile(join(scratchDir, '.claude.json'), JSON.stringify({ mcpServers, primaryApiKey: 'dummy' }))
+  const configOf = async (userHome?: string) => {
+    const request = agentRequest({ scratchDir: await mkdtemp(join(scratchDir, 'run-')), userHome })
+    return (await agents.claude.prepare(request)).argv.find((arg) => arg.startsWith('--mcp-config='))?.split('=')[1]
+  }
+  expect(await configOf()).toBeUndefined()
+  expect(JSON.parse(await readFile((await configOf(scratchDir))!, 'utf8'))).toEqual({ mcpServers })
 })
