@@ -89,6 +89,18 @@ it('shows both machines, and sends each call to the one it is for', async () => 
   ])
 })
 
+it('accepts each iteration on its own machine', async () => {
+  const { local, remote } = await connect()
+  await machines.call('review.accept', {
+    items: [
+      { repoId: WEB, iteration: 1 },
+      { repoId: 'web', iteration: 2 },
+    ],
+  })
+  expect(remote.asked).toEqual([['review.accept', { items: [{ repoId: 'web', iteration: 1 }] }]])
+  expect(local.asked).toEqual([['review.accept', { items: [{ repoId: 'web', iteration: 2 }] }]])
+})
+
 it("leads a remote notice to the remote repository, under this desktop's rules", async () => {
   const { remote, seen } = await connect()
   remote.emit('notices', aNotice({ inboxId: '7' }))

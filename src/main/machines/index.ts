@@ -31,6 +31,7 @@ export class AllMachines implements Client {
   }
 
   async call<N extends CallName>(name: N, input: CallInput<N>): Promise<CallOutput<N>> {
+    if (name === 'review.accept') return this.accept(input as CallInput<'review.accept'>) as Promise<CallOutput<N>>
     const remote = addressee(input)
     if (remote) return this.callOn(this.machine(remote.host), name, remote.input)
     if (name === 'overview.get') {
@@ -70,6 +71,15 @@ export class AllMachines implements Client {
   close(): void {
     this.stopWatching()
     this.connectTo([])
+  }
+
+  /** The one call that can name iterations on several machines. */
+  private async accept({ items, undo }: CallInput<'review.accept'>): Promise<void> {
+    const routed = items.map((item) => addressee(item) ?? { host: null, input: item })
+    for (const host of new Set(routed.map((item) => item.host))) {
+      const own = routed.filter((item) => item.host === host).map((item) => item.input)
+      await (host === null ? this.local : this.machine(host).client).call('review.accept', { items: own, undo })
+    }
   }
 
   private machine(host: string): Machine {

@@ -1,11 +1,15 @@
 import type { CallName, CallOutput } from '@shared/contract'
 import { addUsage } from '@shared/model/agent'
+import { ReviewItem } from '@shared/model/review'
 import type { Overview, RepoStatus } from '@shared/model/status'
 import type { Machine } from './machine'
 
 type Merge<N extends CallName> = (local: CallOutput<N>, remote: CallOutput<N>) => CallOutput<N>
 
+const RISKS = ReviewItem.shape.risk.options
+
 const sum = (local: number, remote: number): number => local + remote
+const earliest = (times: (string | null)[]): string | null => times.filter(Boolean).sort()[0] ?? null
 
 /** Calls that go to every machine when they name no repository, and how the answers are joined. */
 export const MERGES: { [N in CallName]?: Merge<N> } = {
@@ -17,6 +21,21 @@ export const MERGES: { [N in CallName]?: Merge<N> } = {
     iterations: [...local.iterations, ...remote.iterations],
     // A wait with no repository is a machine's sleep, which would be drawn across every lane.
     waits: [...local.waits, ...remote.waits.filter(({ repoId }) => repoId !== null)],
+  }),
+  'review.report': (local, remote) => ({
+    since: earliest([local.since, remote.since]),
+    repos: [...local.repos, ...remote.repos],
+    items: [...local.items, ...remote.items].sort((a, b) => RISKS.indexOf(a.risk) - RISKS.indexOf(b.risk)),
+    omitted: local.omitted + remote.omitted,
+    ...addUsage(local, remote),
+    place: local.place ?? remote.place,
+  }),
+  'review.markdown': (local, remote) => `${local}\n\n${remote}`,
+  'review.acceptAll': () => {},
+  'search.find': (local, remote) => ({
+    hits: [...local.hits, ...remote.hits].sort((a, b) => b.startedAt.localeCompare(a.startedAt)),
+    more: local.more || remote.more,
+    unindexed: local.unindexed + remote.unindexed,
   }),
 }
 
@@ -30,7 +49,7 @@ export function mergeOverviews(local: Overview, machines: Machine[]): Overview {
     ...local,
     repos: all.flatMap(({ repos }) => repos),
     inbox: all.flatMap(({ inbox }) => inbox),
-    nightStartedAt: all.flatMap(({ nightStartedAt }) => nightStartedAt ?? []).sort()[0] ?? null,
+    nightStartedAt: earliest(all.map(({ nightStartedAt }) => nightStartedAt)),
     usage: all.map(({ usage }) => usage).reduce(addUsage),
     unreviewed: all.map(({ unreviewed }) => unreviewed).reduce(sum),
     machines: machines.map(({ host, connected, problem }) => ({ host, connected, problem })),
