@@ -1,0 +1,42 @@
+import { GripVertical } from 'lucide-react'
+import type { ReactElement } from 'react'
+import * as Aria from 'react-aria-components'
+import { Badge, Checkbox } from '../../ui'
+import { type Card, shownId } from './cards'
+import styles from './task-card.module.css'
+import { TaskMenu } from './task-menu'
+import { TaskStatus } from './task-status'
+
+export function TaskCard({ card }: { card: Card }): ReactElement {
+  const { id, task, column, record, isNext } = card
+  return (
+    <Aria.GridListItem
+      id={id}
+      textValue={task.title || id}
+      className={styles.card}
+      data-task={id}
+      data-column={column}
+      data-resting={(column === 'next' && (record?.held || task.optional)) || undefined}
+    >
+      <div className={styles.top}>
+        {shownId(id) && <span className={styles.id}>{id}</span>}
+        <span className="truncate">{task.section}</span>
+        {isNext && <Badge tone="running">Next</Badge>}
+        {task.optional && <Badge>Optional</Badge>}
+      </div>
+      <div className={styles.title} dir="auto">
+        {task.title}
+      </div>
+      <div className={styles.status}>
+        <TaskStatus card={card} />
+      </div>
+      <div className={styles.tools}>
+        <Aria.Button slot="drag" className={styles.grip}>
+          <GripVertical size={14} aria-hidden />
+        </Aria.Button>
+        <TaskMenu card={card} className={styles.menu} />
+        <Checkbox slot="selection" />
+      </div>
+    </Aria.GridListItem>
+  )
+}

@@ -1,0 +1,176 @@
+import { GitMerge } from 'lucide-react'
+import { type ReactElement, useState } from 'react'
+import { dotted } from '@shared/format'
+import type { TaskFields } from '@shared/model/plan'
+import { useAction } from '../../client'
+import { Button, Callout, Dialog, toast, useDraft } from '../../ui'
+import { useBoard } from './board-context'
+import { type Card, shownId } from './cards'
+import { saveEdit } from './plan-edits'
+import { nameOf } from './task-commands'
+import {
+  BLANK_TASK,
+  conflictsIn,
+  type Field,
+  FIELD_LABELS,
+  NO_CHANGES,
+  type TaskDraft,
+  tidied,
+  touchedIn,
+  withField,
+  withoutField,
+} from './task-draft'
+import { TaskForm } from './task-form'
+import { TaskMenu } from './task-menu'
+import { LoopOptions, TaskHistory } from './task-record'
+import styles from './task-sheet.module.css'
+import { TaskStatus } from './task-status'
+
+interface ConflictProps {
+  field: Field
+  saved: TaskFields
+  draft: TaskDraft
+  onChange: (draft: TaskDraft) => void
+}
+
+function Conflict({ field, saved, draft, onChange }: ConflictProps): ReactElement {
+  const actions = (
+    <>
+      <Button size="sm" onPress={() => onChange(withoutField(draft, field))}>
+        Use theirs
+      </Button>
+      <Button size="sm" onPress={() => onChange({ ...draft, seen: { ...draft.seen, [field]: saved[field] } })}>
+        Keep mine
+      </Button>
+    </>
+  )
+  return (
+    <Callout
+      role="alert"
+      tone="attention"
+      icon={GitMerge}
+      title={`${FIELD_LABELS[field]} changed while you were editing`}
+      actions={actions}
+    >
+      <blockquote className={styles.quote}>{[saved[field]].flat().join('\n') || 'Now empty'}</blockquote>
+    </Callout>
+  )
+}
+
+function Standing({ card, onDelete }: { card: Card; onDelete: () => void }): ReactElement {
+  return (
+    <>
+      <div className={styles.line}>
+        {card.question === null && <TaskStatus card={card} />}
+        <TaskMenu card={card} className={styles.menu} onDelete={onDelete} />
+      </div>
+      {card.question !== null && (
+        <Callout tone="attention" title="The loop is waiting for you, in the Inbox">
+          {card.question}
+        </Callout>
+      )}
+      {card.column === 'running' && (
+        <Callout tone="running">
+          The agent is working on this now. It was given the task as it stood when it began.
+        </Callout>
+      )}
+      {card.warnings.map(({ message }) => (
+        <Callout key={message} tone="attention">
+          {message}
+        </Callout>
+      ))}
+    </>
+  )
+}
+
+interface SheetProps {
+  draftKey: string
+  /** Undefined for a task that saving will add. */
+  card: Card | undefined
+  saved: TaskFields
+  notice?: ReactElement
+  onClose: () => void
+}
+
+function Sheet({ draftKey, card, saved, notice, onClose }: SheetProps): ReactElement {
+  const { repoId, plan } = useBoard()
+  const [draft, setDraft, discard] = useDraft(`${draftKey} ${repoId}`, NO_CHANGES)
+  const values = { ...saved, ...draft.fields }
+  const changed = touchedIn(draft).length > 0
+  const conflicts = card ? conflictsIn(draft, saved) : []
+  const ready = values.title.trim() !== '' && conflicts.length === 0
+
+  const save = useAction(
+    async () => {
+      await (card
+        ? saveEdit(
+            repoId,
+            { type: 'update', id: card.id, fields: tidied(draft.fields), seen: draft.seen },
+            `Saved ${nameOf(card)}`,
+          )
+        : saveEdit(repoId, { type: 'add', tasks: [tidied(values)], before: null }, 'Added a task'))
+      discard()
+      onClose()
+    },
+    { inline: true },
+  )
+  const close = (): void => {
+    if (changed) toast('Not saved yet. Your changes are kept for when you open it again.')
+    onClose()
+  }
+  const footer = (
+    <>
+      <span role="status" className={styles.footnote} data-tone={save.error ? 'rejected' : 'neutral'}>
+        {save.error?.message ?? (changed && 'Unsaved changes')}
+      </span>
+      <Button variant="ghost" onPress={changed ? discard : onClose}>
+        {changed ? 'Discard changes' : 'Cancel'}
+      </Button>
+      <Button type="submit" variant="primary" isDisabled={!ready} isPending={save.pending}>
+        {card ? 'Save' : 'Add task'}
+      </Button>
+    </>
+  )
+  return (
+    <Dialog
+      size="sheet"
+      title={card ? (shownId(card.id) ?? 'Task') : 'New task'}
+      description={dotted(card?.task.section, card?.task.specFile ?? plan.file)}
+      footer={footer}
+      onClose={close}
+      onSubmit={() => ready && !save.pending && save.run()}
+    >
+      {notice}
+      {card && <Standing card={card} onDelete={onClose} />}
+      {conflicts.map((field) => (
+        <Conflict key={field} field={field} saved={saved} draft={draft} onChange={setDraft} />
+      ))}
+      <TaskForm
+        taskId={card?.id ?? null}
+        values={values}
+        onChange={(field, value) => setDraft(withField(draft, saved, field, value))}
+      />
+      {card && <LoopOptions card={card} />}
+      {card && <TaskHistory card={card} />}
+    </Dialog>
+  )
+}
+
+export function NewTaskSheet({ onClose }: { onClose: () => void }): ReactElement {
+  return <Sheet draftKey="new-task" card={undefined} saved={BLANK_TASK} onClose={onClose} />
+}
+
+/** If the task leaves the plan meanwhile, the form stays as it was and saving adds it again. */
+export function TaskSheet({ id, onClose }: { id: string; onClose: () => void }): ReactElement {
+  const card = useBoard().cards.find((each) => each.id === id)
+  const [lastSeen, setLastSeen] = useState(card)
+  if (card && card !== lastSeen) setLastSeen(card)
+  const notice = card ? undefined : (
+    <Callout role="alert" tone="attention" title="This task is no longer in the plan">
+      You can add what is below as a new one.
+    </Callout>
+  )
+  return (
+    <Sheet draftKey={`task ${id}`} card={card} saved={lastSeen?.task ?? BLANK_TASK} notice={notice} onClose={onClose} />
+  )
+}

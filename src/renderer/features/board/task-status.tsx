@@ -1,0 +1,102 @@
+import { CircleHelp, Link2, Pause, TriangleAlert } from 'lucide-react'
+import type { ReactElement } from 'react'
+import { dotted, formatDuration, formatUsd, plural } from '@shared/format'
+import type { PlanWarning } from '@shared/model/plan'
+import { useRepo } from '../../client'
+import { Mark, useNow, verdictLook, VerdictMark } from '../../ui'
+import { useBoard } from './board-context'
+import { type Card, shownId } from './cards'
+
+const WARNING_LABELS: Record<PlanWarning['kind'], string> = {
+  cycle: 'Dependency cycle',
+  'missing-dependency': 'Missing dependency',
+  'nothing-checkable': 'Nothing checkable',
+  'too-big': 'May be too big',
+  'duplicate-id': 'Repeated id',
+}
+
+const Aside = ({ children }: { children: string }): ReactElement => (
+  <span className="dim truncate numeric">{children}</span>
+)
+
+function RunningStatus(): ReactElement {
+  const repo = useRepo(useBoard().repoId)
+  const now = useNow()
+  const current = repo?.run?.current
+  const elapsed = current && formatDuration(Math.max(0, now - Date.parse(current.startedAt)))
+  return (
+    <>
+      <Mark {...verdictLook(null)}>{repo?.activity}</Mark>
+      <Aside>{dotted(current && current.attempt > 1 && `attempt ${current.attempt}`, elapsed)}</Aside>
+    </>
+  )
+}
+
+/** A tick alone is never green: only the record says that a task was verified. */
+function DoneStatus({ card: { record } }: { card: Card }): ReactElement {
+  const { last, usage } = record ?? {}
+  return (
+    <>
+      <VerdictMark verdict={record?.verified ? 'verified' : 'unverified'} />
+      <Aside>
+        {dotted(
+          last && last.attempt > 1 && `attempt ${last.attempt}`,
+          last && `+${last.linesAdded} −${last.linesRemoved}`,
+          last && typeof usage?.costUsd === 'number' && formatUsd(usage.costUsd),
+        )}
+      </Aside>
+    </>
+  )
+}
+
+function openMark({ record, warnings: [warning], waitsFor }: Card): ReactElement | null {
+  if (record?.held)
+    return (
+      <Mark tone="neutral" icon={Pause}>
+        Held
+      </Mark>
+    )
+  if (warning)
+    return (
+      <Mark tone="attention" icon={TriangleAlert}>
+        {WARNING_LABELS[warning.kind]}
+      </Mark>
+    )
+  if (waitsFor.length > 0) {
+    const named = waitsFor.length <= 2 && waitsFor.every(shownId)
+    return (
+      <Mark
+        tone="neutral"
+        icon={Link2}
+      >{`After ${named ? waitsFor.join(', ') : plural(waitsFor.length, 'task')}`}</Mark>
+    )
+  }
+  return record?.last && record.attempts > 0 ? <VerdictMark verdict={record.last.verdict} /> : null
+}
+
+/** Where a task stands, on one line. */
+export function TaskStatus({ card }: { card: Card }): ReactElement | null {
+  const { column, task, record, question } = card
+  if (column === 'running') return <RunningStatus />
+  if (column === 'done') return <DoneStatus card={card} />
+  if (column === 'attention')
+    return (
+      <Mark tone="attention" icon={CircleHelp}>
+        {question}
+      </Mark>
+    )
+  const mark = openMark(card)
+  const facts = dotted(
+    record && record.attempts > 0 && plural(record.attempts, 'attempt'),
+    task.criteria.length > 0 && plural(task.criteria.length, 'criterion', 'criteria'),
+    task.steps.length > 0 && plural(task.steps.length, 'step'),
+    record?.model,
+  )
+  if (!mark && !facts) return null
+  return (
+    <>
+      {mark}
+      <Aside>{facts}</Aside>
+    </>
+  )
+}

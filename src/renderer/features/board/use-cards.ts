@@ -1,0 +1,28 @@
+import { useMemo, useState } from 'react'
+import type { Board, RepoStatus } from '@shared/model/status'
+import { useOverview } from '../../client'
+import { type Card, cardsOf } from './cards'
+
+/** Returns a function that swaps each card for the last one like it, so that only changed cards are drawn again. */
+function cardRecycler(): (cards: Card[]) => Card[] {
+  let known = new Map<string, Card>()
+  return (cards) => {
+    const keyed = cards.map((card) => {
+      const key = JSON.stringify({ ...card, task: { ...card.task, line: 0 } })
+      return [key, known.get(key) ?? card] as const
+    })
+    known = new Map(keyed)
+    return keyed.map(([, card]) => card)
+  }
+}
+
+export function useCards(repo: RepoStatus, board: Board): Card[] {
+  const [recycle] = useState(cardRecycler)
+  const runningId = repo.run?.current?.taskId ?? null
+  // As text, because the overview arrives anew whenever anything changes in any repository.
+  const inbox = JSON.stringify(useOverview().inbox.filter((item) => item.repoId === repo.id))
+  return useMemo(
+    () => recycle(cardsOf(board, runningId, JSON.parse(inbox) as Parameters<typeof cardsOf>[2])),
+    [recycle, board, runningId, inbox],
+  )
+}
