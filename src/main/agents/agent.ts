@@ -68,7 +68,7 @@ export interface Agent {
   credentialFiles: string[]
   configPaths: string[]
   /** A login that needs no browser callback. */
-  loginArgv: string[] | null
+  login: Command | null
   /** Arguments that make the CLI exit with 0 only when it is logged in, where it has such a command. */
   loginStatusArgs?: string[]
   /** Writes what the CLI needs into the scratch folder or home, and returns its command. The prompt goes to standard input. */

@@ -58,7 +58,7 @@ export const amp: Agent = {
   tokenVariables: [],
   credentialFiles: ['.local/share/amp/secrets.json'],
   configPaths: ['.config/amp/settings.json', '.config/amp/AGENTS.md', '.config/agents/skills'],
-  loginArgv: ['amp', 'login'],
+  login: { argv: ['amp', 'login'] },
 
   async prepare(request) {
     return {

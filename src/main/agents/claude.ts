@@ -63,7 +63,7 @@ export const claude: Agent = {
   tokenVariables: ['CLAUDE_CODE_OAUTH_TOKEN'],
   credentialFiles: ['.claude/.credentials.json'],
   configPaths: ['.claude/CLAUDE.md', '.claude/skills', '.claude/agents', '.claude/commands'],
-  loginArgv: ['claude', 'auth', 'login'],
+  login: { argv: ['claude', 'auth', 'login'] },
   loginStatusArgs: ['auth', 'status'],
 
   async prepare(request) {

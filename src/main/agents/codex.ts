@@ -37,7 +37,7 @@ export const codex: Agent = {
   tokenVariables: [],
   credentialFiles: ['.codex/auth.json'],
   configPaths: ['.codex/config.toml', '.codex/AGENTS.md', '.codex/skills', '.agents/skills'],
-  loginArgv: ['codex', 'login', '--device-auth'],
+  login: { argv: ['codex', 'login', '--device-auth'] },
   loginStatusArgs: ['login', 'status'],
 
   async prepare(request) {

@@ -47,7 +47,7 @@ export const copilot: Agent = {
   tokenVariables: ['COPILOT_GITHUB_TOKEN', 'GH_TOKEN', 'GITHUB_TOKEN'],
   credentialFiles: ['.copilot/config.json'],
   configPaths: ['.copilot/mcp-config.json', '.copilot/copilot-instructions.md', '.copilot/skills', '.copilot/agents'],
-  loginArgv: ['copilot', 'login', '--device-code'],
+  login: { argv: ['copilot', 'login', '--device-code'] },
 
   async prepare(request) {
     return {

@@ -56,7 +56,7 @@ export const cursor: Agent = {
   tokenVariables: [],
   credentialFiles: ['.config/cursor/auth.json'],
   configPaths: ['.cursor/mcp.json', '.cursor/rules', '.cursor/skills'],
-  loginArgv: ['env', 'NO_OPEN_BROWSER=1', 'cursor-agent', 'login'],
+  login: { argv: ['cursor-agent', 'login'], env: { NO_OPEN_BROWSER: '1' } },
 
   prepare: (request) =>
     Promise.resolve({

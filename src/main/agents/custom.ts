@@ -16,7 +16,7 @@ export const custom: Agent = {
   tokenVariables: [],
   credentialFiles: [],
   configPaths: [],
-  loginArgv: null,
+  login: null,
 
   prepare({ args }) {
     if (args[0]) return Promise.resolve({ argv: args })

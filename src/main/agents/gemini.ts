@@ -24,7 +24,7 @@ export const gemini: Agent = {
   tokenVariables: [],
   credentialFiles: ['.gemini/oauth_creds.json', '.gemini/gemini-credentials.json', '.gemini/google_accounts.json'],
   configPaths: ['.gemini/GEMINI.md', '.gemini/skills', '.gemini/extensions', '.agents/skills'],
-  loginArgv: ['env', 'NO_BROWSER=true', 'gemini'],
+  login: { argv: ['gemini'], env: { NO_BROWSER: 'true' } },
 
   async prepare(request) {
     if (request.homeDir) await writeGeminiSettings(request.homeDir, request)

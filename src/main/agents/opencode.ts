@@ -39,7 +39,7 @@ export const opencode: Agent = {
   tokenVariables: ['OPENCODE_CONFIG_CONTENT'],
   credentialFiles: ['.local/share/opencode/auth.json'],
   configPaths: ['opencode.json', 'opencode.jsonc', 'AGENTS.md', 'skills', 'agents'].map((n) => `.config/opencode/${n}`),
-  loginArgv: ['opencode', 'auth', 'login'],
+  login: { argv: ['opencode', 'auth', 'login'] },
 
   async prepare(request) {
     const denied = request.readOnly ? ['edit', 'bash', 'task'] : request.maxSubagents === 0 ? ['task'] : []

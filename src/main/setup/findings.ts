@@ -1,5 +1,11 @@
 import type { PreflightFinding } from '@shared/contract/setup'
 
+export interface Progress {
+  /** Shows the findings so far, and what is being done now. */
+  doing(activity: string): void
+  found(...findings: PreflightFinding[]): void
+}
+
 export const ok = (topic: string, message: string): PreflightFinding => ({ topic, level: 'ok', message, fix: null })
 
 /** The run can start, but may cost or do something that the user does not expect. */

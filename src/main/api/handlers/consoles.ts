@@ -1,0 +1,20 @@
+import type { consoleCalls, consoleTopics } from '@shared/contract/consoles'
+import type { Engine } from '../../engine/engine'
+import { Consoles } from '../../setup/consoles'
+import { openConsole } from '../../setup/open-console'
+import { untilClosing } from '../../setup/target'
+import type { Handlers } from '../handler-types'
+
+export function consoleHandlers(engine: Engine): Handlers<typeof consoleCalls, typeof consoleTopics> {
+  const consoles = new Consoles()
+  return {
+    calls: {
+      'console.write': ({ consoleId, text }) => consoles.get(consoleId).write(text),
+      'console.resize': ({ consoleId, cols, rows }) => consoles.get(consoleId).resize(cols, rows),
+    },
+    topics: {
+      console: (asked, emit, signal) =>
+        openConsole(engine, consoles, asked, { ...asked, emit, signal: untilClosing(engine, signal) }),
+    },
+  }
+}

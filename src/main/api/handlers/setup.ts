@@ -1,0 +1,32 @@
+import type { setupCalls, setupTopics } from '@shared/contract/setup'
+import { agents } from '../../agents/registry'
+import type { Engine } from '../../engine/engine'
+import { loginEnvironment } from '../../process/login-environment'
+import { sandboxes } from '../../sandbox/registry'
+import { agentStatus } from '../../setup/agent-status'
+import { preflight } from '../../setup/preflight'
+import { publishPorts } from '../../setup/publish-ports'
+import { untilClosing, withTarget } from '../../setup/target'
+import type { Handlers } from '../handler-types'
+
+export function setupHandlers(engine: Engine): Handlers<typeof setupCalls, typeof setupTopics> {
+  return {
+    calls: {
+      async 'setup.tools'() {
+        const env = await loginEnvironment()
+        const [found, probed] = await Promise.all([
+          Promise.all(Object.values(agents).map((agent) => agentStatus(agent, env, engine.folders.logins))),
+          Promise.all(Object.values(sandboxes).map((backend) => backend.probe(env))),
+        ])
+        return { agents: found, sandboxes: probed }
+      },
+      'setup.publishPorts': (asked) => withTarget(engine, asked, publishPorts),
+    },
+    topics: {
+      preflight: (asked, emit, signal) =>
+        withTarget(engine, asked, (target) =>
+          preflight(target, { quick: asked.quick, emit, signal: untilClosing(engine, signal) }),
+        ),
+    },
+  }
+}
