@@ -79,7 +79,7 @@ export function behavesAsASandbox(kind: SandboxKind, newUser: () => ReturnType<t
     inTerminal(await otherSession.launch({ argv: ['sleep', theirs] }))
     await expect.poll(() => [countSleepers(ours), countSleepers(theirs)]).toEqual([2, 1])
     await sandboxes[kind].endSurvivors(user.spec())
-    expect([countSleepers(ours), countSleepers(theirs)]).toEqual([0, 1])
+    await expect.poll(() => [countSleepers(ours), countSleepers(theirs)]).toEqual([0, 1])
     expect(existsSync(session.tmpDir)).toBe(false)
   })
 }
@@ -106,7 +106,7 @@ export function confinesFiles(newUser: () => ReturnType<typeof scratchUser>) {
   it('cannot write the repository when it is read-only', async () => {
     const { sh } = await newUser().open({ readOnly: true })
     const { out } = await sh(
-      'cat a.txt; for file in a.txt new .git/new "$TMPDIR/t"; do touch "$file" && echo yes; done',
+      'cat a.txt; for file in a.txt new .git/new "${TMPDIR:-/tmp}/t"; do touch "$file" && echo yes; done',
     )
     expect(out).toBe('a\nyes')
   })

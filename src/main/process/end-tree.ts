@@ -6,7 +6,7 @@ export interface Tree {
   /** A child of this process that leads its own process group. It may have exited already. */
   pid?: number
   /** From `withMarks`. */
-  mark: string
+  mark?: string
   /** Our own children are wrappers whose exit kills the rest outright, so they are held still and ended last. */
   wrapped?: boolean
 }
@@ -64,7 +64,7 @@ export function membersOf(table: ProcessRow[], tree: Tree, known: Set<string>, s
     if (!root || root.parent === self) pids.add(tree.pid)
   }
   const belongs = (row: ProcessRow): boolean =>
-    row.marks.includes(tree.mark) || known.has(idOf(row)) || pids.has(row.parent) || pids.has(row.group)
+    row.marks.some((mark) => mark === tree.mark) || known.has(idOf(row)) || pids.has(row.parent) || pids.has(row.group)
   for (let before = -1; before !== pids.size;) {
     before = pids.size
     for (const row of table) if (!spared.has(row.pid) && belongs(row)) pids.add(row.pid)

@@ -62,6 +62,8 @@ export async function execLaunch(launch: Launch, options: ExecOptions, keepLefto
   let timedOut = false
   const end = (): void => {
     if (child.pid !== undefined) ending ??= launch.end(child.pid, EXEC_GRACE_MS)
+    // A failure is thrown below, once the command has exited.
+    ending?.catch(() => undefined)
   }
   for (const stream of ['stdout', 'stderr'] as const) {
     child[stream]?.on('data', (chunk: Buffer) => {

@@ -6,8 +6,19 @@ import { stableMark } from '../process/marks'
 import { passesThrough, realPaths } from './paths'
 import type { SandboxSpec } from './sandbox'
 
+/** What makes the home the user's own: the macOS keychain goes by USER, and git looks in XDG_CONFIG_HOME. */
+const ACCOUNT_VARIABLES = /^(HOME|USER|LOGNAME|XDG_CONFIG_HOME|XDG_DATA_HOME)$/
+/** Few programs start on Windows without these. */
+const WINDOWS_VARIABLES =
+  /^(SystemRoot|SystemDrive|windir|ComSpec|PATHEXT|USERPROFILE|USERNAME|HOMEDRIVE|HOMEPATH|(LOCAL)?APPDATA|Program(Data|Files.*))$/i
+
 export function pick(env: Environment, wanted: (name: string) => boolean): Environment {
   return Object.fromEntries(Object.entries(env).filter(([name]) => wanted(name)))
+}
+
+export function accountVariables(hostEnv: Environment): Environment {
+  const windows = process.platform === 'win32'
+  return pick(hostEnv, (name) => ACCOUNT_VARIABLES.test(name) || (windows && WINDOWS_VARIABLES.test(name)))
 }
 
 /** The variables that the user named. An API key gets to an agent this way only. */

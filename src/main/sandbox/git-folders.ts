@@ -1,20 +1,42 @@
 import { lstatSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { childrenOf, realPaths } from './paths'
+import { NightloopError } from '@shared/errors'
+import { userHome } from './environment'
+import { childrenOf, isWithin, isWithinAny, realPaths, statOf } from './paths'
 import type { SandboxSpec } from './sandbox'
 
-type Repository = Pick<SandboxSpec, 'topDir' | 'gitDir' | 'commonGitDir'>
-
 /** Outermost first. Each is mounted by itself, so that `.git` cannot be renamed away from its protections. */
-export function repositoryFolders({ topDir, commonGitDir, gitDir }: Repository): string[] {
-  return realPaths([topDir, commonGitDir, gitDir])
+export function repositoryFolders({ topDir, commonGitDir, gitDir, hostEnv }: SandboxSpec): string[] {
+  if (!statOf(topDir)) {
+    throw new NightloopError(
+      'not-found',
+      `The folder ${topDir} is gone. Move it back, or add it again where it is now.`,
+    )
+  }
+  const folders = realPaths([topDir, commonGitDir, gitDir])
+  if (realPaths([userHome(hostEnv)]).some((home) => isWithinAny(home, folders))) {
+    throw new NightloopError(
+      'sandbox-error',
+      `The repository ${topDir} holds your home folder, which a sandbox must hide. Give the project a repository of its own.`,
+    )
+  }
+  return folders
+}
+
+/** The data folder and other repositories. A mere subfolder of this one stays, or git would take its files for deleted. */
+export function foreignFolders(spec: SandboxSpec): string[] {
+  const repository = repositoryFolders(spec)
+  const ours = realPaths([spec.stateDir, spec.loginsDir])
+  const standsApart = (path: string): boolean =>
+    !isWithinAny(path, repository) || !!statOf(join(path, '.git')) || ours.some((folder) => isWithin(folder, path))
+  return realPaths([...spec.hidden, ...ours]).filter((path) => !repository.includes(path) && standsApart(path))
 }
 
 /**
  * What would make the user's own git run a program, and other worktrees' state. Only what exists is named: a mount
  * over an absent path leaves a placeholder that breaks git.
  */
-export function protectedGitPaths(repository: Repository): string[] {
+export function protectedGitPaths(repository: SandboxSpec): string[] {
   const [topDir, commonGitDir, gitDir] = [repository.topDir, repository.commonGitDir, repository.gitDir].map(
     (folder) => realPaths([folder])[0],
   )

@@ -6,16 +6,10 @@ import { entryCommand } from '../process/entries'
 import { EXEC_GRACE_MS, hostExec, hostLaunch } from '../process/exec'
 import { randomMark, withMarks } from '../process/marks'
 import { withStdinFrom } from './command-line'
-import { checkoutMark, pick, smallEnvironment } from './environment'
+import { accountVariables, checkoutMark, smallEnvironment } from './environment'
 import type { SandboxBackend, SandboxSession, SandboxSpec } from './sandbox'
 import { makeSessionFolder, removeSessionFolder } from './session-folder'
 import { endHostSurvivors } from './survivors'
-
-/** What makes the home the user's own: the macOS keychain goes by USER, and git looks in XDG_CONFIG_HOME. */
-const ACCOUNT_VARIABLES = /^(HOME|USER|LOGNAME|XDG_CONFIG_HOME|XDG_DATA_HOME)$/
-/** Few programs start on Windows without these. */
-const WINDOWS_VARIABLES =
-  /^(SystemRoot|SystemDrive|windir|ComSpec|PATHEXT|USERPROFILE|USERNAME|HOMEDRIVE|HOMEPATH|(LOCAL)?APPDATA|Program(Data|Files.*))$/i
 
 export const none: SandboxBackend = {
   usesHostAgents: true,
@@ -36,7 +30,7 @@ async function open(spec: SandboxSpec): Promise<SandboxSession> {
   const windows = process.platform === 'win32'
   const own = {
     HOME: homedir(),
-    ...pick(spec.hostEnv, (name) => ACCOUNT_VARIABLES.test(name) || (windows && WINDOWS_VARIABLES.test(name))),
+    ...accountVariables(spec.hostEnv),
     ...(windows ? { TEMP: tmpDir, TMP: tmpDir } : { TMPDIR: tmpDir }),
   }
   const env = withMarks({ ...own, ...smallEnvironment(spec) }, checkoutMark(spec), mark)

@@ -1,15 +1,23 @@
-import { chmod, mkdtemp, readdir, realpath, rm } from 'node:fs/promises'
+import { chmod, mkdir, mkdtemp, readdir, realpath, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { checkoutMark } from './environment'
 import type { Checkout } from './sandbox'
 
 /** Short, because programs put Unix sockets in it, whose paths end at about 104 bytes. */
-const parent = (): Promise<string> => realpath(process.platform === 'win32' ? tmpdir() : '/tmp')
+const systemTemp = (): Promise<string> => realpath(process.platform === 'win32' ? tmpdir() : '/tmp')
 const prefix = (checkout: Checkout): string => `nl-${checkoutMark(checkout).slice(0, 10)}-`
 
-export async function makeSessionFolder(checkout: Checkout): Promise<string> {
-  return mkdtemp(join(await parent(), prefix(checkout)))
+export async function makeSessionFolder(checkout: Checkout, parent?: string): Promise<string> {
+  return mkdtemp(join(parent ?? (await systemTemp()), prefix(checkout)))
+}
+
+export async function makeSubfolders<Name extends string>(
+  folder: string,
+  names: Name[],
+): Promise<Record<Name, string>> {
+  await Promise.all(names.map((name) => mkdir(join(folder, name))))
+  return Object.fromEntries(names.map((name) => [name, join(folder, name)])) as Record<Name, string>
 }
 
 export async function removeFolder(folder: string): Promise<void> {
@@ -31,9 +39,9 @@ export function removeSessionFolder(folder: string): Promise<void> {
 }
 
 /** Those that a dead engine left. */
-export async function removeSessionFolders(checkout: Checkout): Promise<void> {
-  const folder = await parent()
+export async function removeSessionFolders(checkout: Checkout, parent?: string): Promise<void> {
+  const folder = parent ?? (await systemTemp())
   const start = prefix(checkout)
-  const names = (await readdir(folder)).filter((name) => name.startsWith(start))
+  const names = (await readdir(folder).catch(() => [])).filter((name) => name.startsWith(start))
   await Promise.all(names.map((name) => removeSessionFolder(join(folder, name))))
 }

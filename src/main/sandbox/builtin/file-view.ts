@@ -1,11 +1,10 @@
 import { readFileSync } from 'node:fs'
 import { homedir, tmpdir } from 'node:os'
 import { dirname, join, relative } from 'node:path'
-import { NightloopError } from '@shared/errors'
 import type { Environment } from '../../process/command'
 import { entryPath } from '../../process/entries'
 import { agentFolders, userHome } from '../environment'
-import { protectedGitPaths, repositoryFolders } from '../git-folders'
+import { foreignFolders, protectedGitPaths, repositoryFolders } from '../git-folders'
 import { childrenOf, isWithin, isWithinAny, linksOnTheWay, passesThrough, realPaths, statOf, type Link } from '../paths'
 import type { SandboxSpec } from '../sandbox'
 import type { FilePolicy } from './protocol'
@@ -69,20 +68,11 @@ export function fileView(spec: SandboxSpec, own: { readable: string[]; writable:
 
 function hiddenFolders(spec: SandboxSpec, repository: string[]): string[] {
   const { hostEnv } = spec
-  if (realPaths([userHome(hostEnv)]).some((home) => isWithinAny(home, repository))) {
-    throw new NightloopError(
-      'sandbox-error',
-      `The repository ${spec.topDir} holds your home folder, which the built-in sandbox must hide. Give the project a repository of its own.`,
-    )
-  }
-  const ours = realPaths([spec.stateDir, spec.loginsDir])
-  // Hiding a mere subfolder of this repository would make git take its files for deleted.
-  const isSubfolder = (path: string): boolean =>
-    isWithinAny(path, repository) && !statOf(join(path, '.git')) && !ours.some((folder) => isWithin(folder, path))
   const personal = [userHome(hostEnv), homedir(), tmpdir(), hostEnv.TMPDIR, hostEnv.XDG_RUNTIME_DIR]
-  return realPaths([...PRIVATE_FOLDERS, ...personal, ...spec.hidden, ...ours]).filter(
-    (path) => path !== '/' && !repository.includes(path) && !isSubfolder(path),
+  const general = realPaths([...PRIVATE_FOLDERS, ...personal]).filter(
+    (path) => path !== '/' && !isWithinAny(path, repository),
   )
+  return [...new Set([...general, ...foreignFolders(spec)])]
 }
 
 /** What the runner needs: the helper programs, or the archive that holds them, and all of Electron. */

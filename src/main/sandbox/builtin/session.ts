@@ -1,5 +1,4 @@
-import { mkdir } from 'node:fs/promises'
-import { join, resolve } from 'node:path'
+import { resolve } from 'node:path'
 import { NightloopError } from '@shared/errors'
 import type { Command, Launch } from '../../process/command'
 import { endTree } from '../../process/end-tree'
@@ -12,9 +11,10 @@ import { makePrivateHome, stageHome } from '../home/private-home'
 import { allowedHosts, parseHost } from '../hosts'
 import { registrySettings } from '../registries'
 import type { SandboxSession, SandboxSpec } from '../sandbox'
-import { makeSessionFolder, removeSessionFolder } from '../session-folder'
+import { RUN_SCRIPT, type Inside } from '../script'
+import { makeSessionFolder, makeSubfolders, removeSessionFolder } from '../session-folder'
 import { Teardown } from '../teardown'
-import { commandLine, keepingTerminal, linksScript, RUN_SCRIPT, type Inside } from './command-line'
+import { commandLine, keepingTerminal, linksScript } from './command-line'
 import { fileView } from './file-view'
 import { startHelper } from './helper'
 import { Network } from './network'
@@ -35,14 +35,13 @@ async function open(spec: SandboxSpec, teardown: Teardown): Promise<SandboxSessi
   const homeDir = await makePrivateHome(spec)
   const folder = await makeSessionFolder(spec)
   teardown.add(() => removeSessionFolder(folder))
-  const subfolder = async (name: string): Promise<string> => mkdir(join(folder, name)).then(() => join(folder, name))
-  const [tmpDir, inward, outward, stage, empty] = await Promise.all([
-    subfolder('tmp'),
-    subfolder('in'),
-    subfolder('out'),
-    subfolder('stage'),
-    subfolder('empty'),
-  ])
+  const {
+    tmp: tmpDir,
+    inward,
+    outward,
+    stage,
+    empty,
+  } = await makeSubfolders(folder, ['tmp', 'inward', 'outward', 'stage', 'empty'])
   const view = fileView(spec, { readable: [outward, stage], writable: [homeDir, tmpDir, inward] })
   const registries = await registrySettings(hostEnv)
   const network = new Network(spec, { outward, inward, writable: [tmpDir, homeDir, spec.topDir] }, programs.socat)

@@ -21,7 +21,7 @@ export async function gitSettings(spec: SandboxSpec): Promise<Record<string, str
   }
   const carried = [...settings].filter(([key]) => CARRIED.test(key))
   return {
-    '.gitconfig': carried.map(([key, value]) => entry(key, value)).join(''),
+    '.gitconfig': carried.map(([key, value]) => configEntry(key, value)).join(''),
     '.config/git/ignore': await copyOf('core.excludesfile', 'ignore'),
     '.config/git/attributes': await copyOf('core.attributesfile', 'attributes'),
   }
@@ -41,7 +41,7 @@ async function globalSettings(spec: SandboxSpec): Promise<Map<string, string>> {
   return settings
 }
 
-function entry(key: string, value: string): string {
+export function configEntry(key: string, value: string): string {
   const [section, ...rest] = key.split('.')
   const name = rest.pop()
   const quoted = value.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')

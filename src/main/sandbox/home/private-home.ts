@@ -16,8 +16,8 @@ export async function makePrivateHome({ stateDir }: Checkout): Promise<string> {
   return realpath(join(stateDir, 'home'))
 }
 
-export function removePrivateHome({ stateDir }: Checkout): Promise<void> {
-  return removeFolder(join(stateDir, 'home'))
+export async function removePrivateHome({ stateDir }: Checkout): Promise<void> {
+  await removeFolder(join(stateDir, 'home'))
 }
 
 /** By path relative to the home. */
