@@ -6,25 +6,31 @@ import { fromRaw } from './git'
 import { CONFLICT, mergeEntry } from './merge-entry'
 import type { Difference } from './tree-edits'
 import { differences, editWorkTree, isGitlink } from './tree-edits'
+import type { TreeChange } from './types'
 
-/** Every file is merged before any is written. */
-export async function applyChange(
+export async function applyChange(checkout: Checkout, workTree: string, change: TreeChange): Promise<string[]> {
+  const { edits, conflicts } = await mergeChange(checkout, workTree, change)
+  if (conflicts.length === 0) await editWorkTree(checkout, edits)
+  return conflicts
+}
+
+/** Writes no file. */
+export async function mergeChange(
   checkout: Checkout,
   workTree: string,
-  from: string,
-  to: string,
-  skip: (path: string) => boolean,
-): Promise<string[]> {
+  change: TreeChange,
+): Promise<{ edits: Map<string, Difference>; conflicts: string[] }> {
   const { git } = checkout
-  const [change, since, renamed] = await Promise.all([
+  const { from, to } = change
+  const [changed, since, renamed] = await Promise.all([
     differences(git, from, to),
     differences(git, from, workTree),
     renames(git, from, workTree),
   ])
   const edits = new Map<string, Difference>()
   const conflicts: string[] = []
-  for (const [original, difference] of change) {
-    if (skip(fromRaw(original)) || isGitlink(difference.from) || isGitlink(difference.to)) continue
+  for (const [original, difference] of changed) {
+    if (change.skip(fromRaw(original)) || isGitlink(difference.from) || isGitlink(difference.to)) continue
     const path = renamed.get(original) ?? original
     const onto = (since.get(path) ?? { to: difference.from }).to
     const merged = await mergeEntry(checkout, difference, onto)
@@ -34,11 +40,11 @@ export async function applyChange(
   for (const [path, edit] of edits) {
     if (edit.from === null && isTaken(checkout, path, edits)) conflicts.push(path)
   }
-  if (conflicts.length === 0) await editWorkTree(checkout, edits)
-  return conflicts.map(fromRaw)
+  return { edits, conflicts: conflicts.map(fromRaw) }
 }
 
-async function renames(git: Git, from: string, to: string): Promise<Map<string, string>> {
+async function renames(git: Git, from: string | null, to: string): Promise<Map<string, string>> {
+  if (from === null) return new Map()
   const fields = await git.rawFields(['diff-tree', '-r', '-z', '-M', '--diff-filter=R', '--name-status', from, to, '--'])
   const found = new Map<string, string>()
   for (let at = 0; at < fields.length; at += 3) found.set(fields[at + 1] ?? '', fields[at + 2] ?? '')

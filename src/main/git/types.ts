@@ -30,6 +30,13 @@ export interface TreeEntry {
   bytes: number
 }
 
+/** From one tree or commit to another, without the paths to skip. Null is the empty tree. */
+export interface TreeChange {
+  from: string | null
+  to: string | null
+  skip(path: string): boolean
+}
+
 /** Git on the host. It reads objects and refs only, and runs no program that the repository names. */
 export interface GitReader {
   head(): Promise<Pick<Snapshot, 'head' | 'branch'>>
@@ -89,10 +96,12 @@ export interface Workspace {
    */
   commitChanges(since: Snapshot, now: Snapshot, message: string): Promise<string | null>
   /**
-   * Makes the change from one tree to another in the work tree, of which `now` is a fresh snapshot, apart from the paths
-   * to skip. Returns the files that conflict; if there are any, nothing has changed.
+   * Makes the change in the work tree, of which `now` is a fresh snapshot.
+   * Returns the files that conflict; if there are any, nothing has changed.
    */
-  applyChange(now: Snapshot, from: string, to: string, skip: (path: string) => boolean): Promise<string[]>
+  applyChange(now: Snapshot, change: TreeChange): Promise<string[]>
+  /** The files in which `applyChange` would conflict, were the work tree as in the snapshot. */
+  conflictsOf(snapshot: Snapshot, change: TreeChange): Promise<string[]>
   /** Merges the branch into the current one. `now` is a fresh snapshot. On a `conflict` nothing has changed. */
   merge(now: Snapshot, branch: string): Promise<void>
   /** Checks the branch out, creating it at HEAD if need be. Rejects with a `conflict` rather than lose an edit. */

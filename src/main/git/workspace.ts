@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { NightloopError } from '@shared/errors'
-import { applyChange } from './apply-change'
+import { applyChange, mergeChange } from './apply-change'
 import type { Checkout, WorkspaceOptions } from './checkout'
 import { openCheckout } from './checkout'
 import { commitChanges } from './commit-changes'
@@ -47,7 +47,8 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
     rollBack: (now, target) => unlocked(async () => rollBack(checkout, await outer(), planPaths, now, target)),
     commitChanges: (since, now, message) =>
       unlocked(async () => commitChanges(checkout, await outer(), committer, since, now, message)),
-    applyChange: (now, from, to, skip) => applyChange(checkout, now.tree, from, to, skip),
+    applyChange: (now, change) => applyChange(checkout, now.tree, change),
+    conflictsOf: async (snapshot, change) => (await mergeChange(checkout, snapshot.tree, change)).conflicts,
     merge: (now, branch) =>
       unlocked(() => mergeBranch(checkout, committer, now, branch)),
     switchBranch: (name) => unlocked(() => switchBranch(checkout, name)),

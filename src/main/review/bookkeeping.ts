@@ -1,10 +1,28 @@
-import { isBookkeeping } from '../plans'
-import type { ReviewHost } from './host'
+import type { Plan } from '@shared/model/plan'
+import type { Engine } from '../engine/engine'
+import { isBookkeeping, planPaths } from '../plans'
 import { repoOf } from './lookup'
 
+type PathTest = (path: string) => boolean
+
 /** Tells, for a path from the top of the repository, whether it only records work. */
-export function bookkeepingOf(host: ReviewHost, repoId: string): (path: string) => boolean {
-  const { location, parentId } = repoOf(host, repoId)
-  const plan = host.plan(repoId) ?? (parentId === null ? null : host.plan(parentId))
-  return (path) => plan !== null && path.startsWith(location.prefix) && isBookkeeping(plan, path.slice(location.prefix.length))
+export function bookkeepingOf(engine: Engine, repoId: string): PathTest {
+  return testWithPlan(engine, repoId, (plan) => (file) => isBookkeeping(plan, file))
+}
+
+/** Bookkeeping and the plan's documents. The user edits these while agents run, so no revert touches them. */
+export function planFilesOf(engine: Engine, repoId: string): PathTest {
+  return testWithPlan(engine, repoId, (plan) => {
+    const roots = planPaths(plan)
+    return (file) => isBookkeeping(plan, file) || roots.some((root) => file === root || file.startsWith(`${root}/`))
+  })
+}
+
+function testWithPlan(engine: Engine, repoId: string, testFor: (plan: Plan) => PathTest): PathTest {
+  const { location, parentId } = repoOf(engine, repoId)
+  const listed = [repoId, parentId].find((id) => id !== null && engine.repos.has(id))
+  const plan = listed ? engine.repos.get(listed).plan.shown : null
+  if (!plan) return () => false
+  const test = testFor(plan)
+  return (path) => path.startsWith(location.prefix) && test(path.slice(location.prefix.length))
 }

@@ -4,7 +4,7 @@ import type { Iteration } from '@shared/model/iteration'
 import type { GitReader } from '../git'
 import { HistoryQueries } from '../storage/history-queries'
 import { bookkeepingOf } from './bookkeeping'
-import type { ReviewHost } from './host'
+import type { Engine } from '../engine/engine'
 import { familyOf, hasAll, idsOf, iterationOf, readerOf, repositoryGone } from './lookup'
 
 const MAX_FILES = 3000
@@ -16,12 +16,12 @@ const PRUNED = 'Git no longer has this work: its commits were rewritten or delet
 
 type Range = Pick<Diff, 'from' | 'to'>
 
-export async function listDiff(host: ReviewHost, repoId: string, target: DiffTarget): Promise<Diff> {
-  const reader = readerOf(host, repoId)
-  const range = reader ? await rangeOf(host, reader, repoId, target) : repositoryGone(host, repoId)
+export async function listDiff(engine: Engine, repoId: string, target: DiffTarget): Promise<Diff> {
+  const reader = readerOf(engine, repoId)
+  const range = reader ? await rangeOf(engine, reader, repoId, target) : repositoryGone(engine, repoId)
   if (typeof range === 'string') return { from: null, to: null, files: [], omitted: 0, missing: range }
   const changes = (await reader?.changes(range.from, range.to)) ?? []
-  const isBookkeeping = bookkeepingOf(host, repoId)
+  const isBookkeeping = bookkeepingOf(engine, repoId)
   const files = changes.slice(0, MAX_FILES).map((change) => ({
     ...change,
     fold: isBookkeeping(change.path) ? ('bookkeeping' as const) : LOCK_FILE.test(change.path) ? ('lock-file' as const) : null,
@@ -41,26 +41,26 @@ export async function workOf(reader: GitReader, iteration: Iteration, since: 'ba
 }
 
 /** A string says why there is none. */
-async function rangeOf(host: ReviewHost, reader: GitReader, repoId: string, target: DiffTarget): Promise<Range | string> {
-  if (target.kind === 'run') return (await runRange(host, reader, repoId, target.runId)) ?? PRUNED
+async function rangeOf(engine: Engine, reader: GitReader, repoId: string, target: DiffTarget): Promise<Range | string> {
+  if (target.kind === 'run') return (await runRange(engine, reader, repoId, target.runId)) ?? PRUNED
   if (target.kind === 'commit') {
     const [commit] = await reader.describe([target.commit])
     return commit ? { from: commit.parent, to: commit.id } : 'Git no longer has this commit: it was rewritten or deleted.'
   }
-  const iteration = iterationOf(host, { repoId, iteration: target.iteration })
+  const iteration = iterationOf(engine, { repoId, iteration: target.iteration })
   if (iteration.verdict === null) return STILL_RUNNING
   return (await workOf(reader, iteration, target.kind === 'judged' ? 'base' : 'before')) ?? PRUNED
 }
 
-async function runRange(host: ReviewHost, reader: GitReader, repoId: string, runId: number): Promise<Range | null> {
-  const run = host.store.runs.get(runId)
-  if (!run || !idsOf(familyOf(host, repoId)).includes(run.repoId)) {
+async function runRange(engine: Engine, reader: GitReader, repoId: string, runId: number): Promise<Range | null> {
+  const run = engine.store.runs.get(runId)
+  if (!run || !idsOf(familyOf(engine, repoId)).includes(run.repoId)) {
     throw new NightloopError('not-found', `This repository has no run ${runId}.`)
   }
-  const span = new HistoryQueries(host.store).runSpan(runId)
+  const span = new HistoryQueries(engine.store).runSpan(runId)
   if (span.first === null || span.last === null) return { from: null, to: null }
-  const first = iterationOf(host, { repoId, iteration: span.first })
-  const last = iterationOf(host, { repoId, iteration: span.last })
+  const first = iterationOf(engine, { repoId, iteration: span.first })
+  const last = iterationOf(engine, { repoId, iteration: span.last })
   // A rollback returned the branch to the state that the work was compared with.
   const kept = last.asideRef === null
   const end = (kept && last.after) || last.base

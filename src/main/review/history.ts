@@ -6,32 +6,32 @@ import type { Iteration, IterationRow } from '@shared/model/iteration'
 import type { IterationDetail } from '@shared/model/review'
 import { Run } from '@shared/model/run'
 import { HistoryQueries, type IterationKey } from '../storage/history-queries'
-import type { ReviewHost } from './host'
+import type { Engine } from '../engine/engine'
+import { PROMPT_FILE } from '../engine/folders'
 import { familyOf, folderOf, idsOf, iterationOf, readerOf, repoOf, repositoryGone } from './lookup'
 import { listScreenshots } from './screenshots'
 
 const PAGE_ROWS = 100
 const MAX_ATTEMPTS_SHOWN = 50
-export const PROMPT_FILE = 'prompt.md'
 
-export function listHistory(host: ReviewHost, input: CallInput<'history.list'>): CallOutput<'history.list'> {
+export function listHistory(engine: Engine, input: CallInput<'history.list'>): CallOutput<'history.list'> {
   const { repoId, withWorktrees, filters = {}, before = Infinity, limit = PAGE_ROWS } = input
-  const repos = withWorktrees ? familyOf(host, repoId) : [repoOf(host, repoId)]
-  const found = new HistoryQueries(host.store).page(idsOf(repos), filters, before, limit + 1)
+  const repos = withWorktrees ? familyOf(engine, repoId) : [repoOf(engine, repoId)]
+  const found = new HistoryQueries(engine.store).page(idsOf(repos), filters, before, limit + 1)
   const rows = found.slice(0, limit)
-  const runs = [...new Set(rows.map(({ runId }) => runId))].map((id) => Run.parse(host.store.runs.get(id)))
+  const runs = [...new Set(rows.map(({ runId }) => runId))].map((id) => Run.parse(engine.store.runs.get(id)))
   return { rows, runs, next: found.length > limit ? (rows.at(-1)?.iteration ?? null) : null }
 }
 
-export async function describeIteration(host: ReviewHost, key: IterationKey): Promise<IterationDetail> {
-  const found = iterationOf(host, key)
-  const queries = new HistoryQueries(host.store)
-  const family = idsOf(familyOf(host, key.repoId))
+export async function describeIteration(engine: Engine, key: IterationKey): Promise<IterationDetail> {
+  const found = iterationOf(engine, key)
+  const queries = new HistoryQueries(engine.store)
+  const family = idsOf(familyOf(engine, key.repoId))
   const later = family.flatMap((id) => queries.after(id, found.iteration, 1)).map(({ iteration }) => iteration)
   const [prompt, screenshots, commits] = await Promise.all([
-    readFile(join(folderOf(host, found), PROMPT_FILE), 'utf8').catch(() => null),
-    listScreenshots(host, found),
-    commitsOf(host, found),
+    readFile(join(folderOf(engine, found), PROMPT_FILE), 'utf8').catch(() => null),
+    listScreenshots(engine, found),
+    commitsOf(engine, found),
   ])
   return {
     ...found,
@@ -50,9 +50,9 @@ function otherAttempts(queries: HistoryQueries, { repoId, taskId, iteration }: I
   return attempts.filter((row) => row.iteration !== iteration).reverse()
 }
 
-async function commitsOf(host: ReviewHost, found: Iteration): Promise<Pick<IterationDetail, 'commitDetails' | 'missing'>> {
-  const reader = readerOf(host, found.repoId)
-  if (!reader) return { commitDetails: [], missing: [repositoryGone(host, found.repoId)] }
+async function commitsOf(engine: Engine, found: Iteration): Promise<Pick<IterationDetail, 'commitDetails' | 'missing'>> {
+  const reader = readerOf(engine, found.repoId)
+  if (!reader) return { commitDetails: [], missing: [repositoryGone(engine, found.repoId)] }
   const [present, { head }] = await Promise.all([reader.describe(found.commits), reader.head()])
   const away = await reader.notIn(head, present.map(({ id }) => id))
   const lost = found.commits.length - present.length

@@ -4,24 +4,24 @@ import type { RepoReport, Report, ReviewItem } from '@shared/model/review'
 import type { Slot } from '../storage/documents'
 import { HistoryQueries, type IterationKey } from '../storage/history-queries'
 import type { RepoRecord } from '../storage/repos'
-import type { ReviewHost } from './host'
+import type { Engine } from '../engine/engine'
 import { idleTime } from './idle'
-import { iterationOf, nameOf, reposIn } from './lookup'
+import { iterationOf, nameOf, reposIn, touch } from './lookup'
 import { assessRisk } from './risk'
 
 /** A repository's share of the list. Far more than a night's work. */
 const MAX_ITEMS = 1000
 
-const placeSlot = (host: ReviewHost): Slot<IterationKey> => host.store.documents.slot('review-place')
+const placeSlot = (engine: Engine): Slot<IterationKey> => engine.store.documents.slot('review-place')
 
-export function buildReport(host: ReviewHost, repoId?: string): Report {
-  const queries = new HistoryQueries(host.store)
-  const parts = reposIn(host, repoId)
+export function buildReport(engine: Engine, repoId?: string): Report {
+  const queries = new HistoryQueries(engine.store)
+  const parts = reposIn(engine, repoId)
     .map((repo) => ({ repo, totals: queries.unreviewedTotals(repo.id) }))
     .filter(({ repo, totals }) => !repo.removed || totals.since !== null)
     .map(({ repo, totals: { since, ...counts } }) => {
       const rows = queries.page([repo.id], { unreviewed: true }, Infinity, MAX_ITEMS)
-      const report: RepoReport = { ...counts, ...keptWork(rows), ...standing(host, repo, since) }
+      const report: RepoReport = { ...counts, ...keptWork(rows), ...standing(engine, repo, since) }
       return { since, report, rows }
     })
   const repos = parts.map(({ report }) => report)
@@ -36,33 +36,33 @@ export function buildReport(host: ReviewHost, repoId?: string): Report {
     items,
     omitted: total - items.length,
     ...repos.reduce(addUsage, UNKNOWN_USAGE),
-    place: placeSlot(host).load(),
+    place: placeSlot(engine).load(),
   }
 }
 
-export function setPlace(host: ReviewHost, key: IterationKey): void {
-  const { repoId, iteration } = iterationOf(host, key)
-  placeSlot(host).save({ repoId, iteration })
+export function setPlace(engine: Engine, key: IterationKey): void {
+  const { repoId, iteration } = iterationOf(engine, key)
+  placeSlot(engine).save({ repoId, iteration })
 }
 
-export function accept(host: ReviewHost, keys: IterationKey[], undo: boolean): void {
+export function accept(engine: Engine, keys: IterationKey[], undo: boolean): void {
   const review = undo ? null : { decision: 'accepted' as const, note: '', at: new Date().toISOString() }
   const changed = new Set<string>()
-  host.store.transaction(() => {
+  engine.store.transaction(() => {
     for (const key of keys) {
-      const found = iterationOf(host, key)
+      const found = iterationOf(engine, key)
       if (found.verdict === null || found.review?.decision === 'rejected') continue
-      host.store.iterations.update(found.repoId, found.iteration, { review })
+      engine.store.iterations.update(found.repoId, found.iteration, { review })
       changed.add(found.repoId)
     }
   })
-  for (const repoId of changed) host.changed(repoId)
+  for (const repoId of changed) touch(engine, repoId)
 }
 
-export function acceptAll(host: ReviewHost, repoId?: string): void {
-  for (const { id } of reposIn(host, repoId)) {
-    new HistoryQueries(host.store).acceptAll(id, new Date().toISOString())
-    host.changed(id)
+export function acceptAll(engine: Engine, repoId?: string): void {
+  for (const { id } of reposIn(engine, repoId)) {
+    new HistoryQueries(engine.store).acceptAll(id, new Date().toISOString())
+    touch(engine, id)
   }
 }
 
@@ -76,15 +76,15 @@ function keptWork(rows: IterationRow[]): Pick<RepoReport, 'commits' | 'linesAdde
 }
 
 function standing(
-  host: ReviewHost,
+  engine: Engine,
   repo: RepoRecord,
   since: string | null,
 ): Pick<RepoReport, 'repoId' | 'name' | 'path' | 'questions' | 'ending' | 'idle'> {
-  const latest = host.store.runs.latest(repo.id)
+  const latest = engine.store.runs.latest(repo.id)
   const ending = latest?.ending && latest.endedAt ? { ...latest.ending, at: latest.endedAt } : null
-  const runs = since === null ? [] : new HistoryQueries(host.store).runTimes(repo.id, since)
-  const waits = runs[0] ? host.store.waits.since(runs[0].startedAt).filter(({ repoId }) => (repoId ?? repo.id) === repo.id) : []
-  const asked = host.store.inbox.open().filter(({ repoId, kind }) => repoId === repo.id && (kind === 'decide' || kind === 'blocked'))
+  const runs = since === null ? [] : new HistoryQueries(engine.store).runTimes(repo.id, since)
+  const waits = runs[0] ? engine.store.waits.since(runs[0].startedAt).filter(({ repoId }) => (repoId ?? repo.id) === repo.id) : []
+  const asked = engine.store.inbox.open().filter(({ repoId, kind }) => repoId === repo.id && (kind === 'decide' || kind === 'blocked'))
   return {
     repoId: repo.id,
     name: nameOf(repo),

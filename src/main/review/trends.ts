@@ -3,7 +3,7 @@ import { addUsage, UNKNOWN_USAGE } from '@shared/model/agent'
 import type { IterationRow } from '@shared/model/iteration'
 import type { Trends } from '@shared/model/review'
 import { HistoryQueries } from '../storage/history-queries'
-import type { ReviewHost } from './host'
+import type { Engine } from '../engine/engine'
 import { idsOf, reposIn } from './lookup'
 
 const CHARTED_ITERATIONS = 500
@@ -14,9 +14,9 @@ const SLOWING_RATIO = 1.5
 
 const workedMs = ({ startedAt, endedAt }: IterationRow): number => Date.parse(endedAt ?? startedAt) - Date.parse(startedAt)
 
-export function buildTrends(host: ReviewHost, repoId?: string): Trends {
-  const queries = new HistoryQueries(host.store)
-  const repoIds = idsOf(reposIn(host, repoId))
+export function buildTrends(engine: Engine, repoId?: string): Trends {
+  const queries = new HistoryQueries(engine.store)
+  const repoIds = idsOf(reposIn(engine, repoId))
   const finished = repoIds.map((id) => queries.page([id], {}, Infinity, CHARTED_ITERATIONS).filter(({ verdict }) => verdict !== null).reverse())
   const rows = finished.flat().sort((a, b) => a.startedAt.localeCompare(b.startedAt)).slice(-CHARTED_ITERATIONS)
   return {
@@ -30,9 +30,9 @@ export function buildTrends(host: ReviewHost, repoId?: string): Trends {
   }
 }
 
-export function exportMetrics(host: ReviewHost, repoId: string | undefined, from: number): CallOutput<'trends.export'> {
-  const repos = new Map(reposIn(host, repoId).map(({ id, path }) => [id, path]))
-  const rows = new HistoryQueries(host.store).recorded([...repos.keys()], from, EXPORT_PAGE_ROWS)
+export function exportMetrics(engine: Engine, repoId: string | undefined, from: number): CallOutput<'trends.export'> {
+  const repos = new Map(reposIn(engine, repoId).map(({ id, path }) => [id, path]))
+  const rows = new HistoryQueries(engine.store).recorded([...repos.keys()], from, EXPORT_PAGE_ROWS)
   const lines = rows.map((row) => {
     const { iteration, runId, taskId, attempt, agent, model, verdict, startedAt, endedAt, tokens, costUsd, linesAdded, linesRemoved } = row
     return `${JSON.stringify({

@@ -18,14 +18,14 @@ const HEADING = 0
 export interface SearchFiles {
   database: string
   index: string
+  /** A folder per repository, and in it one per iteration. */
+  transcripts: string
 }
 
 export interface SearchRequest {
   query: string
   /** The repositories to look in. */
   repoIds: string[]
-  /** For every repository, the folder that holds its iterations' folders. */
-  folders: Record<string, string>
   limit: number
   /** Transcripts of iterations that began earlier are gone. */
   prunedBefore: string
@@ -42,20 +42,18 @@ export class Searcher {
   private readonly main: Database
   private readonly index: SearchIndex
   private readonly known: Map<number, Indexed>
-  private folders: SearchRequest['folders'] = {}
   /** Oldest first, and taken from the end. */
   private backlog: Indexed[] = []
   private indexing: Promise<void> | null = null
   private seen = ''
 
-  constructor(files: SearchFiles) {
+  constructor(private readonly files: SearchFiles) {
     this.main = openSqlite(files.database, { readonly: true })
     this.index = new SearchIndex(files.index)
     this.known = new Map(this.index.all().map((indexed) => [indexed.id, indexed]))
   }
 
   async find(request: SearchRequest): Promise<SearchAnswer> {
-    this.folders = request.folders
     this.indexing ??= this.catchUp(request.prunedBefore).finally(() => (this.indexing = null))
     await Promise.race([this.indexing, delay(CATCH_UP_MS)])
     const unindexed = this.backlog.length
@@ -135,6 +133,6 @@ export class Searcher {
   }
 
   private dirOf({ repoId, iteration }: Indexed): string {
-    return join(this.folders[repoId] ?? '', String(iteration))
+    return join(this.files.transcripts, repoId, String(iteration))
   }
 }

@@ -1,0 +1,75 @@
+import type { reviewCalls, reviewTopics } from '@shared/contract/review'
+import type { Engine } from '../../engine/engine'
+import { loginEnvironment } from '../../process/login-environment'
+import { openPullRequest, previewPullRequest } from '../../review/actions/pull-request'
+import { impactOfRejecting, reject } from '../../review/actions/reject'
+import { restoreAttempt } from '../../review/actions/restore'
+import { listRewinds, rewind, undoRewind } from '../../review/actions/rewind'
+import { discardWorktree, mergeWorktree } from '../../review/actions/worktrees'
+import { diffFile } from '../../review/diff-file'
+import { listDiff } from '../../review/diff-files'
+import { openInEditor } from '../../review/editor'
+import { describeIteration, listHistory } from '../../review/history'
+import { readLog } from '../../review/log'
+import { folderOf, iterationOf, repoOf, requireReader } from '../../review/lookup'
+import { reportAsMarkdown } from '../../review/markdown'
+import { accept, acceptAll, buildReport, setPlace } from '../../review/report'
+import { keepTidy, measureDiskUse } from '../../review/retention'
+import { readScreenshot } from '../../review/screenshots'
+import { find, searchFilesOf } from '../../review/search/find'
+import { SearchWorker } from '../../review/search/search-worker'
+import { readPage } from '../../review/transcripts/entries'
+import { readReplay } from '../../review/transcripts/replay'
+import { buildTrends, exportMetrics } from '../../review/trends'
+import { onUnsubscribe, type Handlers } from '../handler-types'
+
+export function reviewHandlers(engine: Engine): Handlers<typeof reviewCalls, typeof reviewTopics> {
+  const searchFiles = searchFilesOf(engine)
+  const search = new SearchWorker(searchFiles)
+  const tidy = keepTidy(engine)
+  onUnsubscribe(engine.closing, () => void search.close())
+
+  return {
+    calls: {
+      'history.list': (input) => listHistory(engine, input),
+      'history.get': (key) => describeIteration(engine, key),
+      'history.screenshot': (input) => readScreenshot(engine, input, input.path),
+
+      'transcript.events': (input) => {
+        const iteration = iterationOf(engine, input)
+        return readPage(folderOf(engine, iteration), input, iteration.verdict === null)
+      },
+      'transcript.replay': (input) => readReplay(folderOf(engine, iterationOf(engine, input)), input),
+      'transcript.text': (input) => readLog(engine, input),
+      'search.find': (input) => find(engine, search, input),
+
+      'diff.files': ({ repoId, target }) => listDiff(engine, repoId, target),
+      'diff.file': (input) => diffFile(requireReader(engine, input.repoId), input),
+      'diff.openInEditor': async ({ repoId, path, line = 1 }) =>
+        openInEditor(repoOf(engine, repoId).location, path, line, engine.settings.value.editor, await loginEnvironment()),
+
+      'review.report': () => buildReport(engine),
+      'review.markdown': ({ repoId }) => reportAsMarkdown(buildReport(engine, repoId)),
+      'review.accept': ({ items, undo = false }) => accept(engine, items, undo),
+      'review.acceptAll': ({ repoId }) => acceptAll(engine, repoId),
+      'review.setPlace': (key) => setPlace(engine, key),
+      'review.impact': (key) => impactOfRejecting(engine, key),
+      'review.reject': (input) => reject(engine, input),
+      'review.restore': (key) => restoreAttempt(engine, key),
+      'review.rewind': (input) => rewind(engine, input),
+      'review.rewinds': ({ repoId }) => listRewinds(engine, repoId),
+      'review.undoRewind': (input) => undoRewind(engine, input),
+
+      'handoff.preview': ({ repoId }) => previewPullRequest(engine, repoId),
+      'handoff.pullRequest': async (input) => openPullRequest(engine, input, await loginEnvironment()),
+      'worktrees.merge': ({ repoId }) => mergeWorktree(engine, repoId),
+      'worktrees.remove': ({ repoId }) => discardWorktree(engine, repoId),
+
+      'trends.get': ({ repoId }) => buildTrends(engine, repoId),
+      'trends.export': ({ repoId, from = 0 }) => exportMetrics(engine, repoId, from),
+      'retention.diskUse': () => measureDiskUse(engine, searchFiles.index),
+      'retention.run': tidy,
+    },
+    topics: {},
+  }
+}

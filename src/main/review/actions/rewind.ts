@@ -1,0 +1,91 @@
+import { join } from 'node:path'
+import type { CallInput, CallOutput } from '@shared/contract'
+import { NightloopError } from '@shared/errors'
+import type { Snapshot } from '@shared/model/iteration'
+import type { Rewind } from '@shared/model/review'
+import type { Engine } from '../../engine/engine'
+import { takeSnapshot, type Bench } from '../../engine/repo/bench'
+import { refsOf } from '../../engine/repo/refs'
+import { backUp } from '../../git'
+import type { Slot } from '../../storage/documents'
+import { HistoryQueries } from '../../storage/history-queries'
+import { planFilesOf } from '../bookkeeping'
+import { hasAll, iterationOf } from '../lookup'
+import { changeCheckout, clearUnaccepted, sentences } from './checkout-change'
+
+const KEPT_REWINDS = 50
+const MAX_RELABELLED = 10_000
+
+type Rewound = CallOutput<'review.rewind'>
+
+const slotOf = (engine: Engine, repoId: string): Slot<(Rewind & { left: Snapshot })[]> => engine.store.documents.slot(`rewinds:${repoId}`)
+
+export function listRewinds(engine: Engine, repoId: string): Rewind[] {
+  return (slotOf(engine, repoId).load() ?? []).map(({ id, at, description }) => ({ id, at, description }))
+}
+
+export function rewind(engine: Engine, input: CallInput<'review.rewind'>): Promise<Rewound> {
+  return changeCheckout(engine, iterationOf(engine, input).repoId, async (bench) => {
+    const { before, after, iteration } = iterationOf(engine, input)
+    // What was staged at its end has been committed since.
+    const target = input.to === 'before' ? before : after && { ...after, index: null }
+    if (!target) throw new NightloopError('not-found', `Iteration ${iteration} left no checkpoint. Rewind to before it, or to before the next.`)
+    const { left, ...rewound } = await goTo(engine, bench, target, `Rewound to ${input.to} iteration ${iteration}`)
+
+    const uncommitted = { from: left.head, to: left.tree, skip: planFilesOf(engine, bench.repo.id) }
+    const conflicts = await bench.workspace.applyChange(await takeSnapshot(bench, 'rewound'), uncommitted)
+    const notice = conflicts.length > 0 && 'Your uncommitted changes do not fit there. Undoing the rewind brings them back.'
+    return { ...rewound, message: sentences(rewound.message, notice) }
+  })
+}
+
+export function undoRewind(engine: Engine, { repoId, id }: CallInput<'review.undoRewind'>): Promise<Rewound> {
+  return changeCheckout(engine, repoId, async (bench) => {
+    const undone = slotOf(engine, repoId).load()?.find((entry) => entry.id === id)
+    if (!undone) throw new NightloopError('not-found', 'That rewind is no longer on record.')
+    const { message, rewind } = await goTo(engine, bench, undone.left, 'Undid a rewind')
+    return { message, rewind }
+  })
+}
+
+/** The way back is on record before anything moves. */
+async function goTo(engine: Engine, bench: Bench, target: Snapshot, description: string): Promise<Rewound & { left: Snapshot }> {
+  const { repo, workspace } = bench
+  if (!(await hasAll(repo.reader, [target.head, target.tree, target.index]))) {
+    throw new NightloopError('not-found', 'Git no longer has that state: its checkpoint was pruned. Nothing was changed.')
+  }
+  const { branch } = await repo.reader.head()
+  if (branch !== target.branch) {
+    throw new NightloopError('conflict', `That state is of ${target.branch ?? 'a detached HEAD'}, and the checkout is on ${branch ?? 'a detached HEAD'}. Switch back first.`)
+  }
+  const notice = await clearUnaccepted(bench)
+
+  const now = new Date()
+  const ref = `${refsOf(repo.id)}aside/${now.getTime()}-rewind`
+  const entry = { id: String(now.getTime()), at: now.toISOString(), description }
+  const left = await repo.plan.betweenEdits(async () => {
+    const snapshot = await takeSnapshot(bench, 'rewind', ref)
+    await backUp(repo.record.location, snapshot, join(engine.folders.backups(repo.id), `${entry.id}-${snapshot.commit}.pack`))
+    const slot = slotOf(engine, repo.id)
+    slot.save([{ ...entry, left: snapshot }, ...(slot.load() ?? [])].slice(0, KEPT_REWINDS))
+    await workspace.rollBack(snapshot, target)
+    return snapshot
+  })
+
+  const dropped = await repo.reader.commitsBetween(target.head, left.head)
+  relabel(engine, repo.id, dropped, ref)
+  relabel(engine, repo.id, await repo.reader.commitsBetween(left.head, target.head), null)
+  const pushed = (await repo.reader.anyPushed(dropped)) && 'Some of the commits that it took off had been pushed, and are still on the remote.'
+  return { left, rewind: entry, message: sentences(`${description}. That can be undone.`, notice, pushed) }
+}
+
+/** Keeps history true about whose work is on the branch. */
+function relabel(engine: Engine, repoId: string, commits: string[], asideRef: string | null): void {
+  const moved = new Set(commits)
+  const rows = moved.size > 0 ? new HistoryQueries(engine.store).page([repoId], {}, Infinity, MAX_RELABELLED) : []
+  engine.store.transaction(() => {
+    for (const row of rows) {
+      if (row.commits.some((commit) => moved.has(commit))) engine.store.iterations.update(repoId, row.iteration, { asideRef })
+    }
+  })
+}
