@@ -45,7 +45,17 @@ export async function mergeChange(
 
 async function renames(git: Git, from: string | null, to: string): Promise<Map<string, string>> {
   if (from === null) return new Map()
-  const fields = await git.rawFields(['diff-tree', '-r', '-z', '-M', '--diff-filter=R', '--name-status', from, to, '--'])
+  const fields = await git.rawFields([
+    'diff-tree',
+    '-r',
+    '-z',
+    '-M',
+    '--diff-filter=R',
+    '--name-status',
+    from,
+    to,
+    '--',
+  ])
   const found = new Map<string, string>()
   for (let at = 0; at < fields.length; at += 3) found.set(fields[at + 1] ?? '', fields[at + 2] ?? '')
   return found

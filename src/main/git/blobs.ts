@@ -14,7 +14,16 @@ export async function listEntries(git: Git, tree: string, paths: string[]): Prom
   const wanted = new Set(paths.filter((path) => path !== '' && !/^\/|(^|\/)\.\.(\/|$)|\0/.test(path)))
   if (wanted.size === 0) return []
   const narrowed = [...wanted].join(' ').length <= MAX_PATHSPEC_CHARS ? wanted : []
-  const args = ['ls-tree', '-r', '-l', '-z', '--full-tree', '--', tree, ...[...narrowed].map((path) => `:(literal)${path}`)]
+  const args = [
+    'ls-tree',
+    '-r',
+    '-l',
+    '-z',
+    '--full-tree',
+    '--',
+    tree,
+    ...[...narrowed].map((path) => `:(literal)${path}`),
+  ]
   return (await git.fields(args)).flatMap((record) => {
     const tab = record.indexOf('\t')
     const [mode = '', , id = '', size] = record.slice(0, tab).split(/ +/)
@@ -38,7 +47,9 @@ export async function readBlobs(git: Git, ids: string[]): Promise<Map<string, Bu
 }
 
 export async function readFiles(git: Git, tree: string, paths: string[]): Promise<Map<string, string>> {
-  const entries = (await listEntries(git, tree, paths)).filter(({ mode, bytes }) => mode !== NESTED_REPOSITORY_MODE && bytes <= MAX_TEXT_BYTES)
+  const entries = (await listEntries(git, tree, paths)).filter(
+    ({ mode, bytes }) => mode !== NESTED_REPOSITORY_MODE && bytes <= MAX_TEXT_BYTES,
+  )
   const blobs = await readBlobs(
     git,
     entries.map(({ id }) => id),

@@ -31,7 +31,10 @@ export function hostGit(location: RepoLocation, settings: string[] = []): Git {
 export async function hostGitForRefs(location: RepoLocation): Promise<Git> {
   const keys = await hostGit(location).fields(['config', '--list', '--name-only', '-z'])
   const hooks = keys.filter((key) => /^hook\..+\.command$/.test(key))
-  return hostGit(location, hooks.map((key) => key.replace(/command$/, 'enabled=false')))
+  return hostGit(
+    location,
+    hooks.map((key) => key.replace(/command$/, 'enabled=false')),
+  )
 }
 
 async function run(dir: string, args: string[], options: GitOptions, settings: string[]): Promise<GitResult> {

@@ -20,7 +20,14 @@ export async function commitsTouching(
   to: string,
   paths: string[],
 ): Promise<(Commit & { files: string[] })[]> {
-  const range = ['--no-merges', '--reverse', `--max-count=${MAX_LISTED_COMMITS}`, to, ...(from ? [`^${from}`] : []), '--']
+  const range = [
+    '--no-merges',
+    '--reverse',
+    `--max-count=${MAX_LISTED_COMMITS}`,
+    to,
+    ...(from ? [`^${from}`] : []),
+    '--',
+  ]
   const commits = await describeCommits(git, await git.lines(['rev-list', ...range]))
   if (commits.length === 0) return []
   const input = commits.map(({ id }) => `${id}\n`).join('')

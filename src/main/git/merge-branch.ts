@@ -5,7 +5,12 @@ import { isAncestor } from './commits'
 import type { Committer } from './identity'
 
 /** The merge is worked out apart from the checkout, which then only moves forward to it, or not at all. */
-export async function mergeBranch(checkout: Checkout, committer: Committer, now: Snapshot, branch: string): Promise<void> {
+export async function mergeBranch(
+  checkout: Checkout,
+  committer: Committer,
+  now: Snapshot,
+  branch: string,
+): Promise<void> {
   const { git } = checkout
   const theirs = await git.text(['rev-parse', '--verify', `refs/heads/${branch}`])
   if (now.head && (await isAncestor(git, theirs, now.head))) return

@@ -49,8 +49,7 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
       unlocked(async () => commitChanges(checkout, await outer(), committer, since, now, message)),
     applyChange: (now, change) => applyChange(checkout, now.tree, change),
     conflictsOf: async (snapshot, change) => (await mergeChange(checkout, snapshot.tree, change)).conflicts,
-    merge: (now, branch) =>
-      unlocked(() => mergeBranch(checkout, committer, now, branch)),
+    merge: (now, branch) => unlocked(() => mergeBranch(checkout, committer, now, branch)),
     switchBranch: (name) => unlocked(() => switchBranch(checkout, name)),
     exportTree: (tree, dir) =>
       checkout.withScratch(async (scratch) => {

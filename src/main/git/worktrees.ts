@@ -37,4 +37,3 @@ export async function checkBranchName(git: Git, name: string): Promise<void> {
     throw new NightloopError('usage', `"${name}" cannot be a branch's name. Use letters, digits, "-" and "/".`)
   }
 }
-

@@ -40,7 +40,8 @@ export async function diffFile(reader: GitReader, input: CallInput<'diff.file'>)
 }
 
 function noteFor(before?: TreeEntry, after?: TreeEntry): string | null {
-  if ([before, after].some((side) => side?.mode === NESTED_REPOSITORY_MODE)) return 'A repository of its own. Its files are not shown.'
+  if ([before, after].some((side) => side?.mode === NESTED_REPOSITORY_MODE))
+    return 'A repository of its own. Its files are not shown.'
   if (!before || !after) return (before ?? after)?.bytes === 0 ? 'An empty file.' : null
   if (before.id !== after.id) return null
   if (before.mode !== after.mode) return `It was ${MODE_NAMES[before.mode]} and is now ${MODE_NAMES[after.mode]}.`
@@ -51,7 +52,12 @@ function wholeFile(content: string, kind: 'added' | 'removed'): Hunk {
   const added = kind === 'added'
   // One line past the limit is enough to refuse it.
   const texts = content.replace(/\r?\n$/, '').split(/\r?\n/, MAX_LINES + 1)
-  const lines = texts.map((text, index): DiffLine => ({ kind, text, oldLine: added ? null : index + 1, newLine: added ? index + 1 : null }))
+  const lines = texts.map((text, index): DiffLine => ({
+    kind,
+    text,
+    oldLine: added ? null : index + 1,
+    newLine: added ? index + 1 : null,
+  }))
   if (!content.endsWith('\n')) Object.assign(lines.at(-1) ?? {}, { noNewline: true })
   return { header: added ? `@@ -0,0 +1,${lines.length} @@` : `@@ -1,${lines.length} +0,0 @@`, lines }
 }

@@ -24,7 +24,11 @@ export async function listDiff(engine: Engine, repoId: string, target: DiffTarge
   const isBookkeeping = bookkeepingOf(engine, repoId)
   const files = changes.slice(0, MAX_FILES).map((change) => ({
     ...change,
-    fold: isBookkeeping(change.path) ? ('bookkeeping' as const) : LOCK_FILE.test(change.path) ? ('lock-file' as const) : null,
+    fold: isBookkeeping(change.path)
+      ? ('bookkeeping' as const)
+      : LOCK_FILE.test(change.path)
+        ? ('lock-file' as const)
+        : null,
   }))
   return { ...range, files, omitted: changes.length - files.length, missing: null }
 }
@@ -45,7 +49,9 @@ async function rangeOf(engine: Engine, reader: GitReader, repoId: string, target
   if (target.kind === 'run') return (await runRange(engine, reader, repoId, target.runId)) ?? PRUNED
   if (target.kind === 'commit') {
     const [commit] = await reader.describe([target.commit])
-    return commit ? { from: commit.parent, to: commit.id } : 'Git no longer has this commit: it was rewritten or deleted.'
+    return commit
+      ? { from: commit.parent, to: commit.id }
+      : 'Git no longer has this commit: it was rewritten or deleted.'
   }
   const iteration = iterationOf(engine, { repoId, iteration: target.iteration })
   if (iteration.verdict === null) return STILL_RUNNING

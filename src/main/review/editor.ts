@@ -15,12 +15,23 @@ const KNOWN_EDITORS = [
   'zed {file}:{line}',
   'subl {file}:{line}',
   'idea --line {line} {file}',
-  { darwin: 'open -t {file}', win32: 'notepad {file}' }[process.platform as string] ?? 'gnome-text-editor +{line} {file}',
+  { darwin: 'open -t {file}', win32: 'notepad {file}' }[process.platform as string] ??
+    'gnome-text-editor +{line} {file}',
 ]
 
-export async function openInEditor(location: RepoLocation, path: string, line: number, setting: string | null, env: Environment): Promise<void> {
+export async function openInEditor(
+  location: RepoLocation,
+  path: string,
+  line: number,
+  setting: string | null,
+  env: Environment,
+): Promise<void> {
   const file = await workTreeFile(location, path)
-  if (!file) throw new NightloopError('not-found', `${path} is not a file in the work tree now. It was removed, or its work was rolled back.`)
+  if (!file)
+    throw new NightloopError(
+      'not-found',
+      `${path} is not a file in the work tree now. It was removed, or its work was rolled back.`,
+    )
   for (const template of setting === null ? KNOWN_EDITORS : [setting]) {
     const [name = '', ...args] = editorCommand(template, file, line)
     const program = await findProgram(name, env)
@@ -36,7 +47,9 @@ export async function openInEditor(location: RepoLocation, path: string, line: n
 
 /** The template is split into words first, so a file's name stays one argument whatever it holds. */
 function editorCommand(template: string, file: string, line: number): string[] {
-  const words = (template.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'))
+  const words = (template.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) =>
+    word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'),
+  )
   if (!template.includes('{file}')) words.push('{file}')
   return words.map((word) => word.replace(/\{(file|line)\}/g, (_, name) => (name === 'file' ? file : String(line))))
 }

@@ -50,17 +50,31 @@ function otherAttempts(queries: HistoryQueries, { repoId, taskId, iteration }: I
   return attempts.filter((row) => row.iteration !== iteration).reverse()
 }
 
-async function commitsOf(engine: Engine, found: Iteration): Promise<Pick<IterationDetail, 'commitDetails' | 'missing'>> {
+async function commitsOf(
+  engine: Engine,
+  found: Iteration,
+): Promise<Pick<IterationDetail, 'commitDetails' | 'missing'>> {
   const reader = readerOf(engine, found.repoId)
   if (!reader) return { commitDetails: [], missing: [repositoryGone(engine, found.repoId)] }
   const [present, { head }] = await Promise.all([reader.describe(found.commits), reader.head()])
-  const away = await reader.notIn(head, present.map(({ id }) => id))
+  const away = await reader.notIn(
+    head,
+    present.map(({ id }) => id),
+  )
   const lost = found.commits.length - present.length
   const missing: string[] = []
   if (lost > 0) missing.push(`Git no longer has ${plural(lost, 'commit')} of this iteration.`)
   if (away.size > 0 && found.asideRef === null) {
-    missing.push(`The current branch does not hold ${plural(away.size, 'commit')} of this iteration: it was rebased, reset or switched.`)
+    missing.push(
+      `The current branch does not hold ${plural(away.size, 'commit')} of this iteration: it was rebased, reset or switched.`,
+    )
   }
-  const commitDetails = present.map(({ id, subject, author, at }) => ({ id, subject, author, at, onBranch: !away.has(id) }))
+  const commitDetails = present.map(({ id, subject, author, at }) => ({
+    id,
+    subject,
+    author,
+    at,
+    onBranch: !away.has(id),
+  }))
   return { commitDetails, missing }
 }

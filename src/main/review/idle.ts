@@ -17,14 +17,18 @@ export function idleTime(runs: Span[], waits: Wait[], workLeft: boolean, now: nu
   const end = (span: Span): number => (span.endedAt === null ? now : Date.parse(span.endedAt))
   const overlap = (...spans: Span[]): number => Math.max(0, Math.min(...spans.map(end)) - Math.max(...spans.map(start)))
   const totals = new Map<RepoReport['idle'][number]['reason'], number>()
-  const add = (reason: RepoReport['idle'][number]['reason'], ms: number): void => void totals.set(reason, (totals.get(reason) ?? 0) + ms)
+  const add = (reason: RepoReport['idle'][number]['reason'], ms: number): void =>
+    void totals.set(reason, (totals.get(reason) ?? 0) + ms)
   const sleeps = waits.filter(({ reason }) => reason === 'sleep')
 
   runs.forEach((run, index) => {
     for (const wait of waits) {
       const waited = overlap(run, wait)
       const asleep = waited === 0 || wait.reason === 'sleep' ? [] : sleeps.map((sleep) => overlap(run, wait, sleep))
-      add(wait.reason, asleep.reduce((rest, ms) => rest - ms, waited))
+      add(
+        wait.reason,
+        asleep.reduce((rest, ms) => rest - ms, waited),
+      )
     }
     const following = runs[index + 1]
     if (following) add('stopped', start(following) - end(run))

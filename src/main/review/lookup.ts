@@ -36,7 +36,10 @@ export function iterationOf(engine: Engine, { repoId, iteration }: IterationKey)
     const found = engine.store.iterations.get(id, iteration)
     if (found) return found
   }
-  throw new NightloopError('not-found', `${nameOf(repoOf(engine, repoId))} has no iteration ${iteration}. Its history lists them.`)
+  throw new NightloopError(
+    'not-found',
+    `${nameOf(repoOf(engine, repoId))} has no iteration ${iteration}. Its history lists them.`,
+  )
 }
 
 export function folderOf(engine: Engine, { repoId, iteration }: IterationKey): string {

@@ -26,7 +26,12 @@ export function reportAsMarkdown(report: Report): string {
     plural(report.items.length + report.omitted, 'iteration'),
     `spend ${formatUsage(report)}`,
   )
-  const sections = shown.map((repo) => section(repo, report.items.filter(({ repoId }) => repoId === repo.repoId)))
+  const sections = shown.map((repo) =>
+    section(
+      repo,
+      report.items.filter(({ repoId }) => repoId === repo.repoId),
+    ),
+  )
   return `${['# Nightloop report', summary, ...sections].join('\n\n')}\n`
 }
 
@@ -40,27 +45,42 @@ export function pullRequestBody(iterations: Iteration[]): string {
       ...(iteration.review?.decision === 'rejected' ? ['Rejected in review, and reverted.'] : []),
       ...iteration.criteria.map((criterion) => `Criterion: ${words(criterion)}`),
       ...iteration.checks.map(({ command, status }) => `Check ${status}: ${words(command)}`),
-      ...iteration.flags.map(({ message, file, line }) => `Flag: ${words(message)}${file ? ` (${literal(file)}${line ? `:${line}` : ''})` : ''}`),
+      ...iteration.flags.map(
+        ({ message, file, line }) =>
+          `Flag: ${words(message)}${file ? ` (${literal(file)}${line ? `:${line}` : ''})` : ''}`,
+      ),
       `Commits: ${iteration.commits.map((id) => id.slice(0, 10)).join(', ')}`,
     ]
     const part = `\n### ${titleOf(iteration)}\n\n${facts.map((fact) => `- ${fact}\n`).join('')}`
-    if (body.length + part.length > MAX_BODY_CHARS) return `${body}\n${plural(iterations.length - index, 'more iteration')} did not fit.\n`
+    if (body.length + part.length > MAX_BODY_CHARS)
+      return `${body}\n${plural(iterations.length - index, 'more iteration')} did not fit.\n`
     body += part
   }
   return body
 }
 
 function section(repo: RepoReport, items: ReviewItem[]): string {
-  const idle = repo.idle.map(({ reason, ms }) => `${reason === 'stopped' ? 'Not running' : WAIT_LABELS[reason]} ${formatRoughDuration(ms)}`)
+  const idle = repo.idle.map(
+    ({ reason, ms }) => `${reason === 'stopped' ? 'Not running' : WAIT_LABELS[reason]} ${formatRoughDuration(ms)}`,
+  )
   const facts = [
     `${repo.verified} verified, ${repo.unverified} unverified, ${repo.rejected} rejected${repo.other ? `, ${repo.other} other` : ''}`,
-    dotted(`${plural(repo.commits, 'commit')} kept`, `+${repo.linesAdded} −${repo.linesRemoved}`, `worked ${formatRoughDuration(repo.workedMs)}`, `spend ${formatUsage(repo)}`),
+    dotted(
+      `${plural(repo.commits, 'commit')} kept`,
+      `+${repo.linesAdded} −${repo.linesRemoved}`,
+      `worked ${formatRoughDuration(repo.workedMs)}`,
+      `spend ${formatUsage(repo)}`,
+    ),
     repo.ending ? `${OUTCOME_LABELS[repo.ending.outcome]}: ${words(repo.ending.message)}` : 'Still running',
     ...(idle.length > 0 ? [`Idle: ${idle.join(', ')}`] : []),
     ...repo.questions.map((question) => `**Question:** ${words(question)}`),
   ]
-  const rows = items.map((item) => `| ${item.iteration} | ${titleOf(item)} | ${verdictOf(item)} | ${item.risk} | ${item.why.map(words).join(' ')} |`)
-  const table = rows.length > 0 ? ['', '| Iteration | Task | Verdict | Risk | Why |', '|---|---|---|---|---|', ...rows] : []
+  const rows = items.map(
+    (item) =>
+      `| ${item.iteration} | ${titleOf(item)} | ${verdictOf(item)} | ${item.risk} | ${item.why.map(words).join(' ')} |`,
+  )
+  const table =
+    rows.length > 0 ? ['', '| Iteration | Task | Verdict | Risk | Why |', '|---|---|---|---|---|', ...rows] : []
   return [`## ${literal(repo.name)}`, '', ...facts.map((fact) => `- ${fact}`), ...table].join('\n')
 }
 

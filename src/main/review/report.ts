@@ -83,8 +83,12 @@ function standing(
   const latest = engine.store.runs.latest(repo.id)
   const ending = latest?.ending && latest.endedAt ? { ...latest.ending, at: latest.endedAt } : null
   const runs = since === null ? [] : new HistoryQueries(engine.store).runTimes(repo.id, since)
-  const waits = runs[0] ? engine.store.waits.since(runs[0].startedAt).filter(({ repoId }) => (repoId ?? repo.id) === repo.id) : []
-  const asked = engine.store.inbox.open().filter(({ repoId, kind }) => repoId === repo.id && (kind === 'decide' || kind === 'blocked'))
+  const waits = runs[0]
+    ? engine.store.waits.since(runs[0].startedAt).filter(({ repoId }) => (repoId ?? repo.id) === repo.id)
+    : []
+  const asked = engine.store.inbox
+    .open()
+    .filter(({ repoId, kind }) => repoId === repo.id && (kind === 'decide' || kind === 'blocked'))
   return {
     repoId: repo.id,
     name: nameOf(repo),

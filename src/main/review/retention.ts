@@ -14,15 +14,17 @@ import { compressStored, removeStored } from './transcripts/stored-file'
 type Chore = 'compressed' | 'pruned'
 
 /** Iterations that began before this time have been dealt with. */
-export const doneUntil = (engine: Engine, chore: Chore): Slot<string> => engine.store.documents.slot(`transcripts-${chore}-until`)
+export const doneUntil = (engine: Engine, chore: Chore): Slot<string> =>
+  engine.store.documents.slot(`transcripts-${chore}-until`)
 
 /** Applies the settings soon after the start and then every hour. Returns the way to apply them at once. */
 export function keepTidy(engine: Engine): () => Promise<CallOutput<'retention.run'>> {
   const queue = new SerialQueue()
   const tidy = (): Promise<CallOutput<'retention.run'>> => queue.run(() => applyRetention(engine))
-  const quietly = (): void => void tidy().catch((err: unknown) => engine.log.warn({ err }, 'Old transcripts could not be tidied'))
+  const quietly = (): void =>
+    void tidy().catch((err: unknown) => engine.log.warn({ err }, 'Old transcripts could not be tidied'))
   const timers = [setTimeout(quietly, MINUTE_MS).unref(), setInterval(quietly, HOUR_MS).unref()]
-  engine.closing.addEventListener('abort', () => timers.forEach(clearTimeout))
+  engine.closers.push(() => queue.run(() => timers.forEach(clearTimeout)))
   return tidy
 }
 
@@ -30,7 +32,11 @@ export function keepTidy(engine: Engine): () => Promise<CallOutput<'retention.ru
 async function applyRetention(engine: Engine): Promise<CallOutput<'retention.run'>> {
   const signal = engine.closing
   const { pruneAfterDays, compressAfterDays } = engine.settings.value
-  const sweep = async (chore: Chore, days: number | null, treat: (file: string) => Promise<boolean>): Promise<number> => {
+  const sweep = async (
+    chore: Chore,
+    days: number | null,
+    treat: (file: string) => Promise<boolean>,
+  ): Promise<number> => {
     if (days === null || signal.aborted) return 0
     const [slot, from] = [doneUntil(engine, chore), doneUntil(engine, chore).load() ?? '']
     let until = new Date(Date.now() - days * DAY_MS).toISOString()

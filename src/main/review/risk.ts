@@ -7,7 +7,13 @@ const MEDIUM = 25
 const LARGE_CHANGE_LINES = 400
 
 const FLAG_WEIGHT = 30
-const HEAVY_FLAGS: Record<string, number> = { secret: 100, 'check-edited': 60, 'test-edited': 60, migration: 60, placeholder: 45 }
+const HEAVY_FLAGS: Record<string, number> = {
+  secret: 100,
+  'check-edited': 60,
+  'test-edited': 60,
+  migration: 60,
+  placeholder: 45,
+}
 
 /** Work that stays on the branch with nothing to prove it weighs most. */
 const VERDICT_WEIGHTS: Record<Verdict, number> = {
@@ -31,7 +37,8 @@ export function assessRisk(row: IterationRow): Pick<ReviewItem, 'risk' | 'why'> 
   }
   const lines = row.linesAdded + row.linesRemoved
   if (lines >= LARGE_CHANGE_LINES) reasons.push([MEDIUM, `A large change, of ${plural(lines, 'line')}.`])
-  if (row.attempt > 1 && row.credited.length > 0) reasons.push([10 * Math.min(row.attempt, 3), `It took ${row.attempt} attempts.`])
+  if (row.attempt > 1 && row.credited.length > 0)
+    reasons.push([10 * Math.min(row.attempt, 3), `It took ${row.attempt} attempts.`])
   reasons.push([row.verdict ? VERDICT_WEIGHTS[row.verdict] : 0, row.reason])
 
   const total = reasons.reduce((sum, [weight]) => sum + weight, 0) * (row.asideRef === null ? 1 : SET_ASIDE_SHARE)

@@ -12,13 +12,22 @@ const RECENT = 5
 const EARLIER = 20
 const SLOWING_RATIO = 1.5
 
-const workedMs = ({ startedAt, endedAt }: IterationRow): number => Date.parse(endedAt ?? startedAt) - Date.parse(startedAt)
+const workedMs = ({ startedAt, endedAt }: IterationRow): number =>
+  Date.parse(endedAt ?? startedAt) - Date.parse(startedAt)
 
 export function buildTrends(engine: Engine, repoId?: string): Trends {
   const queries = new HistoryQueries(engine.store)
   const repoIds = idsOf(reposIn(engine, repoId))
-  const finished = repoIds.map((id) => queries.page([id], {}, Infinity, CHARTED_ITERATIONS).filter(({ verdict }) => verdict !== null).reverse())
-  const rows = finished.flat().sort((a, b) => a.startedAt.localeCompare(b.startedAt)).slice(-CHARTED_ITERATIONS)
+  const finished = repoIds.map((id) =>
+    queries
+      .page([id], {}, Infinity, CHARTED_ITERATIONS)
+      .filter(({ verdict }) => verdict !== null)
+      .reverse(),
+  )
+  const rows = finished
+    .flat()
+    .sort((a, b) => a.startedAt.localeCompare(b.startedAt))
+    .slice(-CHARTED_ITERATIONS)
   return {
     iterations: rows.map((row) => {
       const { repoId, iteration, taskId, verdict, startedAt, tokens, costUsd } = row
@@ -34,7 +43,21 @@ export function exportMetrics(engine: Engine, repoId: string | undefined, from: 
   const repos = new Map(reposIn(engine, repoId).map(({ id, path }) => [id, path]))
   const rows = new HistoryQueries(engine.store).recorded([...repos.keys()], from, EXPORT_PAGE_ROWS)
   const lines = rows.map((row) => {
-    const { iteration, runId, taskId, attempt, agent, model, verdict, startedAt, endedAt, tokens, costUsd, linesAdded, linesRemoved } = row
+    const {
+      iteration,
+      runId,
+      taskId,
+      attempt,
+      agent,
+      model,
+      verdict,
+      startedAt,
+      endedAt,
+      tokens,
+      costUsd,
+      linesAdded,
+      linesRemoved,
+    } = row
     return `${JSON.stringify({
       ...{ repo: repos.get(row.repoId), iteration, runId, taskId, attempt, agent, model, verdict, startedAt, endedAt },
       ...{ workedMs: workedMs(row), tokens, costUsd, linesAdded, linesRemoved, commits: row.commits.length },
@@ -52,7 +75,15 @@ function byTask(rows: IterationRow[]): Trends['tasks'] {
     const key = JSON.stringify([repoId, taskId])
     const sum = tasks.get(key) ?? { iterations: 0, workedMs: 0, ...UNKNOWN_USAGE }
     const done = row.credited.includes(taskId) && row.asideRef === null && row.review?.decision !== 'rejected'
-    tasks.set(key, { repoId, taskId, title, done, iterations: sum.iterations + 1, workedMs: sum.workedMs + workedMs(row), ...addUsage(sum, row) })
+    tasks.set(key, {
+      repoId,
+      taskId,
+      title,
+      done,
+      iterations: sum.iterations + 1,
+      workedMs: sum.workedMs + workedMs(row),
+      ...addUsage(sum, row),
+    })
   }
   return [...tasks.values()]
 }

@@ -43,7 +43,8 @@ export class HistoryQueries {
 
   /** The first and last finished iterations of a run. */
   runSpan(runId: number): { first: number | null; last: number | null } {
-    const sql = 'SELECT min(iteration) AS first, max(iteration) AS last FROM iterations WHERE runId = ? AND verdict IS NOT NULL'
+    const sql =
+      'SELECT min(iteration) AS first, max(iteration) AS last FROM iterations WHERE runId = ? AND verdict IS NOT NULL'
     return this.all<{ first: number; last: number }>(sql, runId)[0] ?? { first: null, last: null }
   }
 
@@ -58,7 +59,11 @@ export class HistoryQueries {
 
   acceptAll(repoId: string, at: string): void {
     const review = JSON.stringify({ decision: 'accepted', note: '', at } satisfies IterationRow['review'])
-    this.store.iterations.table.run(`UPDATE iterations SET review = ? WHERE repoId = ? AND ${UNREVIEWED}`, review, repoId)
+    this.store.iterations.table.run(
+      `UPDATE iterations SET review = ? WHERE repoId = ? AND ${UNREVIEWED}`,
+      review,
+      repoId,
+    )
   }
 
   /** Runs that had not ended by then, oldest first. */
@@ -85,7 +90,8 @@ export class HistoryQueries {
   }
 
   startedBetween(from: string, to: string): (IterationKey & Pick<IterationRow, 'startedAt' | 'verdict'>)[] {
-    const sql = 'SELECT repoId, iteration, startedAt, verdict FROM iterations WHERE startedAt >= ? AND startedAt < ? ORDER BY startedAt'
+    const sql =
+      'SELECT repoId, iteration, startedAt, verdict FROM iterations WHERE startedAt >= ? AND startedAt < ? ORDER BY startedAt'
     return this.all(sql, from, to)
   }
 
@@ -94,7 +100,15 @@ export class HistoryQueries {
   }
 }
 
-function conditions({ verdicts, taskId, agent, runId, flagged, unreviewed, text }: HistoryFilters): [string, unknown[]] {
+function conditions({
+  verdicts,
+  taskId,
+  agent,
+  runId,
+  flagged,
+  unreviewed,
+  text,
+}: HistoryFilters): [string, unknown[]] {
   const parts: [string, ...unknown[]][] = []
   if (verdicts?.length) parts.push([`verdict ${IN_LIST}`, JSON.stringify(verdicts)])
   if (taskId !== undefined) parts.push(['taskId = ?', taskId])

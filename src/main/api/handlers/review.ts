@@ -21,13 +21,13 @@ import { SearchWorker } from '../../review/search/search-worker'
 import { readPage } from '../../review/transcripts/entries'
 import { readReplay } from '../../review/transcripts/replay'
 import { buildTrends, exportMetrics } from '../../review/trends'
-import { onUnsubscribe, type Handlers } from '../handler-types'
+import type { Handlers } from '../handler-types'
 
 export function reviewHandlers(engine: Engine): Handlers<typeof reviewCalls, typeof reviewTopics> {
   const searchFiles = searchFilesOf(engine)
   const search = new SearchWorker(searchFiles)
   const tidy = keepTidy(engine)
-  onUnsubscribe(engine.closing, () => void search.close())
+  engine.closers.push(() => search.close())
 
   return {
     calls: {
@@ -46,7 +46,13 @@ export function reviewHandlers(engine: Engine): Handlers<typeof reviewCalls, typ
       'diff.files': ({ repoId, target }) => listDiff(engine, repoId, target),
       'diff.file': (input) => diffFile(requireReader(engine, input.repoId), input),
       'diff.openInEditor': async ({ repoId, path, line = 1 }) =>
-        openInEditor(repoOf(engine, repoId).location, path, line, engine.settings.value.editor, await loginEnvironment()),
+        openInEditor(
+          repoOf(engine, repoId).location,
+          path,
+          line,
+          engine.settings.value.editor,
+          await loginEnvironment(),
+        ),
 
       'review.report': () => buildReport(engine),
       'review.markdown': ({ repoId }) => reportAsMarkdown(buildReport(engine, repoId)),

@@ -42,7 +42,10 @@ export interface Commission {
 }
 
 /** Makes a change as one commit, leaving the user's uncommitted work as it is, or else changes nothing. */
-export async function commitChange(bench: Bench, commission: Commission): Promise<{ commit: string | null; notice: string | null }> {
+export async function commitChange(
+  bench: Bench,
+  commission: Commission,
+): Promise<{ commit: string | null; notice: string | null }> {
   const { repo, workspace } = bench
   const refuse = (files: string[]): void => {
     if (files.length === 0) return
@@ -57,7 +60,10 @@ export async function commitChange(bench: Bench, commission: Commission): Promis
   refuse(await workspace.applyChange(since, commission.change))
   try {
     await commission.alongside?.()
-    return { commit: await workspace.commitChanges(since, await takeSnapshot(bench, 'reviewed'), commission.message), notice }
+    return {
+      commit: await workspace.commitChanges(since, await takeSnapshot(bench, 'reviewed'), commission.message),
+      notice,
+    }
   } catch (error) {
     await workspace.rollBack(await takeSnapshot(bench, 'not-reviewed'), since)
     throw error
@@ -68,7 +74,10 @@ export async function commitChange(bench: Bench, commission: Commission): Promis
 export function refuseUnaccepted(repo: Repo): void {
   const last = repo.ledger.value.pending?.iterations.at(-1)
   if (last === undefined) return
-  throw new NightloopError('conflict', `Iteration ${last} left unfinished work in ${repo.name}. Let the loop finish it, or reject it.`)
+  throw new NightloopError(
+    'conflict',
+    `Iteration ${last} left unfinished work in ${repo.name}. Let the loop finish it, or reject it.`,
+  )
 }
 
 export const sentences = (...parts: (string | false | null)[]): string => parts.filter(Boolean).join(' ')

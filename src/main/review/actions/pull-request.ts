@@ -36,32 +36,57 @@ export async function previewPullRequest(engine: Engine, repoId: string): Promis
 }
 
 /** `env` is the user's own, with their credentials. Neither git nor gh is run in the repository. */
-export async function openPullRequest(engine: Engine, input: CallInput<'handoff.pullRequest'>, env: Environment): Promise<{ url: string }> {
+export async function openPullRequest(
+  engine: Engine,
+  input: CallInput<'handoff.pullRequest'>,
+  env: Environment,
+): Promise<{ url: string }> {
   const repo = engine.repos.get(input.repoId)
   const gh = await findProgram('gh', env)
-  if (!gh) throw new NightloopError('usage', 'The GitHub CLI was not found. Install gh and run "gh auth login". Nothing was pushed.')
+  if (!gh)
+    throw new NightloopError(
+      'usage',
+      'The GitHub CLI was not found. Install gh and run "gh auth login". Nothing was pushed.',
+    )
   const { head, remote } = await repo.queue.run(() => {
     refuseUnaccepted(repo)
     return standing(repo)
   })
-  if (remote.shown !== input.remote) throw new NightloopError('conflict', `The remote is now ${remote.shown}. Nothing was pushed: look at it again.`)
+  if (remote.shown !== input.remote)
+    throw new NightloopError('conflict', `The remote is now ${remote.shown}. Nothing was pushed: look at it again.`)
   if (isDefault(remote, input.remoteBranch)) {
-    throw new NightloopError('usage', `${input.remoteBranch} is the default branch. Name a new branch for the pull request.`)
+    throw new NightloopError(
+      'usage',
+      `${input.remoteBranch} is the default branch. Name a new branch for the pull request.`,
+    )
   }
 
   const exec = hostExec({ cwd: tmpdir(), env: { ...env, GH_PROMPT_DISABLED: '1' }, keepLeftovers: true })
   await pushCommit(repo.record.location, exec, remote, head, input.remoteBranch)
-  const flags = ['--draft', `--repo=${remote.project}`, `--head=${input.remoteBranch}`, `--title=${input.title}`, '--body-file=-']
-  const { code, stdout, stderr } = await exec({ argv: [gh, 'pr', 'create', ...flags] }, { input: input.body, timeoutMs: GH_LIMIT_MS })
+  const flags = [
+    '--draft',
+    `--repo=${remote.project}`,
+    `--head=${input.remoteBranch}`,
+    `--title=${input.title}`,
+    '--body-file=-',
+  ]
+  const { code, stdout, stderr } = await exec(
+    { argv: [gh, 'pr', 'create', ...flags] },
+    { input: input.body, timeoutMs: GH_LIMIT_MS },
+  )
   // For a branch that has a pull request, the push has updated it, and gh's refusal names it.
   const url = /https?:\/\/\S+\/pull\/\d+/.exec(code === 0 ? stdout.toString() : stderr)?.[0]
   if (url) return { url }
-  throw new NightloopError('conflict', `${input.remoteBranch} was pushed, but gh opened no pull request: ${stderr.trim() || 'it gave no reason'}`)
+  throw new NightloopError(
+    'conflict',
+    `${input.remoteBranch} was pushed, but gh opened no pull request: ${stderr.trim() || 'it gave no reason'}`,
+  )
 }
 
 async function standing(repo: Repo): Promise<{ head: string; branch: string; remote: Remote }> {
   const { head, branch } = await repo.reader.head()
-  if (head === null || branch === null) throw new NightloopError('usage', `${repo.name} is not on a branch with commits, so there is nothing to push.`)
+  if (head === null || branch === null)
+    throw new NightloopError('usage', `${repo.name} is not on a branch with commits, so there is nothing to push.`)
   return { head, branch, remote: await findRemote(repo.record.location, branch) }
 }
 
@@ -74,9 +99,16 @@ async function iterationsToSend(engine: Engine, repo: Repo, remote: Remote, head
   const prefix = `refs/remotes/${remote.name}/`
   const base = (await repo.reader.listRefs(prefix)).find((ref) => isDefault(remote, ref.slice(prefix.length))) ?? null
   const commits = new Set(await repo.reader.commitsBetween(base, head))
-  const family = engine.store.repos.all().filter(({ location }) => location.commonGitDir === repo.record.location.commonGitDir)
+  const family = engine.store.repos
+    .all()
+    .filter(({ location }) => location.commonGitDir === repo.record.location.commonGitDir)
   return new HistoryQueries(engine.store)
-    .page(family.map(({ id }) => id), {}, Infinity, MAX_ITERATIONS)
+    .page(
+      family.map(({ id }) => id),
+      {},
+      Infinity,
+      MAX_ITERATIONS,
+    )
     .filter((row) => row.commits.some((commit) => commits.has(commit)))
     .reverse()
     .map((row) => iterationOf(engine, row))

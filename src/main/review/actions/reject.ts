@@ -23,7 +23,9 @@ export async function impactOfRejecting(engine: Engine, key: IterationKey): Prom
   const reader = requireReader(engine, iteration.repoId)
   const revert = await revertOf(engine, reader, iteration)
   const changes = await reader.changes(revert.to, revert.from)
-  const files = [...new Set(changes.flatMap(({ oldPath, path }) => [oldPath, path]))].filter((path) => !revert.skip(path))
+  const files = [...new Set(changes.flatMap(({ oldPath, path }) => [oldPath, path]))].filter(
+    (path) => !revert.skip(path),
+  )
 
   const { head } = await reader.head()
   const [end] = await reader.describe(iteration.after?.head ? [iteration.after.head] : [])
@@ -44,7 +46,8 @@ export function reject(engine: Engine, input: CallInput<'review.reject'>): Promi
     // Read afresh: the wait may have been for this very iteration.
     const iteration = iterationOf(engine, input)
     const number = iteration.iteration
-    if (iteration.review?.decision === 'rejected') throw new NightloopError('conflict', `Iteration ${number} has been rejected already.`)
+    if (iteration.review?.decision === 'rejected')
+      throw new NightloopError('conflict', `Iteration ${number} has been rejected already.`)
     const note = await composeNote(repo.reader, iteration, input.note, input.comments ?? [])
     const chain = isOnBranch(iteration) ? builtOn(engine, iteration) : [number]
     const done = await takeOffBranch(engine, bench, iteration)
@@ -54,7 +57,8 @@ export function reject(engine: Engine, input: CallInput<'review.reject'>): Promi
       for (const each of chain) engine.store.iterations.update(repo.id, each, { review })
       tellNextAttempt(repo, iteration, note)
     })
-    const reopened = done.reopened.length > 0 && `${done.reopened.join(', ')} ${done.reopened.length > 1 ? 'are' : 'is'} open again.`
+    const reopened =
+      done.reopened.length > 0 && `${done.reopened.join(', ')} ${done.reopened.length > 1 ? 'are' : 'is'} open again.`
     return { ...done, message: sentences(done.message, reopened, note !== '' && 'The next attempt gets your note.') }
   })
 }
@@ -63,7 +67,8 @@ async function takeOffBranch(engine: Engine, bench: Bench, iteration: Iteration)
   const { repo } = bench
   const number = iteration.iteration
   const plan = repo.plan.require()
-  if (!isOnBranch(iteration)) return { commit: null, reopened: [], message: `The work of iteration ${number} was not on the branch.` }
+  if (!isOnBranch(iteration))
+    return { commit: null, reopened: [], message: `The work of iteration ${number} was not on the branch.` }
   if (repo.ledger.value.pending?.iterations.includes(number)) {
     return { commit: null, reopened: [], message: sentences(await clearUnaccepted(bench)) }
   }
@@ -73,9 +78,12 @@ async function takeOffBranch(engine: Engine, bench: Bench, iteration: Iteration)
     message: `Revert iteration ${number}: ${iteration.title}\n\nRejected in review.`,
     refusal: (files) =>
       `Iteration ${number} cannot be reverted: later changes overlap its work in ${files}. Nothing was changed. Reject the later work first, or rewind to before it.`,
-    alongside: async () => ids.length > 0 && repo.plan.change((files, now) => editPlan(files, now, { type: 'set-done', ids, done: false })),
+    alongside: async () =>
+      ids.length > 0 && repo.plan.change((files, now) => editPlan(files, now, { type: 'set-done', ids, done: false })),
   })
-  const outcome = commit ? `was reverted in ${commit.slice(0, 7)}` : 'was rejected, and left nothing committed to revert'
+  const outcome = commit
+    ? `was reverted in ${commit.slice(0, 7)}`
+    : 'was rejected, and left nothing committed to revert'
   return { commit, reopened: ids, message: sentences(`Iteration ${number} ${outcome}.`, notice) }
 }
 
@@ -93,10 +101,16 @@ function tellNextAttempt(repo: Repo, iteration: Iteration, note: string): void {
 }
 
 /** Each comment quotes its line, since the code that it is about will be gone. */
-async function composeNote(reader: GitReader, iteration: Iteration, note: string, comments: LineComment[]): Promise<string> {
+async function composeNote(
+  reader: GitReader,
+  iteration: Iteration,
+  note: string,
+  comments: LineComment[],
+): Promise<string> {
   const work = comments.length > 0 ? await workOf(reader, iteration, 'before') : null
   const paths = comments.map(({ file }) => file)
-  const read = async (tree?: string | null): Promise<Map<string, string>> => (tree ? reader.readFiles(tree, paths) : new Map())
+  const read = async (tree?: string | null): Promise<Map<string, string>> =>
+    tree ? reader.readFiles(tree, paths) : new Map()
   const sides = { old: await read(work?.from), new: await read(work?.to) }
   const lines = comments.map(({ file, line, side, text }) => {
     const code = sides[side].get(file)?.split('\n')[line - 1]?.trim().slice(0, MAX_QUOTED_CHARS)
@@ -108,7 +122,11 @@ async function composeNote(reader: GitReader, iteration: Iteration, note: string
 /** By content, so it works after a rebase too. */
 async function revertOf(engine: Engine, reader: GitReader, iteration: Iteration): Promise<TreeChange> {
   const work = await workOf(reader, iteration, 'base')
-  if (!work) throw new NightloopError('not-found', `Git no longer has the work of iteration ${iteration.iteration}, so it cannot be reverted. Reopen its task on the board.`)
+  if (!work)
+    throw new NightloopError(
+      'not-found',
+      `Git no longer has the work of iteration ${iteration.iteration}, so it cannot be reverted. Reopen its task on the board.`,
+    )
   return { from: work.to, to: work.from, skip: planFilesOf(engine, iteration.repoId) }
 }
 
@@ -122,8 +140,16 @@ function builtOn(engine: Engine, { repoId, iteration, taskId, asideRef }: Iterat
       row.review?.decision === 'rejected' ||
       !['rejected', 'failed', 'interrupted', 'blocked'].includes(row.verdict ?? ''),
   )
-  return [...earlier.slice(0, stop < 0 ? undefined : stop).map((row) => row.iteration).reverse(), iteration]
+  return [
+    ...earlier
+      .slice(0, stop < 0 ? undefined : stop)
+      .map((row) => row.iteration)
+      .reverse(),
+    iteration,
+  ]
 }
 
 const isOnBranch = ({ asideRef, after }: Iteration): boolean => asideRef === null && after !== null
-const tasksOf = ({ credited, taskId }: Iteration): string[] => [...new Set([...credited, ...(taskId === null ? [] : [taskId])])]
+const tasksOf = ({ credited, taskId }: Iteration): string[] => [
+  ...new Set([...credited, ...(taskId === null ? [] : [taskId])]),
+]

@@ -12,9 +12,14 @@ export function restoreAttempt(engine: Engine, key: IterationKey): Promise<CallO
     const { repo } = bench
     const attempt = iterationOf(engine, key)
     const { iteration, title, taskId } = attempt
-    if (attempt.asideRef === null) throw new NightloopError('usage', `The work of iteration ${iteration} was not set aside, so there is nothing to restore.`)
+    if (attempt.asideRef === null)
+      throw new NightloopError(
+        'usage',
+        `The work of iteration ${iteration} was not set aside, so there is nothing to restore.`,
+      )
     const work = await workOf(repo.reader, attempt, 'base')
-    if (!work) throw new NightloopError('not-found', `Git no longer has the work of iteration ${iteration}: it was pruned.`)
+    if (!work)
+      throw new NightloopError('not-found', `Git no longer has the work of iteration ${iteration}: it was pruned.`)
 
     const { commit, notice } = await commitChange(bench, {
       change: { ...work, skip: planFilesOf(engine, repo.id) },
@@ -23,11 +28,17 @@ export function restoreAttempt(engine: Engine, key: IterationKey): Promise<CallO
         `Iteration ${iteration} cannot be restored: later changes overlap its work in ${files}. Nothing was changed. Reject the later work first, or rewind to just after it.`,
     })
     // The commit now stands for this work on the branch, and can be rejected like any other.
-    engine.store.iterations.update(repo.id, iteration, { asideRef: null, commits: commit ? [commit] : [], review: null })
+    engine.store.iterations.update(repo.id, iteration, {
+      asideRef: null,
+      commits: commit ? [commit] : [],
+      review: null,
+    })
     const open = repo.plan.refresh().plan?.tasks.some(({ id, done }) => id === taskId && !done) ?? false
     return {
       message: sentences(
-        commit ? `The work of iteration ${iteration} is back, in ${commit.slice(0, 7)}.` : `The work of iteration ${iteration} is back, with nothing new to commit.`,
+        commit
+          ? `The work of iteration ${iteration} is back, in ${commit.slice(0, 7)}.`
+          : `The work of iteration ${iteration} is back, with nothing new to commit.`,
         open && `${taskId} stays open until it is ticked.`,
         notice,
       ),

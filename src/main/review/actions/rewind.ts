@@ -18,7 +18,8 @@ const MAX_RELABELLED = 10_000
 
 type Rewound = CallOutput<'review.rewind'>
 
-const slotOf = (engine: Engine, repoId: string): Slot<(Rewind & { left: Snapshot })[]> => engine.store.documents.slot(`rewinds:${repoId}`)
+const slotOf = (engine: Engine, repoId: string): Slot<(Rewind & { left: Snapshot })[]> =>
+  engine.store.documents.slot(`rewinds:${repoId}`)
 
 export function listRewinds(engine: Engine, repoId: string): Rewind[] {
   return (slotOf(engine, repoId).load() ?? []).map(({ id, at, description }) => ({ id, at, description }))
@@ -29,19 +30,26 @@ export function rewind(engine: Engine, input: CallInput<'review.rewind'>): Promi
     const { before, after, iteration } = iterationOf(engine, input)
     // What was staged at its end has been committed since.
     const target = input.to === 'before' ? before : after && { ...after, index: null }
-    if (!target) throw new NightloopError('not-found', `Iteration ${iteration} left no checkpoint. Rewind to before it, or to before the next.`)
+    if (!target)
+      throw new NightloopError(
+        'not-found',
+        `Iteration ${iteration} left no checkpoint. Rewind to before it, or to before the next.`,
+      )
     const { left, ...rewound } = await goTo(engine, bench, target, `Rewound to ${input.to} iteration ${iteration}`)
 
     const uncommitted = { from: left.head, to: left.tree, skip: planFilesOf(engine, bench.repo.id) }
     const conflicts = await bench.workspace.applyChange(await takeSnapshot(bench, 'rewound'), uncommitted)
-    const notice = conflicts.length > 0 && 'Your uncommitted changes do not fit there. Undoing the rewind brings them back.'
+    const notice =
+      conflicts.length > 0 && 'Your uncommitted changes do not fit there. Undoing the rewind brings them back.'
     return { ...rewound, message: sentences(rewound.message, notice) }
   })
 }
 
 export function undoRewind(engine: Engine, { repoId, id }: CallInput<'review.undoRewind'>): Promise<Rewound> {
   return changeCheckout(engine, repoId, async (bench) => {
-    const undone = slotOf(engine, repoId).load()?.find((entry) => entry.id === id)
+    const undone = slotOf(engine, repoId)
+      .load()
+      ?.find((entry) => entry.id === id)
     if (!undone) throw new NightloopError('not-found', 'That rewind is no longer on record.')
     const { message, rewind } = await goTo(engine, bench, undone.left, 'Undid a rewind')
     return { message, rewind }
@@ -49,14 +57,25 @@ export function undoRewind(engine: Engine, { repoId, id }: CallInput<'review.und
 }
 
 /** The way back is on record before anything moves. */
-async function goTo(engine: Engine, bench: Bench, target: Snapshot, description: string): Promise<Rewound & { left: Snapshot }> {
+async function goTo(
+  engine: Engine,
+  bench: Bench,
+  target: Snapshot,
+  description: string,
+): Promise<Rewound & { left: Snapshot }> {
   const { repo, workspace } = bench
   if (!(await hasAll(repo.reader, [target.head, target.tree, target.index]))) {
-    throw new NightloopError('not-found', 'Git no longer has that state: its checkpoint was pruned. Nothing was changed.')
+    throw new NightloopError(
+      'not-found',
+      'Git no longer has that state: its checkpoint was pruned. Nothing was changed.',
+    )
   }
   const { branch } = await repo.reader.head()
   if (branch !== target.branch) {
-    throw new NightloopError('conflict', `That state is of ${target.branch ?? 'a detached HEAD'}, and the checkout is on ${branch ?? 'a detached HEAD'}. Switch back first.`)
+    throw new NightloopError(
+      'conflict',
+      `That state is of ${target.branch ?? 'a detached HEAD'}, and the checkout is on ${branch ?? 'a detached HEAD'}. Switch back first.`,
+    )
   }
   const notice = await clearUnaccepted(bench)
 
@@ -65,7 +84,11 @@ async function goTo(engine: Engine, bench: Bench, target: Snapshot, description:
   const entry = { id: String(now.getTime()), at: now.toISOString(), description }
   const left = await repo.plan.betweenEdits(async () => {
     const snapshot = await takeSnapshot(bench, 'rewind', ref)
-    await backUp(repo.record.location, snapshot, join(engine.folders.backups(repo.id), `${entry.id}-${snapshot.commit}.pack`))
+    await backUp(
+      repo.record.location,
+      snapshot,
+      join(engine.folders.backups(repo.id), `${entry.id}-${snapshot.commit}.pack`),
+    )
     const slot = slotOf(engine, repo.id)
     slot.save([{ ...entry, left: snapshot }, ...(slot.load() ?? [])].slice(0, KEPT_REWINDS))
     await workspace.rollBack(snapshot, target)
@@ -75,7 +98,9 @@ async function goTo(engine: Engine, bench: Bench, target: Snapshot, description:
   const dropped = await repo.reader.commitsBetween(target.head, left.head)
   relabel(engine, repo.id, dropped, ref)
   relabel(engine, repo.id, await repo.reader.commitsBetween(left.head, target.head), null)
-  const pushed = (await repo.reader.anyPushed(dropped)) && 'Some of the commits that it took off had been pushed, and are still on the remote.'
+  const pushed =
+    (await repo.reader.anyPushed(dropped)) &&
+    'Some of the commits that it took off had been pushed, and are still on the remote.'
   return { left, rewind: entry, message: sentences(`${description}. That can be undone.`, notice, pushed) }
 }
 
@@ -85,7 +110,8 @@ function relabel(engine: Engine, repoId: string, commits: string[], asideRef: st
   const rows = moved.size > 0 ? new HistoryQueries(engine.store).page([repoId], {}, Infinity, MAX_RELABELLED) : []
   engine.store.transaction(() => {
     for (const row of rows) {
-      if (row.commits.some((commit) => moved.has(commit))) engine.store.iterations.update(repoId, row.iteration, { asideRef })
+      if (row.commits.some((commit) => moved.has(commit)))
+        engine.store.iterations.update(repoId, row.iteration, { asideRef })
     }
   })
 }

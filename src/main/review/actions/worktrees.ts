@@ -15,7 +15,8 @@ export async function mergeWorktree(engine: Engine, repoId: string): Promise<Cal
     changeCheckout(engine, parent.id, async (bench) => {
       ;[worktree, parent].forEach(refuseUnaccepted)
       const { head, branch } = await worktree.reader.head()
-      if (branch === null) throw new NightloopError('conflict', `${worktree.name} is on no branch. Switch it to one first.`)
+      if (branch === null)
+        throw new NightloopError('conflict', `${worktree.name} is on no branch. Switch it to one first.`)
       const now = await takeSnapshot(bench, 'before-merge')
       const into = now.branch ?? 'the detached HEAD'
       const commits = await parent.reader.commitsBetween(now.head, head)
@@ -37,7 +38,13 @@ export async function discardWorktree(engine: Engine, repoId: string): Promise<C
   engine.repos.remove(worktree)
   await removeWorktree(location)
   parent.touch()
-  return { message: sentences(`Removed ${worktree.name}.`, branch && `The branch ${branch} stays.`, saved && `Its uncommitted work is kept under ${saved}.`) }
+  return {
+    message: sentences(
+      `Removed ${worktree.name}.`,
+      branch && `The branch ${branch} stays.`,
+      saved && `Its uncommitted work is kept under ${saved}.`,
+    ),
+  }
 }
 
 /** The ref that holds it, if there was any. */
@@ -47,7 +54,11 @@ async function saveUncommitted(bench: Bench): Promise<string | null> {
   const { head, tree } = await takeSnapshot(bench, 'removed', ref)
   const paths = (await reader.changes(head, tree)).map(({ path }) => path)
   const nested = (await reader.entries(tree, paths)).find(({ mode }) => mode === NESTED_REPOSITORY_MODE)
-  if (nested) throw new NightloopError('conflict', `${nested.path} in ${name} is a repository of its own, which no checkpoint covers. Move or delete it first.`)
+  if (nested)
+    throw new NightloopError(
+      'conflict',
+      `${nested.path} in ${name} is a repository of its own, which no checkpoint covers. Move or delete it first.`,
+    )
   return paths.length > 0 ? ref : null
 }
 

@@ -12,7 +12,11 @@ export function searchFilesOf({ folders }: Engine): SearchFiles {
   return { database: folders.database, transcripts: folders.transcripts, index: join(folders.home, 'search.db') }
 }
 
-export async function find(engine: Engine, worker: SearchWorker, input: CallInput<'search.find'>): Promise<CallOutput<'search.find'>> {
+export async function find(
+  engine: Engine,
+  worker: SearchWorker,
+  input: CallInput<'search.find'>,
+): Promise<CallOutput<'search.find'>> {
   const answer = await worker.find({
     query: input.query,
     repoIds: idsOf(reposIn(engine, input.repoId)),
@@ -22,7 +26,13 @@ export async function find(engine: Engine, worker: SearchWorker, input: CallInpu
   const hits = answer.hits.flatMap((hit) => {
     const found = engine.store.iterations.get(hit.repoId, hit.iteration)
     if (!found) return []
-    return { ...hit, repoName: nameOf(repoOf(engine, hit.repoId)), taskId: found.taskId, title: found.title, startedAt: found.startedAt }
+    return {
+      ...hit,
+      repoName: nameOf(repoOf(engine, hit.repoId)),
+      taskId: found.taskId,
+      title: found.title,
+      startedAt: found.startedAt,
+    }
   })
   return { ...answer, hits }
 }

@@ -50,12 +50,17 @@ export class SearchIndex {
 
   forget(id: number): void {
     this.db.prepare('DELETE FROM iterations WHERE id = ?').run(id)
-    this.db.prepare('DELETE FROM words WHERE rowid >= ? AND rowid < ?').run(BigInt(id * PLACES), BigInt((id + 1) * PLACES))
+    this.db
+      .prepare('DELETE FROM words WHERE rowid >= ? AND rowid < ?')
+      .run(BigInt(id * PLACES), BigInt((id + 1) * PLACES))
   }
 
   /** Row ids, newest first. */
   matches(match: string): IterableIterator<number> {
-    return this.db.prepare<[string], number>('SELECT rowid FROM words WHERE words MATCH ? ORDER BY rowid DESC').pluck().iterate(match)
+    return this.db
+      .prepare<[string], number>('SELECT rowid FROM words WHERE words MATCH ? ORDER BY rowid DESC')
+      .pluck()
+      .iterate(match)
   }
 
   /** The words around the match, marked by the same rules that found it. */
@@ -66,7 +71,10 @@ export class SearchIndex {
     return unspaced(marked)
       .replace(/\s+/g, ' ')
       .split('\x01')
-      .map((part, index) => ({ text: index === 0 ? part.slice(-MAX_SNIPPET_PART_CHARS) : part.slice(0, MAX_SNIPPET_PART_CHARS), match: index % 2 === 1 }))
+      .map((part, index) => ({
+        text: index === 0 ? part.slice(-MAX_SNIPPET_PART_CHARS) : part.slice(0, MAX_SNIPPET_PART_CHARS),
+        match: index % 2 === 1,
+      }))
       .filter((part) => part.text)
   }
 

@@ -40,7 +40,9 @@ export class SearchWorker {
     worker.on('exit', () => {
       this.worker = null
       if (failure) removeIndex(this.files.index)
-      const message = failure ? `The search failed (${messageOf(failure)}). Search again to rebuild its index.` : 'Nightloop is closing.'
+      const message = failure
+        ? `The search failed (${messageOf(failure)}). Search again to rebuild its index.`
+        : 'Nightloop is closing.'
       for (const asker of this.waiting.values()) asker.reject(new NightloopError('internal', message))
       this.waiting.clear()
     })

@@ -32,7 +32,7 @@ export interface SearchRequest {
 }
 
 export interface SearchAnswer {
-  hits: (Pick<SearchHit, 'repoId' | 'iteration' | 'cursor' | 'snippet'>)[]
+  hits: Pick<SearchHit, 'repoId' | 'iteration' | 'cursor' | 'snippet'>[]
   more: boolean
   unindexed: number
 }
@@ -88,7 +88,12 @@ export class Searcher {
     const sql = `
       SELECT rowid AS id, repoId, iteration, startedAt, startedAt >= ? AS hasTranscript
       FROM iterations WHERE verdict IS NOT NULL ORDER BY rowid`
-    const wanted = new Map(this.main.prepare<[string], Indexed>(sql).all(prunedBefore).map((row) => [row.id, row]))
+    const wanted = new Map(
+      this.main
+        .prepare<[string], Indexed>(sql)
+        .all(prunedBefore)
+        .map((row) => [row.id, row]),
+    )
     for (const [id, indexed] of this.known) {
       const row = wanted.get(id)
       if (row?.startedAt === indexed.startedAt && row.hasTranscript === indexed.hasTranscript) continue

@@ -23,5 +23,7 @@ export async function withTranscript<T>(dir: string, use: (files: TranscriptFile
 }
 
 export async function eventOf(files: TranscriptFiles, record: EventRecord): Promise<AgentEvent> {
-  return 'event' in record ? record.event : { type: 'output', text: (await files.output.read(...record.range)).toString() }
+  return 'event' in record
+    ? record.event
+    : { type: 'output', text: (await files.output.read(...record.range)).toString() }
 }

@@ -31,7 +31,7 @@ export async function* recordsFrom<T>(file: StoredFile, from: number): AsyncGene
 /** The whole lines that end at or before `before`, last first. */
 export async function* recordsBefore<T>(file: StoredFile, before: number): AsyncGenerator<Placed<T>> {
   let limit = Math.min(before, file.size)
-  for (let span = CHUNK_BYTES; limit > 0; ) {
+  for (let span = CHUNK_BYTES; limit > 0;) {
     const from = Math.max(0, limit - span)
     const found: Placed<T>[] = []
     for await (const placed of recordsFrom<T>({ ...file, size: limit }, from)) found.push(placed)

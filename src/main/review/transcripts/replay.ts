@@ -34,7 +34,8 @@ function rawTrack({ timing, output }: TranscriptFiles): Track<TimingRecord> {
   return {
     file: timing,
     msOf: ([ms]) => ms,
-    show: async ({ record }, following) => (await output.read(record[1], following?.[1] ?? record[1] + 4 * PAGE_CHARS)).toString(),
+    show: async ({ record }, following) =>
+      (await output.read(record[1], following?.[1] ?? record[1] + 4 * PAGE_CHARS)).toString(),
   }
 }
 

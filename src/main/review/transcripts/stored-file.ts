@@ -71,7 +71,10 @@ function unpacking(packed: FileHandle, { size, starts }: BlockIndex): StoredFile
   let latest: { number: number; text: Buffer } | undefined
   const block = async (number: number): Promise<Buffer> => {
     if (latest?.number !== number) {
-      latest = { number, text: await promisify(gunzip)(await readRange(packed, starts[number] ?? 0, starts[number + 1] ?? 0)) }
+      latest = {
+        number,
+        text: await promisify(gunzip)(await readRange(packed, starts[number] ?? 0, starts[number + 1] ?? 0)),
+      }
     }
     return latest.text
   }
@@ -90,7 +93,10 @@ function unpacking(packed: FileHandle, { size, starts }: BlockIndex): StoredFile
 }
 
 async function readRange(handle: FileHandle, start: number, end: number): Promise<Buffer> {
-  const { buffer, bytesRead } = await handle.read({ buffer: Buffer.allocUnsafe(Math.max(0, end - start)), position: start })
+  const { buffer, bytesRead } = await handle.read({
+    buffer: Buffer.allocUnsafe(Math.max(0, end - start)),
+    position: start,
+  })
   return buffer.subarray(0, bytesRead)
 }
 
