@@ -1,86 +1,10 @@
-import { isDeepStrictEqual } from 'node:util'
 import { NightloopError } from '@shared/errors'
-import type { Plan, PlanEdit, Task, TaskFields } from '@shared/model/plan'
+import type { Plan, PlanEdit } from '@shared/model/plan'
 import { inWorkOrder } from '@shared/task-order'
-import type { Draft, TaskEditor } from './editor'
-import { MAX_FILE_BYTES, tooLarge } from './fault'
-import { overlayFiles, type PlanFiles, type Texts } from './files'
+import type { Draft, Field } from './editor'
+import type { PlanFiles, Texts } from './files'
+import { OpenPlan } from './open-plan'
 import { prioritiesAfterMove } from './priorities'
-import { loadPlan, readerOf, readPlan } from './read-plan'
-
-type Field = keyof TaskFields
-
-const FIELD_NAMES: Record<Field, string> = {
-  title: 'title',
-  description: 'description',
-  criteria: 'criteria',
-  steps: 'steps',
-  priority: 'priority',
-  dependsOn: 'dependencies',
-}
-
-/** A plan as it is on disk now, open for changes. */
-export class OpenPlan {
-  readonly plan: Plan
-  readonly editor: TaskEditor
-  private readonly byId: Map<string, Task>
-
-  constructor(
-    private readonly files: PlanFiles,
-    known: Plan,
-  ) {
-    this.plan = loadPlan(files, known, known.tasks)
-    this.editor = readerOf(known).edit(files, known.file, this.plan.tasks)
-    this.byId = new Map(this.plan.tasks.map((task) => [task.id, task]))
-  }
-
-  has(id: string): boolean {
-    return this.byId.has(id)
-  }
-
-  task(id: string): Task {
-    const task = this.byId.get(id)
-    if (task) return task
-    throw new NightloopError('conflict', `${id} is no longer in ${this.plan.file}, so nothing was changed.`)
-  }
-
-  /** Writes the fields that differ, unless one of them has changed since the user saw it. */
-  update(id: string, fields: Partial<TaskFields>, seen: Partial<TaskFields> = {}): void {
-    const task = this.task(id)
-    const differs = (field: Field, from: Partial<TaskFields>): boolean =>
-      from[field] !== undefined && !isDeepStrictEqual(from[field], task[field])
-    const changed = (Object.keys(FIELD_NAMES) as Field[]).filter(
-      (field) => differs(field, fields) && !isDeepStrictEqual(fields[field], seen[field]),
-    )
-    for (const field of changed) {
-      const name = FIELD_NAMES[field]
-      if (!this.plan.fields.includes(field)) {
-        throw new NightloopError('usage', `${this.plan.file} has no place for a task's ${name}.`)
-      }
-      if (differs(field, seen)) {
-        throw new NightloopError('conflict', `The ${name} of ${id} changed meanwhile, so nothing was saved.`)
-      }
-    }
-    this.editor.update(id, Object.fromEntries(changed.map((field) => [field, fields[field]])))
-  }
-
-  setDone(id: string, done: boolean): void {
-    if (this.task(id).done !== done) this.editor.setDone(id, done)
-  }
-
-  /** The files that really change. An edit that would leave the plan unreadable is refused. */
-  finish(): Texts {
-    const changes = Object.entries(this.editor.texts()).filter(([file, text]) => text !== this.files.read(file))
-    for (const [file, text] of changes) if (Buffer.byteLength(text ?? '') > MAX_FILE_BYTES) throw tooLarge(file)
-    const texts = Object.fromEntries(changes)
-    const result = readPlan(overlayFiles(this.files, texts), this.plan)
-    if ('plan' in result) return texts
-    throw new NightloopError(
-      'usage',
-      `That change would break the plan, so it was not saved. ${result.problem.message}`,
-    )
-  }
-}
 
 function checkedTitle(title: string): string {
   if (title.trim() === '') throw new NightloopError('usage', 'A task needs a title.')
@@ -140,7 +64,7 @@ function remove(open: OpenPlan, ids: Set<string>): void {
   }
 }
 
-function apply(open: OpenPlan, edit: PlanEdit): void {
+export function applyEdit(open: OpenPlan, edit: PlanEdit): void {
   const existing = (ids: string[]): Set<string> => new Set(ids.map((id) => open.task(id).id))
   if ('before' in edit && edit.before !== null) open.task(edit.before)
   switch (edit.type) {
@@ -170,6 +94,6 @@ function apply(open: OpenPlan, edit: PlanEdit): void {
 /** The new texts for an edit, applied to the plan as `files` has it now. Only the edited bytes change. */
 export function editPlan(files: PlanFiles, plan: Plan, edit: PlanEdit): Texts {
   const open = new OpenPlan(files, plan)
-  apply(open, edit)
-  return open.finish()
+  applyEdit(open, edit)
+  return open.finish().texts
 }

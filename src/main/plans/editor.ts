@@ -1,6 +1,7 @@
 import type { Task, TaskFields } from '@shared/model/plan'
 import type { PlanFiles, Texts } from './files'
 
+export type Field = keyof TaskFields
 export type Draft = Partial<TaskFields> & { title: string }
 
 /** `before: null` is the end of the plan. */

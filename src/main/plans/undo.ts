@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util'
 import { NightloopError } from '@shared/errors'
 import { type Plan, type PlanEdit, type Task, TaskFields } from '@shared/model/plan'
-import { editPlan, OpenPlan } from './edit-plan'
+import { applyEdit } from './edit-plan'
 import { NO_FILES, overlayFiles, type PlanFiles, recordFiles, type Texts } from './files'
-import { loadPlan } from './read-plan'
+import { OpenPlan } from './open-plan'
 
 /** An edit that was made, with all that it takes to undo it. */
 export interface MadeEdit {
@@ -15,18 +15,12 @@ export interface MadeEdit {
   tasksAfter: Task[]
 }
 
-/** The tasks with the edit's new title in place, so that a task without an id keeps the one it had. */
-function retitled(tasks: Task[], edit: PlanEdit): Task[] {
-  const title = edit.type === 'update' ? edit.fields.title : edit.type === 'split' ? edit.parts[0]?.title : undefined
-  return tasks.map((task) => (title !== undefined && 'id' in edit && task.id === edit.id ? { ...task, title } : task))
-}
-
 export function makeEdit(base: PlanFiles, plan: Plan, edit: PlanEdit): MadeEdit {
   const { files, texts: before } = recordFiles(base)
-  const tasksBefore = loadPlan(files, plan, plan.tasks).tasks
-  const after = editPlan(files, plan, edit)
-  const tasksAfter = loadPlan(overlayFiles(files, after), plan, retitled(tasksBefore, edit)).tasks
-  return { edit, before, after, tasksBefore, tasksAfter }
+  const open = new OpenPlan(files, plan)
+  applyEdit(open, edit)
+  const { texts: after, tasks: tasksAfter } = open.finish()
+  return { edit, before, after, tasksBefore: open.plan.tasks, tasksAfter }
 }
 
 /** Takes back task by task what the edit did, in a plan that has been written to since. */
@@ -66,5 +60,5 @@ export function undoEdit(files: PlanFiles, plan: Plan, made: MadeEdit): Texts {
   }
   const open = new OpenPlan(files, plan)
   reverse(open, made)
-  return open.finish()
+  return open.finish().texts
 }

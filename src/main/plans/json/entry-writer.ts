@@ -1,12 +1,13 @@
 import { posix } from 'node:path'
 import { getNodeValue, type Node } from 'jsonc-parser'
 import type { TaskFields } from '@shared/model/plan'
+import type { Field } from '../editor'
 import type { PlanFiles, Texts } from '../files'
 import { Habits } from './habits'
 import { propertyOf, scalarOf } from './parse'
 import { parseObject, setList, setProperty } from './patch'
 import { type Layout, layoutOf, memberIndent, render, sourceOf, spansLines } from './splice'
-import { type Field, fieldProperty, type JsonShape, specCandidates, specPointer, type TaskList } from './task-list'
+import { fieldProperty, type JsonShape, specCandidates, specPointer, type TaskList } from './task-list'
 import { KEYS } from './vocabulary'
 
 const SPEC_STEP = parseObject('{ "step": 1, "description": "", "details": "", "pass": false }')

@@ -1,6 +1,7 @@
 import type { Node } from 'jsonc-parser'
+import type { Field } from '../editor'
 import { propertyOf, scalarOf } from './parse'
-import { type Field, fieldProperty } from './task-list'
+import { fieldProperty } from './task-list'
 import { isDone, KEYS, priorityOf } from './vocabulary'
 
 /** Open, but not what a fresh or reopened task would be called. */

@@ -1,12 +1,12 @@
 import type { Task, TaskFields } from '@shared/model/plan'
 import { inWorkOrder } from '@shared/task-order'
-import type { Draft, Place, Snapshot, TaskEditor } from '../editor'
+import type { Draft, Field, Place, Snapshot, TaskEditor } from '../editor'
 import { isWithin, type PlanFiles, type Texts } from '../files'
 import { beside } from '../format'
 import { type EntrySource, EntryWriter } from './entry-writer'
 import { lastPriority, reorder } from '../priorities'
 import { type Member, rewriteMembers, sourceOf } from './splice'
-import { type Field, type JsonShape, readTaskList, type TaskList } from './task-list'
+import { type JsonShape, readTaskList, type TaskList } from './task-list'
 
 interface Row extends EntrySource, Member {
   priority: number | null

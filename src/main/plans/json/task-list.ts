@@ -1,13 +1,12 @@
 import { posix } from 'node:path'
 import type { Node } from 'jsonc-parser'
-import type { TaskFields } from '@shared/model/plan'
+import type { Field } from '../editor'
 import { PlanFault } from '../fault'
 import { type PlanFiles, readRequired } from '../files'
 import type { ReadTask } from '../task-ids'
 import { lineCounter, parseJson, type Property, propertyOf, scalarOf } from './parse'
 import { dependenciesOf, descriptionProperty, isDone, KEYS, priorityOf, textsOf } from './vocabulary'
 
-export type Field = keyof TaskFields
 const FIELDS: Field[] = ['title', 'description', 'criteria', 'steps', 'priority', 'dependsOn']
 
 /** What sets one JSON format apart from the others. */

@@ -24,8 +24,8 @@ const PRIORITY_WORDS = new Map(
 )
 
 export function isDone(node: Node | undefined): boolean {
-  const word = String(node?.value).toLowerCase()
-  return DONE_WORDS.has(word.replace(/^[^a-z\d]+|[^a-z\d]+$/g, ''))
+  const word = String(node?.value).normalize('NFKC').toLowerCase()
+  return DONE_WORDS.has(word.replace(/[^\p{L}]/gu, '')) || word === '1'
 }
 
 /** 2, "2", "P2", "P2-Medium" and "medium" are all 2. */

@@ -9,7 +9,7 @@ type Box = Pick<Item, 'indent' | 'bullet' | 'mark' | 'gap'>
 const PLAIN_BOX: Box = { indent: '', bullet: '- ', mark: ' ', gap: ' ' }
 
 const prefixOf = ({ indent, bullet, mark, gap }: Box): string => `${indent}${bullet}[${mark}]${gap}`
-const oneLine = (title: string): string => title.replace(/\s*[\r\n]\s*/g, ' ')
+const oneLine = (title: string): string => title.replace(/[\r\n]\s*/g, ' ')
 
 function itemsById({ items }: Checklist, tasks: Task[]): Map<string, Item> {
   return new Map(items.map((item, index) => [tasks[index]?.id ?? '', item]))

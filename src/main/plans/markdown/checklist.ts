@@ -6,7 +6,7 @@ const BOX = /^([\s>]*)((?:[-*+•]|\d{1,9}[.)])\s*)\[( {0,2}[xX✓✔✅~/-]?\uF
 const DONE_MARK = /[xX✓✔✅]/u
 const HEADING = /^ {0,3}(#{1,6})\s+(.*)$/s
 const UNDERLINE = /^ {0,3}(={3,}|-{3,})\s*$/
-const FENCE = /^[\s>]*(?:[-*+]\s+)?(`{3,}(?!.*`)|~{3,})(.*)$/s
+const FENCE = /^[\s>]*(?:[-*+]\s+)?(`{3,}(?=[^`]*$)|~{3,})(.*)$/s
 const DEFAULT_OPTIONAL_SECTIONS = ['Optional', 'Future', 'Future Enhancements', 'Nice to Have']
 const TAB_COLUMNS = 4
 
