@@ -2,6 +2,7 @@
 export * from './badge'
 export * from './button'
 export * from './card'
+export * from './composer'
 export * from './copy-button'
 export * from './dialog'
 export * from './field'

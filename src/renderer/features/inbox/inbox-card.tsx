@@ -1,0 +1,61 @@
+import { CircleHelp, GitBranch, Globe, KeyRound, OctagonAlert, SquareParking, TriangleAlert, X, type LucideIcon } from 'lucide-react'
+import { lazy, Suspense, type ReactElement } from 'react'
+import { dotted, formatAgo, MINUTE_MS, plural } from '@shared/format'
+import { AGENT_LABELS, INBOX_LABELS } from '@shared/labels'
+import type { InboxItem } from '@shared/model/inbox'
+import { routes } from '@shared/routes'
+import { client, useAction, useRepo } from '../../client'
+import { hrefOf, withQuery } from '../../router'
+import { Card, IconButton, Mark, useNow } from '../../ui'
+import { InboxActions } from './inbox-actions'
+import styles from './inbox-card.module.css'
+
+const Markdown = lazy(async () => ({ default: (await import('../../ui/markdown')).Markdown }))
+
+const ICONS: Record<InboxItem['kind'], LucideIcon> = {
+  decide: CircleHelp,
+  blocked: OctagonAlert,
+  parked: SquareParking,
+  host: Globe,
+  login: KeyRound,
+  'held-up': GitBranch,
+  warning: TriangleAlert,
+}
+
+export function InboxCard({ item }: { item: InboxItem }): ReactElement {
+  const { id, kind, taskId, iteration, dependants, text } = item
+  const repo = useRepo(item.repoId)
+  const now = useNow(MINUTE_MS / 4)
+  const dismiss = useAction(() => client.call('inbox.dismiss', { id }))
+  const subject = repo?.name ?? (item.agent && AGENT_LABELS[item.agent])
+  const isAgentText = kind === 'decide' || kind === 'blocked'
+  return (
+    <Card tone="attention" aria-label={dotted(INBOX_LABELS[kind], subject, taskId, item.host)} className={styles.card}>
+      <div className={styles.head}>
+        <Mark tone="attention" icon={ICONS[kind]}>
+          {INBOX_LABELS[kind]}
+        </Mark>
+        {repo ? (
+          <a className={`${styles.subject} truncate`} href={hrefOf(withQuery(routes.repo(repo.id), { task: taskId }))}>
+            {dotted(repo.name, taskId)}
+          </a>
+        ) : (
+          <strong>{subject}</strong>
+        )}
+        <span className={styles.meta}>
+          {dotted(formatAgo(item.createdAt, now), dependants > 0 && `${plural(dependants, 'task waits', 'tasks wait')} on it`)}
+        </span>
+        {repo && iteration !== null && (
+          <a className="link" href={hrefOf(routes.iteration(repo.id, iteration))}>
+            See what it did
+          </a>
+        )}
+        {kind !== 'host' && kind !== 'warning' && <IconButton size="sm" icon={X} label="Dismiss" onPress={() => dismiss.run()} />}
+      </div>
+      <div className={styles.text} tabIndex={text.length > 300 || text.includes('\n') ? 0 : undefined}>
+        <Suspense fallback={text}>{isAgentText ? <Markdown>{text}</Markdown> : text}</Suspense>
+      </div>
+      <InboxActions item={item} />
+    </Card>
+  )
+}

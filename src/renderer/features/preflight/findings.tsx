@@ -1,0 +1,56 @@
+import { Check, CircleX, TriangleAlert } from 'lucide-react'
+import type { ReactElement } from 'react'
+import type { PreflightFinding } from '@shared/contract/setup'
+import { plural } from '@shared/format'
+import type { RepoStatus } from '@shared/model/status'
+import { Button, Mark, Row, Spinner, type Look } from '../../ui'
+import { openLogin } from '../consoles/store'
+import styles from './findings.module.css'
+import { problemsOf, type Preflight } from './use-preflights'
+
+export const LEVELS: Record<PreflightFinding['level'], Look & { word: string }> = {
+  ok: { tone: 'running', icon: Check, word: 'Fine' },
+  warning: { tone: 'attention', icon: TriangleAlert, word: 'Warning' },
+  error: { tone: 'rejected', icon: CircleX, word: 'Problem' },
+}
+
+export function Findings({ repo, findings }: { repo: RepoStatus; findings: PreflightFinding[] }): ReactElement {
+  return (
+    <ul className={styles.findings}>
+      {findings.map(({ topic, level, message, fix }, index) => (
+        <li key={index}>
+          <Mark {...LEVELS[level]} iconOnly>
+            {LEVELS[level].word}
+          </Mark>
+          <span className={styles.topic}>{topic}</span>
+          <div className={styles.message}>
+            <p>{message}</p>
+            {fix && <p className="dim">{fix}</p>}
+          </div>
+          {level !== 'ok' && topic.toLowerCase() === 'login' && (
+            <Button size="sm" onPress={() => openLogin(repo.agent, repo.id)}>
+              Log in
+            </Button>
+          )}
+        </li>
+      ))}
+    </ul>
+  )
+}
+
+/** A preflight in a few words: what it is doing, or the worst that it found. */
+export function PreflightSummary({ preflight }: { preflight: Preflight }): ReactElement {
+  if (preflight.doing !== null) {
+    return (
+      <Row className="dim">
+        <Spinner size={14} />
+        {preflight.doing}
+      </Row>
+    )
+  }
+  const problems = problemsOf(preflight)
+  const errors = problems.filter((finding) => finding.level === 'error').length
+  if (errors > 0) return <Mark {...LEVELS.error}>{plural(errors, 'problem')}</Mark>
+  if (problems.length > 0) return <Mark {...LEVELS.warning}>{plural(problems.length, 'warning')}</Mark>
+  return <Mark {...LEVELS.ok}>Ready</Mark>
+}

@@ -1,0 +1,12 @@
+import { create } from 'zustand'
+
+/** The open dialog, and the repository that it begins with. */
+export const usePreflightDialog = create<{ open: { repoId?: string } | null }>(() => ({ open: null }))
+
+export function openPreflight(repoId?: string): void {
+  usePreflightDialog.setState({ open: { repoId } })
+}
+
+export function closePreflight(): void {
+  usePreflightDialog.setState({ open: null })
+}

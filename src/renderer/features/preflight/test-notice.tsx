@@ -1,0 +1,27 @@
+import { Bell } from 'lucide-react'
+import { useState, type ReactElement } from 'react'
+import type { CallOutput } from '@shared/contract'
+import { client, useAction } from '../../client'
+import { Button, Callout } from '../../ui'
+
+export function TestNotice(): ReactElement {
+  const [results, setResults] = useState<CallOutput<'notices.test'> | null>(null)
+  const test = useAction(async () => setResults(await client.call('notices.test', {})))
+  const button = (
+    <Button size="sm" isPending={test.pending} onPress={() => test.run()}>
+      Send a test notification
+    </Button>
+  )
+  return (
+    <Callout role="status" icon={Bell} tone={results?.some(({ problem }) => problem) ? 'attention' : 'neutral'} actions={button}>
+      {results
+        ? 'Sent. If you saw nothing, check your system’s notification and focus settings.'
+        : 'Make sure that a question would reach you.'}
+      {results?.map(({ target, problem }, index) => (
+        <p key={index} className="dim">
+          {target}: {problem ?? 'delivered'}
+        </p>
+      ))}
+    </Callout>
+  )
+}

@@ -1,0 +1,71 @@
+import { useState, type ReactElement } from 'react'
+import { messageOf } from '@shared/errors'
+import { plural } from '@shared/format'
+import { GlobalSettings } from '@shared/model/settings'
+import type { RepoStatus } from '@shared/model/status'
+import { client, useOverview } from '../../client'
+import { Checkbox, TextField } from '../../ui'
+import { RepoFindings } from '../preflight/repo-findings'
+import { usePreflights } from '../preflight/use-preflights'
+import { hasWorkLeft } from '../repos/run-controls'
+import { CLOCK, DOLLARS, NUMBER } from '../settings/codecs'
+import { ContinueOnBlock, StartFrame } from './start-frame'
+import styles from './start.module.css'
+import { useLimit } from './use-limit'
+
+const { shape } = GlobalSettings
+
+export function StartAll(): ReactElement {
+  const { repos, settings } = useOverview()
+  const [offered] = useState(() => repos.filter(hasWorkLeft))
+  const [leftOut, setLeftOut] = useState<Record<string, boolean>>({})
+  const waiting = offered.filter(({ id }) => repos.some((repo) => repo.id === id && !repo.run))
+  const chosen = waiting.filter((repo) => !leftOut[repo.id])
+  const preflightOf = usePreflights(offered.map((repo) => repo.id), true)
+  const concurrency = useLimit<number | null>(settings.concurrency, NUMBER, shape.concurrency)
+  const dollars = useLimit(settings.maxCostUsd, DOLLARS, shape.maxCostUsd)
+  const until = useLimit(settings.until, CLOCK, shape.until)
+  const [continues, setContinues] = useState(true)
+
+  const start = async (): Promise<void> => {
+    const night = { concurrency: concurrency.value ?? settings.concurrency, maxCostUsd: dollars.value, until: until.value }
+    await client.call('settings.setGlobal', { settings: night })
+    const problems: string[] = []
+    for (const repo of chosen) {
+      await client
+        .call('runs.start', { repoId: repo.id, overrides: { onBlock: continues ? 'continue' : 'stop' } })
+        .catch((error: unknown) => problems.push(`${repo.name} did not start. ${messageOf(error)}`))
+    }
+    if (problems.length > 0) throw new Error(problems.join('\n'))
+  }
+  const heading = (repo: RepoStatus): ReactElement => (
+    <Checkbox isSelected={!leftOut[repo.id]} onChange={(selected) => setLeftOut({ ...leftOut, [repo.id]: !selected })}>
+      <span>
+        <strong>{repo.name}</strong> {repo.total > 0 && <span className="dim">{plural(repo.total - repo.done, 'open task')}</span>}
+      </span>
+    </Checkbox>
+  )
+  return (
+    <StartFrame
+      title="Start the night"
+      description="These limits are shared by all repositories, and kept for later nights."
+      repos={chosen}
+      preflightOf={preflightOf}
+      isValid={[concurrency, dollars, until].every((limit) => limit.value !== undefined)}
+      onStart={start}
+    >
+      <div className={styles.limits}>
+        <TextField {...concurrency.field} label="Agents at a time" autoFocus />
+        <TextField {...dollars.field} label="Budget for the night" placeholder="None" />
+        <TextField {...until.field} label="Nothing new after" placeholder="No deadline" />
+      </div>
+      <ContinueOnBlock isSelected={continues} onChange={setContinues} />
+      <div className={styles.repos}>
+        {waiting.map((repo) => (
+          <RepoFindings key={repo.id} repo={repo} preflight={preflightOf(repo.id)} heading={heading(repo)} show={leftOut[repo.id] ? 'none' : 'problems'} />
+        ))}
+        {offered.length === 0 && <p className="dim">No idle repository has open tasks. Add tasks on a repository’s board.</p>}
+      </div>
+    </StartFrame>
+  )
+}

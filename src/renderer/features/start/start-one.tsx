@@ -1,0 +1,84 @@
+import { useState, type ReactElement } from 'react'
+import type { CallOutput } from '@shared/contract'
+import { dotted, plural } from '@shared/format'
+import { AGENT_LABELS, SANDBOX_LABELS } from '@shared/labels'
+import { RepoSettings } from '@shared/model/settings'
+import type { RepoStatus } from '@shared/model/status'
+import { routes } from '@shared/routes'
+import { client, useCall } from '../../client'
+import { navigate } from '../../router'
+import { Checkbox, Dialog, ErrorState, TextField } from '../../ui'
+import { RepoFindings } from '../preflight/repo-findings'
+import { usePreflights, warningOn } from '../preflight/use-preflights'
+import { CLOCK, DOLLARS, NUMBER, TOKENS } from '../settings/codecs'
+import { ContinueOnBlock, StartFrame } from './start-frame'
+import styles from './start.module.css'
+import { closeStart } from './store'
+import { useLimit } from './use-limit'
+
+const { shape } = RepoSettings
+
+function StartForm({ repo, settings, proposedIterations }: CallOutput<'settings.get'> & { repo: RepoStatus }): ReactElement {
+  const preflightOf = usePreflights([repo.id], true)
+  const preflight = preflightOf(repo.id)
+  const cap = useLimit<number | null>(settings.maxIterations ?? proposedIterations, NUMBER, shape.maxIterations.unwrap())
+  const dollars = useLimit(settings.maxCostUsd, DOLLARS, shape.maxCostUsd)
+  const tokens = useLimit(settings.maxTokens, TOKENS, shape.maxTokens)
+  const until = useLimit(settings.until, CLOCK, shape.until)
+  const [continues, setContinues] = useState(settings.onBlock === 'continue')
+  const [worktree, setWorktree] = useState(settings.worktree)
+
+  const start = async (): Promise<void> => {
+    const limits = { maxIterations: cap.value, maxCostUsd: dollars.value, maxTokens: tokens.value, until: until.value }
+    const onBlock = continues ? 'continue' : 'stop'
+    const { repoId } = await client.call('runs.start', { repoId: repo.id, overrides: { ...limits, onBlock, worktree } })
+    if (repoId !== repo.id) navigate(routes.repo(repoId))
+  }
+  return (
+    <StartFrame
+      title={`Start ${repo.name}`}
+      description={dotted(
+        repo.total > 0 && plural(repo.total - repo.done, 'open task'),
+        repo.demo ? 'Scripted agent' : AGENT_LABELS[settings.agent],
+        settings.model,
+        SANDBOX_LABELS[settings.sandbox],
+      )}
+      repos={[repo]}
+      preflightOf={preflightOf}
+      isValid={[cap, dollars, tokens, until].every((limit) => limit.value !== undefined)}
+      onStart={start}
+    >
+      <div className={styles.limits}>
+        <TextField {...cap.field} label="Iteration cap" autoFocus />
+        <TextField {...dollars.field} label="Budget" placeholder="None" />
+        <TextField {...tokens.field} label="Token budget" placeholder="None" unit={undefined} />
+        <TextField {...until.field} label="Nothing new after" placeholder="No deadline" />
+      </div>
+      <ContinueOnBlock isSelected={continues} onChange={setContinues} />
+      {!repo.parentId && (
+        <Checkbox
+          isSelected={worktree}
+          onChange={setWorktree}
+          description={
+            warningOn(preflight, 'changes')
+              ? 'Recommended: this checkout has uncommitted changes, and a worktree keeps the agent away from them.'
+              : 'The agent gets its own folder and branch, so that you can keep working here.'
+          }
+        >
+          Run in a new worktree
+        </Checkbox>
+      )}
+      <RepoFindings repo={repo} preflight={preflight} heading={<h3>Preflight</h3>} show="problems" />
+    </StartFrame>
+  )
+}
+
+export function StartOne({ repo }: { repo: RepoStatus }): ReactElement | undefined {
+  const { data, error, reload } = useCall('settings.get', { repoId: repo.id })
+  if (!error) return data && <StartForm repo={repo} {...data} />
+  return (
+    <Dialog title={`Start ${repo.name}`} onClose={closeStart}>
+      <ErrorState error={error} onRetry={reload} />
+    </Dialog>
+  )
+}

@@ -1,0 +1,19 @@
+import { useState } from 'react'
+import type { z } from 'zod'
+import { read, type Codec } from '../settings/codecs'
+
+export interface Limit<T> {
+  /** Undefined while the text is wrong. */
+  value: T | undefined
+  field: { value: string; onChange: (text: string) => void; error?: string; unit?: string }
+}
+
+/** A limit as it is typed into a start dialog. */
+export function useLimit<T>(initial: T, codec: Codec<T>, schema: z.ZodType<T>): Limit<T> {
+  const [text, setText] = useState(() => codec.format(initial))
+  const reading = read(text, codec, schema)
+  return {
+    value: reading.error === undefined ? reading.value : undefined,
+    field: { value: text, onChange: setText, error: reading.error, unit: codec.unit },
+  }
+}
