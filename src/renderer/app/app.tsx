@@ -6,6 +6,7 @@ import { useEngine } from '../client/overview'
 import { storedToken } from '../client/token'
 import { applyTheme, EmptyState, ErrorState, LoadingState, Toasts } from '../ui'
 import styles from './app.module.css'
+import { Overlays } from './overlays'
 import { Screen } from './screen'
 import { Sidebar } from './sidebar'
 
@@ -47,6 +48,7 @@ export function App(): ReactElement {
         )}
         <Screen />
       </main>
+      <Overlays />
       <Toasts />
     </div>
   )

@@ -1,9 +1,11 @@
 import { FolderX } from 'lucide-react'
-import { lazy, type ReactElement } from 'react'
+import { lazy, Suspense, type ReactElement } from 'react'
 import { routes, type RepoTab } from '@shared/routes'
 import { useRepo } from '../client'
+import { RepoHeader } from '../features/repos/repo-header'
+import { RepoNotices } from '../features/repos/repo-notices'
 import { EmptyState, LinkButton, LinkTabs } from '../ui'
-import { REPO_TABS, type RepoRoute } from './match-route'
+import { REPO_TABS, type RepoRoute } from '../repo-route'
 import styles from './repo-screen.module.css'
 import { ScreenBoundary } from './screen-boundary'
 
@@ -11,6 +13,11 @@ const BoardPage = lazy(async () => ({ default: (await import('../features/board/
 const HistoryPage = lazy(async () => ({ default: (await import('../features/history/history-page')).HistoryPage }))
 const DocumentsPage = lazy(async () => ({
   default: (await import('../features/documents/documents-page')).DocumentsPage,
+}))
+const LivePanel = lazy(async () => ({ default: (await import('../features/live/live-panel')).LivePanel }))
+const LiveDock = lazy(async () => ({ default: (await import('../features/live/live-dock')).LiveDock }))
+const RepoSettingsPage = lazy(async () => ({
+  default: (await import('../features/settings/repo-settings-page')).RepoSettingsPage,
 }))
 
 export function RepoScreen({ repoId, tab, iteration }: RepoRoute): ReactElement {
@@ -34,15 +41,20 @@ export function RepoScreen({ repoId, tab, iteration }: RepoRoute): ReactElement 
   return (
     <>
       <div className={styles.top}>
+        <RepoHeader repo={repo} />
         <LinkTabs aria-label="Repository" links={links} />
       </div>
+      {tab === 'board' && <RepoNotices repo={repo} />}
       <div className={styles.content}>
         <ScreenBoundary key={tab}>
           {tab === 'board' && <BoardPage repoId={repoId} />}
           {tab === 'history' && <HistoryPage repoId={repoId} iteration={iteration} />}
           {tab === 'documents' && <DocumentsPage repoId={repoId} />}
+          {tab === 'live' && <LivePanel repo={repo} />}
+          {tab === 'settings' && <RepoSettingsPage repo={repo} />}
         </ScreenBoundary>
       </div>
+      <Suspense>{tab === 'board' && <LiveDock repo={repo} />}</Suspense>
     </>
   )
 }

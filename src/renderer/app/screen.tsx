@@ -1,13 +1,22 @@
 import { Compass } from 'lucide-react'
 import { lazy, type ComponentType, type ReactElement } from 'react'
 import { routes } from '@shared/routes'
+import { AddPage } from '../features/first-run/add-page'
+import { InboxPage } from '../features/inbox/inbox-page'
+import { TonightPage } from '../features/tonight/tonight-page'
 import { useRoute } from '../router'
 import { EmptyState, LinkButton } from '../ui'
-import { matchRepoRoute } from './match-route'
+import { matchRepoRoute } from '../repo-route'
 import { RepoScreen } from './repo-screen'
 import { ScreenBoundary } from './screen-boundary'
 
 const SCREENS: Record<string, ComponentType> = {
+  [routes.tonight]: TonightPage,
+  [routes.inbox]: InboxPage,
+  [routes.add]: AddPage,
+  [routes.settings]: lazy(async () => ({
+    default: (await import('../features/settings/global-settings-page')).GlobalSettingsPage,
+  })),
   [routes.review]: lazy(async () => ({ default: (await import('../features/review/review-page')).ReviewPage })),
   [routes.search]: lazy(async () => ({ default: (await import('../features/search/search-page')).SearchPage })),
 }

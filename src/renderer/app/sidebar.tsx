@@ -1,12 +1,14 @@
-import { ClipboardCheck, Inbox, MoonStar, Plus, Search, Server, Settings, type LucideIcon } from 'lucide-react'
+import { ClipboardCheck, Command, Inbox, MoonStar, Plus, Search, Server, Settings, type LucideIcon } from 'lucide-react'
 import { Fragment, memo, type ReactElement } from 'react'
 import type { RepoStatus } from '@shared/model/status'
 import { routes, type RepoTab } from '@shared/routes'
 import { useOverview } from '../client'
+import { openPalette } from '../features/palette/store'
+import { inFamilies } from '../features/repos/repo-order'
 import { hrefOf, useRoute } from '../router'
-import { StateMark } from '../ui'
+import { Kbd, StateMark } from '../ui'
 import logo from '../ui/logo.svg'
-import { matchRepoRoute } from './match-route'
+import { matchRepoRoute } from '../repo-route'
 import styles from './sidebar.module.css'
 
 interface PlaceProps {
@@ -59,16 +61,6 @@ const RepoLink = memo(function RepoLink({
   )
 })
 
-/** Each worktree follows the repository that it came from. */
-function inFamilies(repos: RepoStatus[]): RepoStatus[] {
-  const heads = repos.filter((repo) => !repos.some((other) => other.id === repo.parentId))
-  const family = (head: RepoStatus): RepoStatus[] => [
-    head,
-    ...repos.filter((repo) => repo.parentId === head.id).flatMap(family),
-  ]
-  return heads.flatMap(family)
-}
-
 export function Sidebar(): ReactElement {
   const { repos, inbox, unreviewed, machines } = useOverview()
   const open = matchRepoRoute(useRoute().path)
@@ -108,6 +100,11 @@ export function Sidebar(): ReactElement {
           </Fragment>
         ))}
       </div>
+      <button type="button" className={styles.link} onClick={openPalette}>
+        <Command size={16} aria-hidden />
+        <span className={styles.name}>Commands</span>
+        <Kbd>Mod+K</Kbd>
+      </button>
       <Place to={routes.search} icon={Search}>
         Search
       </Place>

@@ -19,7 +19,16 @@ interface ComposerProps {
 }
 
 /** A message box: Enter sends, and Shift+Enter starts a new line. */
-export function Composer({ draftKey, label, placeholder, action, primary, pending, onSend, children }: ComposerProps): ReactElement {
+export function Composer({
+  draftKey,
+  label,
+  placeholder,
+  action,
+  primary,
+  pending,
+  onSend,
+  children,
+}: ComposerProps): ReactElement {
   const [text, setText, discard] = useDraft(draftKey, '')
   const isEmpty = text.trim() === ''
   const send = (): void => {
@@ -38,7 +47,8 @@ export function Composer({ draftKey, label, placeholder, action, primary, pendin
         isReadOnly={pending}
         onKeyDown={(event) => {
           // An input method uses Enter to confirm a word.
-          if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return event.continuePropagation()
+          if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing)
+            return event.continuePropagation()
           event.preventDefault()
           send()
         }}

@@ -19,7 +19,9 @@ export function DemoOffer(): ReactElement {
   )
   return (
     <Callout icon={Clapperboard} title="See a night in a minute or two" actions={button}>
-      <span className="dim">A scripted agent edits, tests and commits in sample repositories. No account, network or cost.</span>
+      <span className="dim">
+        A scripted agent edits, tests and commits in sample repositories. No account, network or cost.
+      </span>
     </Callout>
   )
 }
@@ -33,7 +35,8 @@ export function DemoNotice(): ReactElement {
   )
   return (
     <Callout icon={Clapperboard} actions={button}>
-      <strong>The demo’s agent is scripted.</strong> <span className="dim">No model is called. The edits, commits, checks and verdicts are real.</span>
+      <strong>The demo’s agent is scripted.</strong>{' '}
+      <span className="dim">No model is called. The edits, commits, checks and verdicts are real.</span>
     </Callout>
   )
 }

@@ -37,7 +37,11 @@ function AddForm(): ReactElement {
         void addRepo(cleanPath(path))
       }}
     >
-      <PathField value={path} onChange={(path) => useAdding.setState({ path, failure: null })} onChoose={(path) => void addRepo(path)}>
+      <PathField
+        value={path}
+        onChange={(path) => useAdding.setState({ path, failure: null })}
+        onChoose={(path) => void addRepo(path)}
+      >
         <Button type="submit" variant="primary" icon={Plus} isDisabled={!cleanPath(path)} isPending={pending}>
           Add
         </Button>
@@ -48,8 +52,8 @@ function AddForm(): ReactElement {
         </Callout>
       )}
       <p className="dim">
-        {desktop && 'You can also drop a folder on this window. '}A plan is found if there is one: an .agent folder, a prd.json,
-        a feature list or a Markdown checklist. Otherwise you make one next.
+        {desktop && 'You can also drop a folder on this window. '}A plan is found if there is one: an .agent folder, a
+        prd.json, a feature list or a Markdown checklist. Otherwise you make one next.
       </p>
     </form>
   )

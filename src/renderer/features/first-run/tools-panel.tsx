@@ -33,7 +33,9 @@ function Tool({ name, look, state, action, children }: ToolProps): ReactElement 
 function Agent({ agent, isNeeded }: { agent: AgentStatus; isNeeded: boolean }): ReactElement {
   const { id, label, path, version, loggedIn, installCommand, apiKeys } = agent
   if (!path) {
-    const copy = installCommand && <CopyButton text={installCommand} label={`Copy the command that installs ${label}`} />
+    const copy = installCommand && (
+      <CopyButton text={installCommand} label={`Copy the command that installs ${label}`} />
+    )
     return (
       <Tool name={label} look={isNeeded ? GAP : ABSENT} state="Not installed" action={copy}>
         <code>{installCommand}</code>
@@ -41,7 +43,12 @@ function Agent({ agent, isNeeded }: { agent: AgentStatus; isNeeded: boolean }): 
     )
   }
   const login = (
-    <Button size="sm" variant={loggedIn ? 'ghost' : 'secondary'} aria-label={`Log in to ${label}`} onPress={() => openLogin(id)}>
+    <Button
+      size="sm"
+      variant={loggedIn ? 'ghost' : 'secondary'}
+      aria-label={`Log in to ${label}`}
+      onPress={() => openLogin(id)}
+    >
       Log in
     </Button>
   )
@@ -49,14 +56,25 @@ function Agent({ agent, isNeeded }: { agent: AgentStatus; isNeeded: boolean }): 
   return (
     <Tool name={label} look={loggedIn === false ? GAP : READY} state={state} action={login}>
       Version {version ?? 'unknown'}. {loggedIn === null && 'It does not say whether it is logged in. '}
-      {apiKeys.length > 0 && `Your shell has ${apiKeys.join(' and ')}, which is passed only if you name it in a repository’s settings.`}
+      {apiKeys.length > 0 &&
+        `Your shell has ${apiKeys.join(' and ')}, which is passed only if you name it in a repository’s settings.`}
     </Tool>
   )
 }
 
-function Sandbox({ sandbox: { kind, problem, confines }, isNeeded }: { sandbox: SandboxStatus; isNeeded: boolean }): ReactElement {
+function Sandbox({
+  sandbox: { kind, problem, confines },
+  isNeeded,
+}: {
+  sandbox: SandboxStatus
+  isNeeded: boolean
+}): ReactElement {
   return (
-    <Tool name={SANDBOX_LABELS[kind]} look={problem ? (isNeeded ? GAP : ABSENT) : READY} state={problem ? 'Not ready' : 'Ready'}>
+    <Tool
+      name={SANDBOX_LABELS[kind]}
+      look={problem ? (isNeeded ? GAP : ABSENT) : READY}
+      state={problem ? 'Not ready' : 'Ready'}
+    >
       {problem ?? confines}
     </Tool>
   )
@@ -64,7 +82,11 @@ function Sandbox({ sandbox: { kind, problem, confines }, isNeeded }: { sandbox: 
 
 /** The agents and sandboxes on this machine, each gap with the step that closes it. */
 export function ToolsPanel(): ReactElement {
-  const { data, error, reload } = useCall('setup.tools', {}, useConsoles((consoles) => consoles.logins))
+  const { data, error, reload } = useCall(
+    'setup.tools',
+    {},
+    useConsoles((consoles) => consoles.logins),
+  )
   if (error) return <ErrorState title="The agents could not be listed" error={error} onRetry={reload} />
   if (!data) return <LoadingState>Looking for agents and sandboxes…</LoadingState>
   const agents = data.agents.filter(({ id }) => id !== 'custom').sort((a, b) => Number(!a.path) - Number(!b.path))

@@ -10,7 +10,8 @@ export function useFolderDrop(): void {
       if (event.defaultPrevented || !event.dataTransfer?.types.includes('Files')) return
       event.preventDefault()
       if (event.type !== 'drop') return
-      if (!desktop) return toastError('A browser does not tell where a dropped folder is. Type its path under Add repository.')
+      if (!desktop)
+        return toastError('A browser does not tell where a dropped folder is. Type its path under Add repository.')
       for (const file of event.dataTransfer.files) void addRepo(desktop.pathOf(file))
     }
     window.addEventListener('dragover', handle)

@@ -21,7 +21,11 @@ function Answer({ item }: { item: InboxItem }): ReactElement {
   const repo = useRepo(repoId)
   const [allowTestChanges, setAllowTestChanges] = useState(false)
   const answer = useAction(async (text: string, sent: () => void) => {
-    const { resumed, problem } = await client.call('inbox.answer', { id, text, ...(allowTestChanges && { allowTestChanges }) })
+    const { resumed, problem } = await client.call('inbox.answer', {
+      id,
+      text,
+      ...(allowTestChanges && { allowTestChanges }),
+    })
     sent()
     if (problem) toastError(`Your answer is saved, but the loop did not resume. ${problem}`)
     else toast(resumed ? `Answered. ${repo?.name} goes on.` : 'Answered. The next attempt gets it.')

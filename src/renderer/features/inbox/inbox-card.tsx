@@ -1,4 +1,14 @@
-import { CircleHelp, GitBranch, Globe, KeyRound, OctagonAlert, SquareParking, TriangleAlert, X, type LucideIcon } from 'lucide-react'
+import {
+  CircleHelp,
+  GitBranch,
+  Globe,
+  KeyRound,
+  OctagonAlert,
+  SquareParking,
+  TriangleAlert,
+  X,
+  type LucideIcon,
+} from 'lucide-react'
 import { lazy, Suspense, type ReactElement } from 'react'
 import { dotted, formatAgo, MINUTE_MS, plural } from '@shared/format'
 import { AGENT_LABELS, INBOX_LABELS } from '@shared/labels'
@@ -43,14 +53,19 @@ export function InboxCard({ item }: { item: InboxItem }): ReactElement {
           <strong>{subject}</strong>
         )}
         <span className={styles.meta}>
-          {dotted(formatAgo(item.createdAt, now), dependants > 0 && `${plural(dependants, 'task waits', 'tasks wait')} on it`)}
+          {dotted(
+            formatAgo(item.createdAt, now),
+            dependants > 0 && `${plural(dependants, 'task waits', 'tasks wait')} on it`,
+          )}
         </span>
         {repo && iteration !== null && (
           <a className="link" href={hrefOf(routes.iteration(repo.id, iteration))}>
             See what it did
           </a>
         )}
-        {kind !== 'host' && kind !== 'warning' && <IconButton size="sm" icon={X} label="Dismiss" onPress={() => dismiss.run()} />}
+        {kind !== 'host' && kind !== 'warning' && (
+          <IconButton size="sm" icon={X} label="Dismiss" onPress={() => dismiss.run()} />
+        )}
       </div>
       <div className={styles.text} tabIndex={text.length > 300 || text.includes('\n') ? 0 : undefined}>
         <Suspense fallback={text}>{isAgentText ? <Markdown>{text}</Markdown> : text}</Suspense>

@@ -9,7 +9,9 @@ const URGENCY: InboxItem['kind'][] = ['login', 'decide', 'blocked', 'held-up', '
 
 /** Shows up to `limit` items, and links to the inbox for the rest. */
 export function InboxList({ items, limit = items.length }: { items: InboxItem[]; limit?: number }): ReactElement {
-  const sorted = [...items].sort((a, b) => URGENCY.indexOf(a.kind) - URGENCY.indexOf(b.kind) || a.createdAt.localeCompare(b.createdAt))
+  const sorted = [...items].sort(
+    (a, b) => URGENCY.indexOf(a.kind) - URGENCY.indexOf(b.kind) || a.createdAt.localeCompare(b.createdAt),
+  )
   return (
     <>
       {sorted.slice(0, limit).map((item) => (

@@ -9,7 +9,10 @@ export function InboxPage(): ReactElement {
   const { inbox } = useOverview()
   return (
     <Page narrow>
-      <PageHeader title="Inbox" subtitle={inbox.length > 0 && `${plural(inbox.length, 'thing waits', 'things wait')} for you`} />
+      <PageHeader
+        title="Inbox"
+        subtitle={inbox.length > 0 && `${plural(inbox.length, 'thing waits', 'things wait')} for you`}
+      />
       {inbox.length > 0 ? (
         <InboxList items={inbox} />
       ) : (

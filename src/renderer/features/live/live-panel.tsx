@@ -26,7 +26,9 @@ export function LiveBar({ repo, children }: { repo: RepoStatus; children: ReactN
   return (
     <div className={styles.bar}>
       <h2>Live</h2>
-      <span className={`${styles.status} dim truncate numeric`}>{at ? <LastOutput at={at} /> : 'no agent is running'}</span>
+      <span className={`${styles.status} dim truncate numeric`}>
+        {at ? <LastOutput at={at} /> : 'no agent is running'}
+      </span>
       {children}
     </div>
   )
@@ -74,12 +76,20 @@ export function LivePanel({ repo, children }: { repo: RepoStatus; children?: Rea
     },
     [repo.id, view],
   )
-  const note = failure?.message ?? (isBlank && (repo.run ? 'Waiting for the first output…' : 'Press Start, and the agent’s work appears here as it happens.'))
+  const note =
+    failure?.message ??
+    (isBlank &&
+      (repo.run ? 'Waiting for the first output…' : 'Press Start, and the agent’s work appears here as it happens.'))
   return (
     <section aria-label="Live output" className={styles.panel}>
       <LiveBar repo={repo}>
         {search && <TerminalSearch search={search} />}
-        <SegmentedControl aria-label="View" options={[...VIEWS]} value={view} onChange={(view) => useLive.setState({ view })} />
+        <SegmentedControl
+          aria-label="View"
+          options={[...VIEWS]}
+          value={view}
+          onChange={(view) => useLive.setState({ view })}
+        />
         <IconButton size="sm" icon={SquareTerminal} label="Open a shell" onPress={() => openShell(repo.id)} />
         {children}
       </LiveBar>

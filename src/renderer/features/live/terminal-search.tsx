@@ -6,7 +6,12 @@ import styles from './live.module.css'
 
 const AMBER = '#f0b64a'
 const OPTIONS = {
-  decorations: { matchBorder: AMBER, activeMatchBackground: AMBER, matchOverviewRuler: AMBER, activeMatchColorOverviewRuler: AMBER },
+  decorations: {
+    matchBorder: AMBER,
+    activeMatchBackground: AMBER,
+    matchOverviewRuler: AMBER,
+    activeMatchColorOverviewRuler: AMBER,
+  },
 }
 
 /** Searches from the newest output backwards. */

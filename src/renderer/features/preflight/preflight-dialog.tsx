@@ -13,7 +13,11 @@ export function PreflightDialog({ repoId }: { repoId?: string }): ReactElement {
   const repos = useOverview().repos.filter((repo) => repoId === undefined || repo.id === repoId)
   const [round, setRound] = useState(0)
   const [showAll, setShowAll] = useState(repos.length === 1)
-  const preflightOf = usePreflights(repos.map((repo) => repo.id), false, round)
+  const preflightOf = usePreflights(
+    repos.map((repo) => repo.id),
+    false,
+    round,
+  )
   const isBusy = repos.some((repo) => preflightOf(repo.id).doing !== null)
   const footer = (
     <>

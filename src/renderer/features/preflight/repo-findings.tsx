@@ -18,7 +18,9 @@ export function RepoFindings({ repo, preflight, heading, show }: RepoFindingsPro
         {heading}
         <PreflightSummary preflight={preflight} />
       </div>
-      {show !== 'none' && <Findings repo={repo} findings={show === 'all' ? preflight.findings : problemsOf(preflight)} />}
+      {show !== 'none' && (
+        <Findings repo={repo} findings={show === 'all' ? preflight.findings : problemsOf(preflight)} />
+      )}
     </div>
   )
 }

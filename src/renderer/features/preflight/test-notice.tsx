@@ -13,7 +13,12 @@ export function TestNotice(): ReactElement {
     </Button>
   )
   return (
-    <Callout role="status" icon={Bell} tone={results?.some(({ problem }) => problem) ? 'attention' : 'neutral'} actions={button}>
+    <Callout
+      role="status"
+      icon={Bell}
+      tone={results?.some(({ problem }) => problem) ? 'attention' : 'neutral'}
+      actions={button}
+    >
       {results
         ? 'Sent. If you saw nothing, check your system’s notification and focus settings.'
         : 'Make sure that a question would reach you.'}

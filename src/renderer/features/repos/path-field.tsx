@@ -38,7 +38,9 @@ export function PathField({ value, onChange, onChoose, children }: PathFieldProp
     onChange(path)
   }
   const accept = ({ path, isRepository }: (typeof folders)[number]): void =>
-    change(isRepository || /[\\/]$/.test(path) ? path : path + (path.startsWith('/') || path.startsWith('~') ? '/' : '\\'))
+    change(
+      isRepository || /[\\/]$/.test(path) ? path : path + (path.startsWith('/') || path.startsWith('~') ? '/' : '\\'),
+    )
   return (
     <div className={styles.picker}>
       <div className={styles.line}>

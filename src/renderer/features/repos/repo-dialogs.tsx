@@ -42,7 +42,13 @@ export function RepoDialogs({ kind, repoId }: RepoDialog): ReactElement {
     </>
   )
   return (
-    <Dialog title={`${title} of ${repo?.name}`} description={description} footer={footer} onClose={closeRepoDialog} onSubmit={submit.run}>
+    <Dialog
+      title={`${title} of ${repo?.name}`}
+      description={description}
+      footer={footer}
+      onClose={closeRepoDialog}
+      onSubmit={submit.run}
+    >
       {kind === 'worktree' ? (
         <TextField label="Branch" placeholder="nightloop/orders" mono autoFocus value={text} onChange={setText} />
       ) : (

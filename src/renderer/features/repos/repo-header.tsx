@@ -46,11 +46,19 @@ function RepoMenu({ repo }: { repo: RepoStatus }): ReactElement {
   })
   return (
     <Menu trigger={<IconButton icon={Ellipsis} label="More actions" />}>
-      <MenuItem icon={ListChecks} onAction={() => openPreflight(repo.id)}>Preflight</MenuItem>
-      <MenuItem icon={SquareTerminal} onAction={() => openShell(repo.id)}>Open a shell</MenuItem>
-      <MenuItem icon={GitBranchPlus} onAction={() => openRepoDialog('worktree', repo.id)}>New worktree…</MenuItem>
+      <MenuItem icon={ListChecks} onAction={() => openPreflight(repo.id)}>
+        Preflight
+      </MenuItem>
+      <MenuItem icon={SquareTerminal} onAction={() => openShell(repo.id)}>
+        Open a shell
+      </MenuItem>
+      <MenuItem icon={GitBranchPlus} onAction={() => openRepoDialog('worktree', repo.id)}>
+        New worktree…
+      </MenuItem>
       {repo.problem && (
-        <MenuItem icon={FolderSearch} onAction={() => openRepoDialog('relocate', repo.id)}>Locate the folder…</MenuItem>
+        <MenuItem icon={FolderSearch} onAction={() => openRepoDialog('relocate', repo.id)}>
+          Locate the folder…
+        </MenuItem>
       )}
       <MenuSeparator />
       <MenuItem icon={Trash2} danger isDisabled={repo.run !== null} onAction={() => remove.run()}>
@@ -71,14 +79,24 @@ export function RepoHeader({ repo }: { repo: RepoStatus }): ReactElement {
         </h1>
         <StateMark repo={repo} />
         <span className={`${styles.progress} dim truncate numeric`}>
-          {repo.run ? <RunProgress run={repo.run} /> : repo.nextScheduledAt && `starts ${formatTime(repo.nextScheduledAt)}`}
+          {repo.run ? (
+            <RunProgress run={repo.run} />
+          ) : (
+            repo.nextScheduledAt && `starts ${formatTime(repo.nextScheduledAt)}`
+          )}
         </span>
       </div>
       <div className={styles.facts}>
         {repo.machine && <Badge icon={Server}>{repo.machine}</Badge>}
-        {repo.branch && <Badge icon={GitBranch} title={repo.branch}>{repo.branch}</Badge>}
+        {repo.branch && (
+          <Badge icon={GitBranch} title={repo.branch}>
+            {repo.branch}
+          </Badge>
+        )}
         <a href={settingsOf('agent')}>
-          <Badge icon={repo.demo ? Clapperboard : Bot}>{repo.demo ? 'Scripted demo agent' : AGENT_LABELS[repo.agent]}</Badge>
+          <Badge icon={repo.demo ? Clapperboard : Bot}>
+            {repo.demo ? 'Scripted demo agent' : AGENT_LABELS[repo.agent]}
+          </Badge>
         </a>
         <a href={settingsOf('sandbox')}>
           <Badge icon={isConfined ? Shield : ShieldOff} tone={isConfined ? 'neutral' : 'attention'}>

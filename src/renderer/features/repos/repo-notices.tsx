@@ -26,17 +26,37 @@ const TONES: Partial<Record<Outcome, Tone>> = {
 function NextStep({ repo, outcome }: { repo: RepoStatus; outcome: Outcome }): ReactElement {
   switch (outcome) {
     case 'complete':
-      return <LinkButton size="sm" to={routes.review}>Review the work</LinkButton>
+      return (
+        <LinkButton size="sm" to={routes.review}>
+          Review the work
+        </LinkButton>
+      )
     case 'login-needed':
-      return <Button size="sm" onPress={() => openLogin(repo.agent, repo.id)}>Log in</Button>
+      return (
+        <Button size="sm" onPress={() => openLogin(repo.agent, repo.id)}>
+          Log in
+        </Button>
+      )
     case 'sandbox-error':
     case 'plan-error':
     case 'usage':
-      return <Button size="sm" onPress={() => openPreflight(repo.id)}>Run the preflight</Button>
+      return (
+        <Button size="sm" onPress={() => openPreflight(repo.id)}>
+          Run the preflight
+        </Button>
+      )
     case 'budget':
-      return <LinkButton size="sm" to={withQuery(routes.repo(repo.id, 'settings'), { section: 'limits' })}>See the limits</LinkButton>
+      return (
+        <LinkButton size="sm" to={withQuery(routes.repo(repo.id, 'settings'), { section: 'limits' })}>
+          See the limits
+        </LinkButton>
+      )
     default:
-      return <LinkButton size="sm" to={routes.repo(repo.id, 'history')}>See the history</LinkButton>
+      return (
+        <LinkButton size="sm" to={routes.repo(repo.id, 'history')}>
+          See the history
+        </LinkButton>
+      )
   }
 }
 
@@ -48,7 +68,10 @@ function LastEnding({ repo }: { repo: RepoStatus }): ReactElement | null {
   const tone = outcome === 'complete' ? repoLook(repo).tone : (TONES[outcome] ?? 'attention')
   const title = (
     <>
-      {OUTCOME_LABELS[outcome]} <span className={styles.when}>{dotted(`last run, ended ${formatTime(at)}`, plural(iterations, 'iteration'))}</span>
+      {OUTCOME_LABELS[outcome]}{' '}
+      <span className={styles.when}>
+        {dotted(`last run, ended ${formatTime(at)}`, plural(iterations, 'iteration'))}
+      </span>
     </>
   )
   const actions = (
@@ -66,7 +89,9 @@ function LastEnding({ repo }: { repo: RepoStatus }): ReactElement | null {
 
 /** The one thing that matters most about a repository right now. */
 export function RepoNotices({ repo }: { repo: RepoStatus }): ReactElement {
-  const items = useOverview().inbox.filter((item) => (item.repoId ? item.repoId === repo.id : repo.run && item.agent === repo.agent))
+  const items = useOverview().inbox.filter((item) =>
+    item.repoId ? item.repoId === repo.id : repo.run && item.agent === repo.agent,
+  )
   const locate = (
     <Button size="sm" onPress={() => openRepoDialog('relocate', repo.id)}>
       Locate the folder…

@@ -24,7 +24,12 @@ const isPaused = ({ state, run }: RepoStatus): boolean => state === 'paused' || 
 export function controlsOf(repo: RepoStatus): RunControl[] {
   const { id: repoId, run } = repo
   if (!run) return [{ label: 'Start', icon: Play, primary: true, perform: () => openStart(repoId) }]
-  const stop = { label: 'Stop', icon: Square, pending: run.stopping, perform: () => client.call('runs.stop', { repoId }) }
+  const stop = {
+    label: 'Stop',
+    icon: Square,
+    pending: run.stopping,
+    perform: () => client.call('runs.stop', { repoId }),
+  }
   if (run.stopping) return [stop]
   const resume = (): Promise<number> => client.call('runs.resume', { repoId })
   if (isPaused(repo)) return [{ label: 'Resume', icon: Play, primary: true, perform: resume }, stop]

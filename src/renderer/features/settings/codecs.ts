@@ -44,7 +44,8 @@ export const CLOCK: Codec<string | null> = {
   format: (value) => value ?? '',
   parse(text) {
     if (text.trim() === '') return null
-    const [, hour, minute = '00', half] = /^(\d{1,2})(?:[:.]?(\d\d))?\s*(?:([ap])m?)?$/i.exec(text.normalize('NFKC').trim()) ?? []
+    const [, hour, minute = '00', half] =
+      /^(\d{1,2})(?:[:.]?(\d\d))?\s*(?:([ap])m?)?$/i.exec(text.normalize('NFKC').trim()) ?? []
     if (!hour || (half && Number(hour) > 12)) throw new Error('Type a time of day, such as 06:30.')
     const hours = half ? (Number(hour) % 12) + (half.toLowerCase() === 'p' ? 12 : 0) : Number(hour)
     return `${String(hours).padStart(2, '0')}:${minute}`
@@ -55,7 +56,11 @@ function list(separator: RegExp): Codec<string[] | null> {
   return {
     multiline: true,
     format: (value) => value?.join('\n') ?? '',
-    parse: (text) => text.split(separator).map((part) => part.trim()).filter(Boolean),
+    parse: (text) =>
+      text
+        .split(separator)
+        .map((part) => part.trim())
+        .filter(Boolean),
   }
 }
 
@@ -71,7 +76,8 @@ function explain<T>(issue: z.core.$ZodIssue, codec: Codec<T>): string {
   }
   if (issue.code === 'too_big' && issue.origin === 'number') return `Use at most ${bound(issue.maximum)}.`
   if (issue.code === 'invalid_type') return issue.expected === 'int' ? 'Use a whole number.' : 'This cannot be empty.'
-  if (issue.code === 'invalid_format' && issue.format === 'url') return 'Use an address that starts with https:// or http://.'
+  if (issue.code === 'invalid_format' && issue.format === 'url')
+    return 'Use an address that starts with https:// or http://.'
   return `${issue.message.replace(/^./, (first) => first.toUpperCase())}.`
 }
 

@@ -21,14 +21,21 @@ export function StartAll(): ReactElement {
   const [leftOut, setLeftOut] = useState<Record<string, boolean>>({})
   const waiting = offered.filter(({ id }) => repos.some((repo) => repo.id === id && !repo.run))
   const chosen = waiting.filter((repo) => !leftOut[repo.id])
-  const preflightOf = usePreflights(offered.map((repo) => repo.id), true)
+  const preflightOf = usePreflights(
+    offered.map((repo) => repo.id),
+    true,
+  )
   const concurrency = useLimit<number | null>(settings.concurrency, NUMBER, shape.concurrency)
   const dollars = useLimit(settings.maxCostUsd, DOLLARS, shape.maxCostUsd)
   const until = useLimit(settings.until, CLOCK, shape.until)
   const [continues, setContinues] = useState(true)
 
   const start = async (): Promise<void> => {
-    const night = { concurrency: concurrency.value ?? settings.concurrency, maxCostUsd: dollars.value, until: until.value }
+    const night = {
+      concurrency: concurrency.value ?? settings.concurrency,
+      maxCostUsd: dollars.value,
+      until: until.value,
+    }
     await client.call('settings.setGlobal', { settings: night })
     const problems: string[] = []
     for (const repo of chosen) {
@@ -41,7 +48,8 @@ export function StartAll(): ReactElement {
   const heading = (repo: RepoStatus): ReactElement => (
     <Checkbox isSelected={!leftOut[repo.id]} onChange={(selected) => setLeftOut({ ...leftOut, [repo.id]: !selected })}>
       <span>
-        <strong>{repo.name}</strong> {repo.total > 0 && <span className="dim">{plural(repo.total - repo.done, 'open task')}</span>}
+        <strong>{repo.name}</strong>{' '}
+        {repo.total > 0 && <span className="dim">{plural(repo.total - repo.done, 'open task')}</span>}
       </span>
     </Checkbox>
   )
@@ -62,9 +70,17 @@ export function StartAll(): ReactElement {
       <ContinueOnBlock isSelected={continues} onChange={setContinues} />
       <div className={styles.repos}>
         {waiting.map((repo) => (
-          <RepoFindings key={repo.id} repo={repo} preflight={preflightOf(repo.id)} heading={heading(repo)} show={leftOut[repo.id] ? 'none' : 'problems'} />
+          <RepoFindings
+            key={repo.id}
+            repo={repo}
+            preflight={preflightOf(repo.id)}
+            heading={heading(repo)}
+            show={leftOut[repo.id] ? 'none' : 'problems'}
+          />
         ))}
-        {offered.length === 0 && <p className="dim">No idle repository has open tasks. Add tasks on a repository’s board.</p>}
+        {offered.length === 0 && (
+          <p className="dim">No idle repository has open tasks. Add tasks on a repository’s board.</p>
+        )}
       </div>
     </StartFrame>
   )

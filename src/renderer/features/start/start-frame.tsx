@@ -20,21 +20,29 @@ interface StartFrameProps {
 }
 
 /** What both start dialogs share: nothing starts before the preflight has finished and its questions are answered. */
-export function StartFrame({ title, description, repos, preflightOf, isValid, onStart, children }: StartFrameProps): ReactElement {
+export function StartFrame({
+  title,
+  description,
+  repos,
+  preflightOf,
+  isValid,
+  onStart,
+  children,
+}: StartFrameProps): ReactElement {
   const consent = useConsent(repos, preflightOf)
   const start = useAction(() => onStart().then(closeStart), { inline: true })
   const isChecked = repos.every((repo) => preflightOf(repo.id).doing === null)
   const canStart = isValid && isChecked && consent.given && repos.length > 0
   const footer = (
     <>
-        <div className={styles.questions}>
-          {consent.questions}
-          {start.error && (
-            <Callout role="alert" tone="rejected">
-              {start.error.message}
-            </Callout>
-          )}
-        </div>
+      <div className={styles.questions}>
+        {consent.questions}
+        {start.error && (
+          <Callout role="alert" tone="rejected">
+            {start.error.message}
+          </Callout>
+        )}
+      </div>
       <Button onPress={closeStart}>Cancel</Button>
       <Button type="submit" variant="primary" icon={Play} isDisabled={!canStart} isPending={start.pending}>
         {repos.length > 1 ? `Start ${repos.length} loops` : 'Start'}
@@ -42,7 +50,13 @@ export function StartFrame({ title, description, repos, preflightOf, isValid, on
     </>
   )
   return (
-    <Dialog title={title} description={description} footer={footer} onClose={closeStart} onSubmit={() => canStart && start.run()}>
+    <Dialog
+      title={title}
+      description={description}
+      footer={footer}
+      onClose={closeStart}
+      onSubmit={() => canStart && start.run()}
+    >
       {children}
     </Dialog>
   )

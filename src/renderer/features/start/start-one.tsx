@@ -18,10 +18,18 @@ import { useLimit } from './use-limit'
 
 const { shape } = RepoSettings
 
-function StartForm({ repo, settings, proposedIterations }: CallOutput<'settings.get'> & { repo: RepoStatus }): ReactElement {
+function StartForm({
+  repo,
+  settings,
+  proposedIterations,
+}: CallOutput<'settings.get'> & { repo: RepoStatus }): ReactElement {
   const preflightOf = usePreflights([repo.id], true)
   const preflight = preflightOf(repo.id)
-  const cap = useLimit<number | null>(settings.maxIterations ?? proposedIterations, NUMBER, shape.maxIterations.unwrap())
+  const cap = useLimit<number | null>(
+    settings.maxIterations ?? proposedIterations,
+    NUMBER,
+    shape.maxIterations.unwrap(),
+  )
   const dollars = useLimit(settings.maxCostUsd, DOLLARS, shape.maxCostUsd)
   const tokens = useLimit(settings.maxTokens, TOKENS, shape.maxTokens)
   const until = useLimit(settings.until, CLOCK, shape.until)

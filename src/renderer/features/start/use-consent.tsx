@@ -6,7 +6,10 @@ import { warningOn, type Preflight } from '../preflight/use-preflights'
 const names = new Intl.ListFormat('en')
 
 /** Asks in so many words before a run that may be billed by use, or that nothing confines. */
-export function useConsent(repos: RepoStatus[], preflightOf: (repoId: string) => Preflight): { given: boolean; questions: ReactNode } {
+export function useConsent(
+  repos: RepoStatus[],
+  preflightOf: (repoId: string) => Preflight,
+): { given: boolean; questions: ReactNode } {
   const [agreed, setAgreed] = useState<Record<string, boolean>>({})
   const real = repos.filter((repo) => !repo.demo)
   const questions = [
@@ -22,7 +25,10 @@ export function useConsent(repos: RepoStatus[], preflightOf: (repoId: string) =>
     },
   ]
     .filter(({ concerns }) => concerns.length > 0)
-    .map(({ concerns, risk, consent }) => ({ title: `${names.format(concerns.map((repo) => repo.name))} ${risk}.`, consent }))
+    .map(({ concerns, risk, consent }) => ({
+      title: `${names.format(concerns.map((repo) => repo.name))} ${risk}.`,
+      consent,
+    }))
   return {
     given: questions.every(({ title }) => agreed[title]),
     questions: questions.map(({ title, consent }) => (

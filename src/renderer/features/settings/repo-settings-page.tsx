@@ -1,0 +1,57 @@
+import { Bot, CalendarClock, Gauge, LifeBuoy, ListChecks, ListTodo, Shield } from 'lucide-react'
+import type { ReactElement } from 'react'
+import type { CallOutput } from '@shared/contract'
+import { RepoSettings } from '@shared/model/settings'
+import type { RepoStatus } from '@shared/model/status'
+import { client, useCall } from '../../client'
+import { ErrorState, LoadingState, Page } from '../../ui'
+import { AgentSettings } from './agent-settings'
+import { GuardSettings, LimitSettings, TurnSettings } from './limit-settings'
+import { SandboxSettings } from './sandbox-settings'
+import { SettingsLayout } from './settings-layout'
+import { useBindings } from './use-bindings'
+import { CheckSettings, PlanSettings } from './work-settings'
+
+function Form({
+  repo,
+  settings,
+  detectedChecks,
+  proposedIterations,
+}: CallOutput<'settings.get'> & { repo: RepoStatus }): ReactElement {
+  const bind = useBindings<RepoSettings>(repo.id, settings, RepoSettings.shape, (change) =>
+    client.call('settings.set', { repoId: repo.id, settings: change }),
+  )
+  const sections = [
+    { id: 'agent', title: 'Agent', icon: Bot, content: <AgentSettings bind={bind} repoId={repo.id} /> },
+    { id: 'sandbox', title: 'Sandbox', icon: Shield, content: <SandboxSettings bind={bind} /> },
+    {
+      id: 'checks',
+      title: 'Checks',
+      icon: ListChecks,
+      content: <CheckSettings bind={bind} detected={detectedChecks} />,
+    },
+    { id: 'plan', title: 'Plan', icon: ListTodo, content: <PlanSettings bind={bind} /> },
+    {
+      id: 'limits',
+      title: 'Limits',
+      icon: Gauge,
+      content: <LimitSettings bind={bind} proposed={proposedIterations} />,
+    },
+    { id: 'guards', title: 'Guards', icon: LifeBuoy, content: <GuardSettings bind={bind} /> },
+    { id: 'schedule', title: 'Schedule', icon: CalendarClock, content: <TurnSettings bind={bind} /> },
+  ]
+  return (
+    <Page>
+      <SettingsLayout
+        sections={sections}
+        note="Changes are saved as you make them, outside the repository, where the agent cannot reach them."
+      />
+    </Page>
+  )
+}
+
+export function RepoSettingsPage({ repo }: { repo: RepoStatus }): ReactElement {
+  const { data, error, reload } = useCall('settings.get', { repoId: repo.id }, repo.revision)
+  if (data) return <Form repo={repo} {...data} />
+  return error ? <ErrorState error={error} onRetry={reload} /> : <LoadingState />
+}

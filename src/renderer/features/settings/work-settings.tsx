@@ -1,0 +1,118 @@
+import type { ReactElement } from 'react'
+import type { Mode, RepoSettings } from '@shared/model/settings'
+import { Callout, type Option } from '../../ui'
+import { LINES, MINUTES, TEXT } from './codecs'
+import { SelectSetting, SettingInput, SwitchSetting, TextSetting } from './controls'
+import { Group } from './settings-layout'
+import styles from './settings.module.css'
+import type { Bind } from './use-bindings'
+
+const MODES: Option<Mode>[] = [
+  { value: 'implement', label: 'Implement', description: 'Build what the tasks describe' },
+  { value: 'refactor', label: 'Refactor', description: 'Improve the code without changing what it does' },
+  { value: 'review', label: 'Review', description: 'Look for faults' },
+  { value: 'test', label: 'Test', description: 'Add the tests that are missing' },
+]
+
+const ON_BLOCK: Option<RepoSettings['onBlock']>[] = [
+  { value: 'stop', label: 'Stop and wait for me' },
+  { value: 'continue', label: 'Continue with other tasks' },
+]
+
+export function CheckSettings({ bind, detected }: { bind: Bind<RepoSettings>; detected: string[] }): ReactElement {
+  const checks = bind('checks')
+  const commands = (
+    <div className={styles.stack}>
+      {checks.value ? (
+        <SettingInput bound={checks} codec={LINES} label="Check commands" placeholder="One command a line" />
+      ) : (
+        detected.map((command) => <code key={command}>$ {command}</code>)
+      )}
+      {(checks.value ?? detected).length === 0 && (
+        <Callout tone="attention">With no checks, work is kept but nothing can be verified.</Callout>
+      )}
+    </div>
+  )
+  return (
+    <>
+      <Group title="Checks">
+        <SwitchSetting
+          bound={{ value: checks.value === null, save: (detect) => checks.save(detect ? null : detected) }}
+          label="Detect the checks"
+          help="Nightloop runs these itself after every iteration, and work is verified only when all pass. Switch off to write your own."
+          below={commands}
+        />
+        <TextSetting<number> bound={bind('checkTimeoutMs')} codec={MINUTES} label="Time allowed for a check" />
+      </Group>
+      <Group title="Honest work">
+        <TextSetting<string[]>
+          bound={bind('protect')}
+          codec={LINES}
+          label="Protected paths"
+          help="An attempt that changes one is rejected. One path or pattern a line."
+          placeholder=".github/**"
+        />
+        <SwitchSetting
+          bound={bind('allowTestChanges')}
+          label="Allow removing and skipping tests"
+          help="Otherwise such an attempt is rejected. You can also allow it for a single task."
+        />
+        <SwitchSetting
+          bound={bind('proveTests')}
+          label="Make new tests earn their pass"
+          help="Runs them on the code from before the iteration, and flags those that already passed there."
+        />
+      </Group>
+    </>
+  )
+}
+
+export function PlanSettings({ bind }: { bind: Bind<RepoSettings> }): ReactElement {
+  return (
+    <>
+      <Group title="Plan">
+        <TextSetting
+          bound={bind('plan')}
+          codec={TEXT}
+          mono
+          label="Plan file"
+          help="Relative to the repository."
+          placeholder="Found by itself"
+        />
+        <TextSetting
+          bound={bind('prompt')}
+          codec={TEXT}
+          mono
+          label="Prompt file"
+          help="Read afresh for each iteration."
+          placeholder="The plan’s own"
+        />
+        <SelectSetting bound={bind('mode')} label="Kind of work" options={MODES} />
+        <TextSetting
+          bound={bind('completionPromise')}
+          codec={TEXT}
+          mono
+          label="Completion phrase"
+          help="For a plan that is only a prompt: what the agent puts in its promise tag when all is done."
+          placeholder="COMPLETE"
+        />
+        <SelectSetting bound={bind('onBlock')} label="When the agent is blocked" options={ON_BLOCK} />
+      </Group>
+      <Group title="Branch">
+        <SwitchSetting
+          bound={bind('worktree')}
+          label="Run in a worktree"
+          help="The agent gets its own folder and branch, kept until you remove it. Otherwise it works in this checkout."
+        />
+        <TextSetting
+          bound={bind('setupCommand')}
+          codec={TEXT}
+          mono
+          label="Set-up command"
+          help="Run once in a new worktree, such as npm ci."
+          placeholder="None"
+        />
+      </Group>
+    </>
+  )
+}

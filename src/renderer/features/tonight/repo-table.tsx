@@ -1,0 +1,77 @@
+import { memo, type ReactElement } from 'react'
+import { dotted, formatRoughDuration, formatTime, formatUsage, plural, UNKNOWN } from '@shared/format'
+import { AGENT_LABELS } from '@shared/labels'
+import type { RepoStatus } from '@shared/model/status'
+import { routes } from '@shared/routes'
+import { hrefOf } from '../../router'
+import { Card, Progress, StateMark } from '../../ui'
+import { controlsOf, RunButton } from '../repos/run-controls'
+import styles from './repo-table.module.css'
+
+function doing({ run, problem, nextScheduledAt, lastEnding, done, verified, total }: RepoStatus): string {
+  if (run?.current) return [run.current.taskId, run.current.title].filter(Boolean).join(' ')
+  if (run?.wait?.until) return `Goes on at ${formatTime(run.wait.until)}`
+  if (problem) return problem
+  if (total > 0 && done === total)
+    return verified === total ? 'All tasks verified' : `All done, ${done - verified} unverified`
+  if (!run && nextScheduledAt) return `Starts ${formatTime(nextScheduledAt)}`
+  return (!run && lastEnding?.message) || (total > 0 ? plural(total - done, 'open task') : '')
+}
+
+const RepoRow = memo(function RepoRow({ repo }: { repo: RepoStatus }): ReactElement {
+  const { name, done, verified, total, msPerTask } = repo
+  const used = formatUsage(repo.usage)
+  return (
+    <tr>
+      <th scope="row" className={styles.name} title={repo.path}>
+        <a href={hrefOf(routes.repo(repo.id))}>{name}</a>
+        <small>{dotted(repo.demo ? 'Scripted agent' : AGENT_LABELS[repo.agent], repo.machine)}</small>
+      </th>
+      <td className={styles.activity}>
+        <StateMark repo={repo} />
+        <small title={doing(repo)}>{doing(repo)}</small>
+      </td>
+      <td className={styles.progress}>
+        {total > 0 && (
+          <div>
+            <Progress label={`Tasks done in ${name}`} value={done} verified={verified} max={total} />
+            {done}/{total}
+          </div>
+        )}
+      </td>
+      <td className={styles.pace}>
+        {msPerTask === null ? <span className="dim">{UNKNOWN}</span> : formatRoughDuration(msPerTask)}
+      </td>
+      <td className={styles.used}>{used === UNKNOWN ? <span className="dim">{used}</span> : used}</td>
+      <td className={styles.controls}>
+        {controlsOf(repo).map((control) => (
+          <RunButton key={control.label} control={control} subject={name} />
+        ))}
+      </td>
+    </tr>
+  )
+})
+
+export function RepoTable({ repos }: { repos: RepoStatus[] }): ReactElement {
+  return (
+    <Card flush>
+      <table className={styles.table} aria-label="Repositories">
+        <thead>
+          <tr>
+            <th className={styles.name}>Repository</th>
+            <th>Activity</th>
+            <th className={styles.progress}>Progress</th>
+            <th className={styles.pace}>Per task</th>
+            <th className={styles.used}>Used</th>
+            <td className={styles.controls} />
+          </tr>
+        </thead>
+        <tbody>
+          {repos.map((repo) => (
+            <RepoRow key={repo.id} repo={repo} />
+          ))}
+        </tbody>
+      </table>
+    </Card>
+  )
+}

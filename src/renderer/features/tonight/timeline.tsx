@@ -1,0 +1,80 @@
+import { useState, type ReactElement } from 'react'
+import { dotted, formatClock, formatUsage, HOUR_MS, MINUTE_MS, SECOND_MS } from '@shared/format'
+import { Verdict, type IterationRow } from '@shared/model/iteration'
+import type { Wait } from '@shared/model/run'
+import { useOverview } from '../../client'
+import { Card, useNow, VerdictMark } from '../../ui'
+import { timeAxis } from './time-axis'
+import { describeStretch, endOf, TimelineLane, type Pointed } from './timeline-lane'
+import styles from './timeline.module.css'
+
+const PREVIEW_WIDTH_PX = 320
+
+function Preview({ pointed: { row, box }, now }: { pointed: Pointed; now: number }): ReactElement {
+  const left = Math.max(8, Math.min(box.left, window.innerWidth - PREVIEW_WIDTH_PX - 16))
+  return (
+    <div className={styles.preview} style={{ left, bottom: window.innerHeight - box.top + 6, width: PREVIEW_WIDTH_PX }}>
+      <VerdictMark verdict={row.verdict} />
+      <strong>{dotted(`#${row.iteration}`, row.taskId, row.title)}</strong>
+      {row.reason && <p>{row.reason}</p>}
+      {row.flags[0] && <p className={styles.flag}>{row.flags[0].message}</p>}
+      <p className="dim">{dotted(describeStretch(row, now), row.verdict && row.tokens !== null && formatUsage(row))}</p>
+    </div>
+  )
+}
+
+function Legend({ iterations, waits }: TimelineProps): ReactElement {
+  const verdicts = [...Verdict.options, null].filter((verdict) => iterations.some((row) => row.verdict === verdict))
+  return (
+    <div className={styles.legend}>
+      {verdicts.map((verdict) => (
+        <VerdictMark key={verdict ?? 'running'} verdict={verdict} />
+      ))}
+      {waits.length > 0 && <span className={styles.waitKey}>Waiting</span>}
+    </div>
+  )
+}
+
+interface TimelineProps {
+  iterations: IterationRow[]
+  waits: Wait[]
+}
+
+/** A lane per repository that worked or waited tonight. Needs at least one iteration or wait. */
+export function Timeline({ iterations, waits }: TimelineProps): ReactElement {
+  const { repos } = useOverview()
+  const stretches = [...iterations, ...waits.filter((wait) => wait.repoId)]
+  const from = Math.min(...stretches.map((stretch) => Date.parse(stretch.startedAt)))
+  const [mountedAt] = useState(Date.now)
+  // Over a long night a second is far less than a pixel.
+  const now = useNow(mountedAt - from < HOUR_MS ? SECOND_MS : MINUTE_MS / 4)
+  const [pointed, setPointed] = useState<Pointed | null>(null)
+  const axis = timeAxis(from, Math.max(...stretches.map((stretch) => endOf(stretch, now))))
+  return (
+    <Card title="Timeline" actions={<Legend iterations={iterations} waits={waits} />}>
+      <div className={styles.lanes}>
+        {repos
+          .filter((repo) => stretches.some((stretch) => stretch.repoId === repo.id))
+          .map((repo) => (
+            <TimelineLane
+              key={repo.id}
+              repo={repo}
+              iterations={iterations.filter((row) => row.repoId === repo.id).sort((a, b) => a.iteration - b.iteration)}
+              waits={waits.filter((wait) => (wait.repoId ? wait.repoId === repo.id : !repo.machine))}
+              axis={axis}
+              now={now}
+              onPoint={setPointed}
+            />
+          ))}
+        <div className={styles.axis}>
+          {axis.ticks.map((at) => (
+            <span key={at} style={{ left: `${axis.percentAt(at)}%` }}>
+              {formatClock(at)}
+            </span>
+          ))}
+        </div>
+      </div>
+      {pointed && <Preview pointed={pointed} now={now} />}
+    </Card>
+  )
+}

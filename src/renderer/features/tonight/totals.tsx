@@ -1,0 +1,120 @@
+import { CircleCheck, Coins, Eye, Undo2, type LucideIcon } from 'lucide-react'
+import type { ReactElement, ReactNode } from 'react'
+import { dotted, formatRoughDuration, formatTime, formatTokens, formatUsd, plural } from '@shared/format'
+import { AGENT_LABELS } from '@shared/labels'
+import type { IterationRow } from '@shared/model/iteration'
+import { routes } from '@shared/routes'
+import { useOverview } from '../../client'
+import { hrefOf } from '../../router'
+import { Progress, type Tone } from '../../ui'
+import { countRejections, estimateMsLeft, sum } from './night-figures'
+import styles from './totals.module.css'
+
+interface TotalProps {
+  label: string
+  icon: LucideIcon
+  tone: Tone
+  value: ReactNode
+  of?: string | false
+  note: string
+  to: string
+  children?: ReactNode
+}
+
+function Total({ label, icon: Icon, tone, value, of, note, to, children }: TotalProps): ReactElement {
+  return (
+    <a href={hrefOf(to)} className={styles.total} data-tone={tone}>
+      <span className={styles.label}>
+        {label}
+        <Icon size={15} aria-hidden />
+      </span>
+      <span className={styles.value}>
+        {value} {of && <small>{of}</small>}
+      </span>
+      {children}
+      <span className={styles.note} title={note}>
+        {note}
+      </span>
+    </a>
+  )
+}
+
+function Tasks(): ReactElement {
+  const { repos, settings } = useOverview()
+  const [verified = 0, done = 0, total = 0] = (['verified', 'done', 'total'] as const).map((key) =>
+    sum(repos.map((repo) => repo[key])),
+  )
+  const msLeft = estimateMsLeft(repos, settings.concurrency)
+  const ahead = msLeft === null ? `${total - done} open` : `about ${formatRoughDuration(msLeft)} to go`
+  return (
+    <Total
+      label="Tasks verified"
+      icon={CircleCheck}
+      tone={verified > 0 ? 'verified' : 'neutral'}
+      value={verified}
+      of={`of ${total}`}
+      note={dotted(ahead, done > verified && `${done - verified} unverified`)}
+      to={routes.review}
+    >
+      <Progress label="Tasks done" value={done} verified={verified} max={total} />
+    </Total>
+  )
+}
+
+function Spend(): ReactElement {
+  const { repos, usage, settings, quotas } = useOverview()
+  const { costUsd, tokens } = usage
+  const unpriced = repos.filter((repo) => repo.usage.costUsd === null && repo.usage.tokens !== null).length
+  const quota = quotas.map(({ agent, used, resetsAt }) =>
+    [`${AGENT_LABELS[agent]} quota ${Math.round(used * 100)}% used`, resetsAt && `resets ${formatTime(resetsAt)}`]
+      .filter(Boolean)
+      .join(', '),
+  )
+  const note = dotted(
+    unpriced > 0 && `${plural(unpriced, 'loop reports', 'loops report')} tokens only`,
+    ...quota,
+    tokens !== null && formatTokens(tokens),
+  )
+  return (
+    <Total
+      label="Reported spend"
+      icon={Coins}
+      tone="neutral"
+      value={costUsd === null ? <span className={styles.unknown}>Unknown</span> : formatUsd(costUsd)}
+      of={costUsd !== null && settings.maxCostUsd !== null && `of ${formatUsd(settings.maxCostUsd)}`}
+      note={note || 'no agent has reported any'}
+      to={routes.settings}
+    >
+      {costUsd !== null && settings.maxCostUsd !== null && (
+        <Progress label="Budget used" value={costUsd} max={settings.maxCostUsd} tone="running" />
+      )}
+    </Total>
+  )
+}
+
+export function Totals({ iterations }: { iterations: IterationRow[] }): ReactElement {
+  const flagged = iterations.filter((row) => row.flags.length > 0 && !row.review && row.verdict !== 'rejected')
+  const { rejected, passedLater } = countRejections(iterations)
+  return (
+    <div className={styles.totals}>
+      <Tasks />
+      <Total
+        label="Worth a look"
+        icon={Eye}
+        tone={flagged.length > 0 ? 'attention' : 'neutral'}
+        value={flagged.length}
+        note={flagged[0]?.flags[0]?.message ?? 'nothing is flagged'}
+        to={routes.review}
+      />
+      <Total
+        label="Attempts rejected"
+        icon={Undo2}
+        tone={rejected > 0 ? 'rejected' : 'neutral'}
+        value={rejected}
+        note={rejected > 0 ? `${passedLater} of ${rejected} passed on a later try` : 'none so far'}
+        to={routes.review}
+      />
+      <Spend />
+    </div>
+  )
+}
