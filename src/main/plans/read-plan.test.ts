@@ -86,7 +86,7 @@ describe('JSON plans', () => {
   test('dialects read alike', () => {
     const { tasks } = json({
       features: [
-        { id: 1, name: 'a', status: 'Completed', priority: 'P0-Critical', depends: [] },
+        { id: 1, name: 'a', status: '✅ Completed.', priority: 'P0-Critical', depends: [] },
         { id: '2', title: 'b', complete: 'false', priority: 'High', depends_on: [1], acceptance_criteria: 'works' },
         {
           id: 3,

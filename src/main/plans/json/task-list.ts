@@ -90,7 +90,7 @@ function readTask(node: Node, spec: Spec | null, line: number): ReadTask {
   const id = scalarOf(propertyOf(node, KEYS.id)?.value)?.trim() || null
   return {
     id,
-    title: scalarOf(valueOf('title')) ?? id ?? '',
+    title: scalarOf(valueOf('title')) || (id ?? scalarOf(valueOf('description')) ?? ''),
     description: scalarOf(valueOf('description')) ?? (spec?.root ? null : spec?.text) ?? '',
     criteria: textsOf(valueOf('criteria')),
     steps: textsOf(valueOf('steps')),

@@ -18,7 +18,7 @@ export const KEYS = {
   itemText: ['description', 'text', 'title', 'name', 'criterion', 'id', 'step'],
 } as const
 
-const DONE_WORDS = new Set(['true', 'yes', '1', 'done', 'complete', 'completed', 'pass', 'passed', 'passing', 'closed'])
+const DONE_WORDS = new Set(['true', 'yes', 'done', 'complete', 'completed', 'pass', 'passed', 'passing', 'closed'])
 const PRIORITY_WORDS = new Map(
   Object.entries({ critical: 0, urgent: 0, highest: 0, high: 1, medium: 2, normal: 2, low: 3, lowest: 4 }),
 )
