@@ -1,5 +1,5 @@
 import type { Client } from '@shared/contract'
-import { DEFAULT_GLOBAL_SETTINGS } from '@shared/model/settings'
+import { DEFAULT_GLOBAL_SETTINGS, type GlobalSettings } from '@shared/model/settings'
 import { createDispatcher } from './api/dispatcher'
 import { allHandlers } from './api/handlers'
 import { Channel } from './engine/channel'
@@ -42,9 +42,13 @@ export function openEngine({ home, resumeRuns }: EngineOptions): Promise<OpenEng
     const logFile = openLog(foldersOf(home).logs)
     const closing = new AbortController()
     const engine = assemble(home, store, logFile.log, closing.signal)
-    const dispatcher = createDispatcher(allHandlers(engine), (err, name) => engine.log.error({ err, name }, 'A call failed'))
+    const dispatcher = createDispatcher(allHandlers(engine), (err, name) =>
+      engine.log.error({ err, name }, 'A call failed'),
+    )
 
-    const recovered = recover(engine, resumeRuns, closing.signal).catch((err: unknown) => engine.log.error({ err }, 'Recovery failed'))
+    const recovered = recover(engine, resumeRuns, closing.signal).catch((err: unknown) =>
+      engine.log.error({ err }, 'Recovery failed'),
+    )
     const stops = [watchOverRuns(engine), ...(resumeRuns ? [runSchedules(engine)] : [])]
     // A command must not read history that recovery is about to correct. The app shows it as it changes.
     const afterRecovery: Client['call'] = (name, input) => recovered.then(() => dispatcher.call(name, input))
@@ -59,6 +63,7 @@ export function openEngine({ home, resumeRuns }: EngineOptions): Promise<OpenEng
         await stopRuns(engine.repos.all().filter((repo) => repo.run))
         await Promise.all(engine.repos.all().map((repo) => repo.queue.run(() => repo.close())))
         for (const stop of stops) stop()
+        await Promise.allSettled(engine.closers.map((close) => close()))
         await engine.notices.close()
         await logFile.close()
         store.db.close()
@@ -69,18 +74,37 @@ export function openEngine({ home, resumeRuns }: EngineOptions): Promise<OpenEng
 
 function assemble(home: string, store: Store, log: Log, closing: AbortSignal): Engine {
   const changes = new Channel()
-  const settings = new Kept(store.documents.slot('settings'), DEFAULT_GLOBAL_SETTINGS)
+  const settings = new Kept<GlobalSettings>(store.documents.slot('settings'), DEFAULT_GLOBAL_SETTINGS)
   const night = new Night(store)
-  const fleet = new Fleet({ settings: () => settings.value, spent: () => night.spent(), gates: store.documents.slot('gates') })
+  const fleet = new Fleet({
+    settings: () => settings.value,
+    spent: () => night.spent(),
+    gates: store.documents.slot('gates'),
+  })
   const notices = createNotices({
     settings: () => settings.value,
     outbox: store.documents.slot('outbox'),
     status: () => overviewOf(engine),
     log,
   })
-  const inbox = new Inbox(store.inbox, (notice) => notices.publish(notice), () => changes.send())
-  const services: Services = { folders: foldersOf(home), store, log, settings, fleet, night, inbox, notices, changes, closing }
-  const engine: Engine = { ...services, repos: new Repositories(services) }
+  const inbox = new Inbox(
+    store.inbox,
+    (notice) => notices.publish(notice),
+    () => changes.send(),
+  )
+  const services: Services = {
+    folders: foldersOf(home),
+    store,
+    log,
+    settings,
+    fleet,
+    night,
+    inbox,
+    notices,
+    changes,
+    closing,
+  }
+  const engine: Engine = { ...services, repos: new Repositories(services), closers: [] }
   return engine
 }
 
@@ -97,7 +121,12 @@ function watchOverRuns(engine: Engine): () => void {
     else stopSleepWatch = (stopSleepWatch?.(), null)
   }
   const recordSleep = (from: number, to: number): void => {
-    engine.store.waits.add({ repoId: null, reason: 'sleep', startedAt: new Date(from).toISOString(), endedAt: new Date(to).toISOString() })
+    engine.store.waits.add({
+      repoId: null,
+      reason: 'sleep',
+      startedAt: new Date(from).toISOString(),
+      endedAt: new Date(to).toISOString(),
+    })
     engine.repos.all().forEach((repo) => repo.touch())
   }
   const stopListening = engine.changes.listen(update)

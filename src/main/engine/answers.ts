@@ -32,10 +32,13 @@ export function dismiss(engine: Engine, id: string): void {
 /** The answer is kept with the task for every later attempt. A second, different answer is added, and starts nothing. */
 export async function answer(engine: Engine, id: string, text: string, allowTestChanges = false): Promise<Resumption> {
   const { item, repo, planFile, wasOpen } = open(engine, id)
-  if (!repo || !isQuestion(item)) throw new NightloopError('usage', 'That item is not a question, so it takes no answer.')
+  if (!repo || !isQuestion(item))
+    throw new NightloopError('usage', 'That item is not a question, so it takes no answer.')
   engine.store.transaction(() => {
     const note = { question: item.text, text }
-    const repeated = repo.tasks.get(planFile, item.taskId).notes.some((old) => old.question === item.text && old.text === text)
+    const repeated = repo.tasks
+      .get(planFile, item.taskId)
+      .notes.some((old) => old.question === item.text && old.text === text)
     if (!repeated) repo.tasks.addNote(planFile, item.taskId, note)
     if (allowTestChanges) repo.tasks.update(planFile, item.taskId, { allowTestChanges })
     if (wasOpen) repo.tasks.update(planFile, item.taskId, { parked: null, held: false, attempts: 0 })
@@ -57,7 +60,8 @@ export async function retry(engine: Engine, id: string): Promise<void> {
 
 export async function skip(engine: Engine, id: string): Promise<void> {
   const { item, repo, planFile, wasOpen } = open(engine, id)
-  if (!repo || item.taskId === null) throw new NightloopError('usage', 'That item is not about a task, so there is none to skip.')
+  if (!repo || item.taskId === null)
+    throw new NightloopError('usage', 'That item is not about a task, so there is none to skip.')
   if (!wasOpen) return
   repo.tasks.update(planFile, item.taskId, { parked: null, held: true, attempts: 0 })
   dismiss(engine, id)
@@ -68,9 +72,12 @@ export async function skip(engine: Engine, id: string): Promise<void> {
 export async function allowHost(engine: Engine, id: string, always: boolean): Promise<void> {
   const { item, repo } = open(engine, id)
   if (!repo || item.host === null) throw new NightloopError('usage', 'That item names no host.')
-  const session = repo.run?.session()
+  const session = repo.run?.tools()?.session
   if (!session && !always) {
-    throw new NightloopError('usage', 'The run that asked has ended, so there is nothing to allow once. Choose Always allow, or dismiss it.')
+    throw new NightloopError(
+      'usage',
+      'The run that asked has ended, so there is nothing to allow once. Choose Always allow, or dismiss it.',
+    )
   }
   await session?.allowHost(item.host)
   if (always) {

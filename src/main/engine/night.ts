@@ -22,7 +22,9 @@ export class Night {
 
   /** Call before a run starts while no other is going. */
   beginIfRested(): void {
-    const lastActiveAt = Math.max(...[this.store.runs.lastEndedAt(), this.startedAt].map((at) => (at ? Date.parse(at) : 0)))
+    const lastActiveAt = Math.max(
+      ...[this.store.runs.lastEndedAt(), this.startedAt].map((at) => (at ? Date.parse(at) : 0)),
+    )
     if (Date.now() - lastActiveAt < DAY_GAP_MS) return
     this.kept.update({ startedAt: new Date().toISOString() })
     this.recount()

@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs'
 import { basename } from 'node:path'
-import type { Task } from '@shared/model/plan'
 import type { RepoStatus } from '@shared/model/status'
 import type { RepoRecord } from '../storage/repos'
 import { readStore, type Store } from '../storage/store'
@@ -15,8 +14,8 @@ export interface SavedChoices {
   plan: string | null
   /** Held and parked tasks. */
   skipped: Set<string>
-  /** For `readPlan`, so that tasks without an id have the ids that the engine gave them. */
-  previous: Task[]
+  /** For `readProjectPlan`, so that tasks without an id have the ids that the engine gave them. */
+  known?: KnownTasks
 }
 
 /** What can be said of the repositories with no engine running. Writes nothing. */
@@ -37,7 +36,7 @@ export function readRepoStatuses(home: string): OfflineStatus[] {
 }
 
 export function readSavedChoices(home: string, dir: string): SavedChoices {
-  const none: SavedChoices = { plan: null, skipped: new Set(), previous: [] }
+  const none: SavedChoices = { plan: null, skipped: new Set() }
   return withStore(home, none, (store) => {
     const record = listed(store).find(({ path }) => realFolder(path) === realFolder(dir))
     if (!record) return none
@@ -46,7 +45,7 @@ export function readSavedChoices(home: string, dir: string): SavedChoices {
     return {
       plan: record.settings.plan ?? null,
       skipped: new Set(records.flatMap(([id, { held, parked }]) => (held || parked !== null ? id : []))),
-      previous: known?.tasks ?? [],
+      known: known ?? undefined,
     }
   })
 }

@@ -67,7 +67,10 @@ export class Repositories {
     this.refuseWhileBusy(repo)
     const other = this.services.store.repos.all().find((record) => realFolder(record.path) === realFolder(path))
     if (other && other.id !== repo.id) {
-      throw new NightloopError('conflict', `${path} has a history of its own in Nightloop. Add it as a repository instead.`)
+      throw new NightloopError(
+        'conflict',
+        `${path} has a history of its own in Nightloop. Add it as a repository instead.`,
+      )
     }
     repo.update({ path: resolve(path), location })
   }
@@ -95,7 +98,8 @@ export class Repositories {
   }
 
   private refuseWhileBusy(repo: Repo): void {
-    if (repo.run || repo.queue.isBusy) throw new NightloopError('busy', `A loop is running in ${repo.path}. Stop it first.`)
+    if (repo.run || repo.queue.isBusy)
+      throw new NightloopError('busy', `A loop is running in ${repo.path}. Stop it first.`)
   }
 
   private open(record: RepoRecord): Repo {

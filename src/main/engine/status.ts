@@ -64,7 +64,11 @@ export function overviewOf({ repos, inbox, settings, night, fleet, store }: Engi
     quotas: AgentId.options.flatMap((agent) => {
       const { quota } = fleet.gate(agent)
       if (!quota || quota.until < Date.now()) return []
-      return { agent, used: quota.used, resetsAt: quota.resetsAt === null ? null : new Date(quota.resetsAt).toISOString() }
+      return {
+        agent,
+        used: quota.used,
+        resetsAt: quota.resetsAt === null ? null : new Date(quota.resetsAt).toISOString(),
+      }
     }),
     unreviewed: store.iterations.countUnreviewed(),
     machines: [],

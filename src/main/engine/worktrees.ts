@@ -13,7 +13,11 @@ import type { Repo } from './repo/repo'
 import { noticeSteering, readDocument } from './repo/steering'
 import { realFolder } from './repo/real-folder'
 
-const slug = (text: string): string => text.replace(/[^\p{L}\p{N}]+/gu, '-').replace(/^-|-$/g, '').toLowerCase()
+const slug = (text: string): string =>
+  text
+    .replace(/[^\p{L}\p{N}]+/gu, '-')
+    .replace(/^-|-$/g, '')
+    .toLowerCase()
 
 function folderOf(engine: Engine, parent: Repo, branch: string): string {
   const name = `${basename(parent.record.location.topDir)}-${slug(branch.replace(/^nightloop\//, ''))}`
@@ -25,14 +29,18 @@ export async function worktreeFor(engine: Engine, parent: Repo, plan: Plan): Pro
   const { prefix } = parent.record.location
   const branch = plan.branch ?? `nightloop/${slug(prefix + plan.file.replace(/\.\w+$/, ''))}`
   const dir = join(folderOf(engine, parent, branch), prefix)
-  return existsSync(dir) ? (engine.repos.at(dir) ?? createWorktree(engine, parent, branch)) : createWorktree(engine, parent, branch)
+  return existsSync(dir)
+    ? (engine.repos.at(dir) ?? createWorktree(engine, parent, branch))
+    : createWorktree(engine, parent, branch)
 }
 
 /** Registers a worktree that is still empty: filling it runs the repository's filters, so that waits for a sandbox. */
 export async function createWorktree(engine: Engine, from: Repo, branch: string): Promise<Repo> {
   const parent = from.parent ?? from
   const top = folderOf(engine, parent, branch)
-  const location = existsSync(top) ? earlierLocation(engine, top) : await addWorktree(parent.record.location, top, branch)
+  const location = existsSync(top)
+    ? earlierLocation(engine, top)
+    : await addWorktree(parent.record.location, top, branch)
   const dir = join(top, location.prefix)
   const fresh = !existsSync(dir) || readProjectPlan(dir, null).candidates.length === 0
   await mkdir(dir, { recursive: true })
@@ -44,7 +52,8 @@ export async function createWorktree(engine: Engine, from: Repo, branch: string)
 /** A worktree that was taken off the list is still on disk, and git's folders for it were pinned when it was made. */
 function earlierLocation(engine: Engine, top: string): Repo['record']['location'] {
   const record = engine.store.repos.all().find(({ location }) => location.topDir === realFolder(top))
-  if (!record) throw new NightloopError('conflict', `${top} is in the way of the new worktree. Move it, or choose another branch.`)
+  if (!record)
+    throw new NightloopError('conflict', `${top} is in the way of the new worktree. Move it, or choose another branch.`)
   return record.location
 }
 
@@ -56,7 +65,7 @@ export async function setUpWorktree({ repo, settings, session, workspace }: Benc
   const hasOwnWork = parent && (await repo.reader.head()).head !== (await parent.reader.head()).head
   if (parent && source?.plan && !(hasOwnWork && repo.plan.refresh().plan)) {
     const documents = source.plan.documents.map(({ file }) => [file, readDocument(parent, file)] as const)
-    const texts = [...Object.entries(source.texts), ...documents].filter(([, text]) => text !== null)
+    const texts = [...documents, ...Object.entries(source.texts)].filter(([, text]) => text !== null)
     await writePlanFiles(repo.path, Object.fromEntries(texts))
   }
   repo.plan.refresh()
@@ -66,7 +75,10 @@ export async function setUpWorktree({ repo, settings, session, workspace }: Benc
   const [result] = await runChecks(commands, { exec: session.exec, timeoutMs: settings.checkTimeoutMs, signal })
   signal.throwIfAborted()
   if (result && result.status !== 'passed') {
-    throw new NightloopError('usage', `The set-up command \`${result.command}\` ${result.status}:\n${result.output.slice(-2000)}`)
+    throw new NightloopError(
+      'usage',
+      `The set-up command \`${result.command}\` ${result.status}:\n${result.output.slice(-2000)}`,
+    )
   }
   repo.ledger.update({ needsSetUp: false })
 }

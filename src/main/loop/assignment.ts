@@ -6,8 +6,7 @@ import { failingChecks } from './verdict'
 
 /** What an iteration is for. */
 export type Assignment =
-  | { kind: 'task'; task: Task }
-  | { kind: 'initialize' | 'prompt' | 'steering' | 'repair'; task: null }
+  { kind: 'task'; task: Task } | { kind: 'initialize' | 'prompt' | 'steering' | 'repair'; task: null }
 
 export interface Situation {
   plan: Plan

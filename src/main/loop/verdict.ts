@@ -40,13 +40,21 @@ export function judgeBeforeChecks(facts: Pick<Facts, 'end' | 'violations' | 'wor
   const { end, violations } = facts
   const [violation] = violations
   if (violation) {
-    const more = violations.length > 1 ? ` There ${violations.length > 2 ? 'are' : 'is'} ${violations.length - 1} more.` : ''
+    const more =
+      violations.length > 1 ? ` There ${violations.length > 2 ? 'are' : 'is'} ${violations.length - 1} more.` : ''
     const reason = violation.message + more
     return { verdict: 'rejected', reason, action: 'set-aside', credits: false, usesAttempt: true, progress: 'neutral' }
   }
   if (end.kind === 'finished') return null
   if (end.kind === 'failed') return attemptFailed('failed', end.reason, facts.worked)
-  return { verdict: end.kind, reason: end.reason, action: 'keep', credits: false, usesAttempt: false, progress: 'neutral' }
+  return {
+    verdict: end.kind,
+    reason: end.reason,
+    action: 'keep',
+    credits: false,
+    usesAttempt: false,
+    progress: 'neutral',
+  }
 }
 
 /** The first rule that fits decides. */

@@ -45,7 +45,11 @@ export function repoHandlers(engine: Engine): Handlers<typeof repoCalls, typeof 
       'folders.complete': ({ prefix }) => completeFolder(prefix),
       'settings.get'({ repoId }) {
         const repo = repos.get(repoId)
-        return { settings: repo.savedSettings(), detectedChecks: detectedChecks(repo), proposedIterations: proposeCap(repo.plan.shown) }
+        return {
+          settings: repo.savedSettings(),
+          detectedChecks: detectedChecks(repo),
+          proposedIterations: proposeCap(repo.plan.shown),
+        }
       },
       'settings.set'({ repoId, settings }) {
         const repo = repos.get(repoId)
@@ -64,7 +68,8 @@ export function repoHandlers(engine: Engine): Handlers<typeof repoCalls, typeof 
         // Letting a task go also frees one that the loop parked.
         const freed = change.held === false ? { parked: null, attempts: 0 } : null
         engine.store.transaction(() => ids.forEach((id) => repo.tasks.update(file, id, { ...change, ...freed })))
-        if (freed) engine.inbox.resolve((item) => item.repoId === repoId && isQuestion(item) && ids.includes(item.taskId ?? ''))
+        if (freed)
+          engine.inbox.resolve((item) => item.repoId === repoId && isQuestion(item) && ids.includes(item.taskId ?? ''))
       },
     },
     topics: {

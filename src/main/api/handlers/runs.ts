@@ -22,7 +22,9 @@ export function runHandlers(engine: Engine): Handlers<typeof runCalls, typeof ru
       async 'runs.start'({ repoId, overrides }) {
         return { repoId: (await startRun(engine, { path: repos.get(repoId).path, origin: 'app', overrides })).id }
       },
-      'runs.startDetached': async (input) => ({ repoId: (await startRun(engine, { ...input, origin: 'detached' })).id }),
+      'runs.startDetached': async (input) => ({
+        repoId: (await startRun(engine, { ...input, origin: 'detached' })).id,
+      }),
       'runs.startAll': ({ overrides }) => startAll(engine, overrides),
       'runs.stop': ({ repoId }) => stopRuns(chosen(repoId)),
       'runs.pause': ({ repoId }) => pauseRuns(chosen(repoId)),
@@ -45,7 +47,10 @@ export function runHandlers(engine: Engine): Handlers<typeof runCalls, typeof ru
         const { startedAt } = engine.night
         if (startedAt === null) return { iterations: [], waits: [] }
         const listed = ({ repoId }: { repoId: string | null }): boolean => repoId === null || repos.has(repoId)
-        return { iterations: store.iterations.since(startedAt).filter(listed), waits: store.waits.since(startedAt).filter(listed) }
+        return {
+          iterations: store.iterations.since(startedAt).filter(listed),
+          waits: store.waits.since(startedAt).filter(listed),
+        }
       },
       'inbox.answer': ({ id, text, allowTestChanges }) => answer(engine, id, text, allowTestChanges),
       'inbox.retry': ({ id }) => retry(engine, id),

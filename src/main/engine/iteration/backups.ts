@@ -33,5 +33,7 @@ export async function pruneCheckpoints({ repo, workspace }: Bench, now = Date.no
   if (expired.length > 0) await workspace.deleteRefs(expired)
   const dir = repo.services.folders.backups(repo.id)
   const packs = existsSync(dir) ? await readdir(dir) : []
-  await Promise.all(packs.filter((name) => now - parseInt(name) > KEEP_CHECKPOINTS_MS).map((name) => rm(join(dir, name))))
+  await Promise.all(
+    packs.filter((name) => now - parseInt(name) > KEEP_CHECKPOINTS_MS).map((name) => rm(join(dir, name))),
+  )
 }

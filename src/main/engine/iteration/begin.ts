@@ -42,7 +42,9 @@ export function beginIteration(shift: Shift, assignment: Assignment, choice: Age
   }
   store.transaction(() => {
     store.iterations.add(IterationRow.parse(iteration), IterationEvidence.parse(iteration))
-    repo.ledger.update({ owed: { step: 'judge', iteration: iteration.iteration, steering: repo.ledger.value.steering.length } })
+    repo.ledger.update({
+      owed: { step: 'judge', iteration: iteration.iteration, steering: repo.ledger.value.steering.length },
+    })
     inbox.resolve((item) => item.repoId === repo.id && item.taskId === taskId && isQuestion(item))
   })
 

@@ -23,10 +23,15 @@ export function runShiftChecks(shift: Shift, commands: string[], activity: strin
     exec: session.exec,
     timeoutMs: settings.checkTimeoutMs,
     signal,
-    onStart: (_, index) => shift.show(commands.length > 1 ? `${activity}, ${index + 1} of ${commands.length}` : activity),
+    onStart: (_, index) =>
+      shift.show(commands.length > 1 ? `${activity}, ${index + 1} of ${commands.length}` : activity),
     onResult({ command, status, durationMs }) {
       const passed = status === 'passed'
-      repo.say('Check', `${command} ${passed ? '✓' : `✗ ${status}`} ${formatDuration(durationMs)}`, passed ? 'good' : 'bad')
+      repo.say(
+        'Check',
+        `${command} ${passed ? '✓' : `✗ ${status}`} ${formatDuration(durationMs)}`,
+        passed ? 'good' : 'bad',
+      )
     },
   })
 }
@@ -34,7 +39,8 @@ export function runShiftChecks(shift: Shift, commands: string[], activity: strin
 /** Takes a path relative to the top of the repository. */
 export function bookkeepingOf(repo: Repo, plans: (Plan | null)[]): (path: string) => boolean {
   const { prefix } = repo.record.location
-  return (path) => path.startsWith(prefix) && plans.some((plan) => plan && isBookkeeping(plan, path.slice(prefix.length)))
+  return (path) =>
+    path.startsWith(prefix) && plans.some((plan) => plan && isBookkeeping(plan, path.slice(prefix.length)))
 }
 
 export function pathsOf(changes: FileChange[]): string[] {

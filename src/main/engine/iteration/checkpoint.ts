@@ -6,7 +6,15 @@ import { checkpointRef } from '../repo/refs'
 import type { Repo } from '../repo/repo'
 import { noticeSteering } from '../repo/steering'
 import { backUpAccepted, ensureObjects } from './backups'
-import { bookkeepingOf, buildsOn, changesBetween, checkCommands, detectedChecks, pathsOf, runShiftChecks } from './checking'
+import {
+  bookkeepingOf,
+  buildsOn,
+  changesBetween,
+  checkCommands,
+  detectedChecks,
+  pathsOf,
+  runShiftChecks,
+} from './checking'
 import { HeldUp, type Shift } from './shift'
 
 /** A plan that someone is in the middle of saving gets this long to become whole. */

@@ -26,17 +26,25 @@ interface Circumstances {
 }
 
 /** Judges an iteration's work, records the verdict, and acts on it. */
-export async function conclude(shift: Shift, begun: Iteration, found: Inspection, how: Circumstances): Promise<Conclusion> {
+export async function conclude(
+  shift: Shift,
+  begun: Iteration,
+  found: Inspection,
+  how: Circumstances,
+): Promise<Conclusion> {
   const { repo, workspace } = shift
   noticeSteering(repo, 'after-iteration')
   const switched = found.after.branch !== begun.before.branch && !workspace.isMidOperation()
   let heldUp = switched ? branchSwitched(begun.before.branch, found.after.branch) : null
-  const end: TurnEnd = heldUp !== null && how.end.kind === 'finished' ? { kind: 'interrupted', reason: heldUp } : how.end
+  const end: TurnEnd =
+    heldUp !== null && how.end.kind === 'finished' ? { kind: 'interrupted', reason: heldUp } : how.end
 
   const weighing = await weigh(shift, found, end, how.budgetUsd ?? null)
   const { judgement } = weighing
   const question: Question | null =
-    judgement.verdict === 'blocked' ? { kind: how.asked ?? 'blocked', text: judgement.reason, aboutTask: begun.taskId !== null } : null
+    judgement.verdict === 'blocked'
+      ? { kind: how.asked ?? 'blocked', text: judgement.reason, aboutTask: begun.taskId !== null }
+      : null
   const recorded = recordVerdict(shift, begun, found, weighing, question)
   shift.judged = true
   const tone = judgement.verdict === 'verified' ? 'good' : judgement.usesAttempt ? 'bad' : 'plain'

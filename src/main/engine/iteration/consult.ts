@@ -25,7 +25,15 @@ export async function consult(consultation: Consultation): Promise<Turn> {
   const session = await sandboxes[settings.sandbox].open(await sandboxSpecOf(repo, own, hostEnv, true))
   try {
     const request = { readOnly: true, budgetUsd, stopHook: null, resume: null }
-    return await runAgent({ session, settings, choice, prompt, request, signal, onOutput: (_, events) => consultation.onEvents(events) })
+    return await runAgent({
+      session,
+      settings,
+      choice,
+      prompt,
+      request,
+      signal,
+      onOutput: (_, events) => consultation.onEvents(events),
+    })
   } finally {
     await session.close()
   }

@@ -31,6 +31,8 @@ export async function finishOwed(shift: Shift): Promise<string | null> {
   }
   const found = await inspect(shift, iteration)
   const finished = found.ticked.length > 0 && found.after.head !== found.base.head
-  const end: TurnEnd = finished ? { kind: 'finished' } : { kind: 'interrupted', reason: 'Nightloop was cut off during this iteration.' }
+  const end: TurnEnd = finished
+    ? { kind: 'finished' }
+    : { kind: 'interrupted', reason: 'Nightloop was cut off during this iteration.' }
   return (await conclude(shift, iteration, found, { end, doubt })).heldUp
 }

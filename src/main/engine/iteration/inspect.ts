@@ -84,9 +84,14 @@ export async function stillAsSaved(repo: Repo, snapshot: Snapshot): Promise<Set<
   const { savedByUser, texts } = repo.plan.accepted.value
   if (savedByUser.length === 0) return new Set()
   const { prefix } = repo.record.location
-  const found = await repo.reader.readFiles(snapshot.tree, savedByUser.map((file) => prefix + file))
+  const found = await repo.reader.readFiles(
+    snapshot.tree,
+    savedByUser.map((file) => prefix + file),
+  )
   const plain = (text: string | null | undefined): string | undefined => text?.replace(/^\uFEFF|\r(?=\n)/g, '')
-  return new Set(savedByUser.filter((file) => plain(found.get(prefix + file)) === plain(texts[file])).map((file) => prefix + file))
+  return new Set(
+    savedByUser.filter((file) => plain(found.get(prefix + file)) === plain(texts[file])).map((file) => prefix + file),
+  )
 }
 
 async function flagsOfGit(
@@ -96,12 +101,19 @@ async function flagsOfGit(
   changes: FileChange[],
   isBookkeeping: (path: string) => boolean,
 ): Promise<Finding[]> {
-  const flag = (kind: string, file: string | null, message: string): Finding => ({ kind, file, line: file ? 1 : null, message })
+  const flag = (kind: string, file: string | null, message: string): Finding => ({
+    kind,
+    file,
+    line: file ? 1 : null,
+    message,
+  })
   const [uncommitted, linear] = await Promise.all([
     changesBetween(repo, base.head, base.tree),
     buildsOn(repo, base.head, after.head),
   ])
-  const flags = linear ? [] : [flag('history-rewritten', null, `Earlier commits were rewritten. They are kept in ${base.commit}.`)]
+  const flags = linear
+    ? []
+    : [flag('history-rewritten', null, `Earlier commits were rewritten. They are kept in ${base.commit}.`)]
   const usersPaths = pathsOf(uncommitted).filter((path) => !isBookkeeping(path))
   if (usersPaths.length === 0) return flags
 
@@ -124,7 +136,9 @@ async function newHazards(repo: Repo, after: Snapshot, iteration: number): Promi
   const known = repo.ledger.value.hazards
   const hazards = await findHazards(repo.record.location, after.tree, repo.reader)
   repo.ledger.update({ hazards })
-  const fresh = Object.entries(hazards).flatMap(([key, { digest, finding }]) => (known && known[key]?.digest !== digest ? finding : []))
+  const fresh = Object.entries(hazards).flatMap(([key, { digest, finding }]) =>
+    known && known[key]?.digest !== digest ? finding : [],
+  )
   for (const { message } of fresh) {
     repo.warn(message)
     repo.raise({ kind: 'warning', iteration, text: message })

@@ -35,7 +35,9 @@ export interface Admission {
 export async function iterate(shift: Shift, admission: Admission): Promise<IterationResult> {
   const { repo, settings } = shift
   shift.show('Saving a checkpoint')
-  const ahead = await lookAhead(shift).catch((error: unknown) => (error instanceof HeldUp ? error : Promise.reject(error as Error)))
+  const ahead = await lookAhead(shift).catch((error: unknown) =>
+    error instanceof HeldUp ? error : Promise.reject(error as Error),
+  )
   if (ahead instanceof HeldUp) return { kind: 'skipped', heldUp: ahead.message }
   if ('outcome' in ahead.next || shift.signal.aborted) return { kind: 'skipped', heldUp: null }
 
@@ -67,7 +69,10 @@ export async function iterate(shift: Shift, admission: Admission): Promise<Itera
   const conclusion = await conclude(shift, begun, found, {
     end: endOf(turn, claim, settings, budgetUsd !== null),
     asked: claim.kind === 'decide' ? 'decide' : 'blocked',
-    budgetUsd: tightest(budgetUsd === null ? null : budgetUsd - (usage.costUsd ?? 0), repo.services.fleet.dollarsLeft()),
+    budgetUsd: tightest(
+      budgetUsd === null ? null : budgetUsd - (usage.costUsd ?? 0),
+      repo.services.fleet.dollarsLeft(),
+    ),
   })
   if (refused && conclusion.judgement.verdict === 'interrupted' && conclusion.heldUp === null) return refused
   hearClaim(shift, claim, conclusion)
@@ -95,7 +100,8 @@ async function forget(repo: Repo, { iteration }: Iteration): Promise<void> {
 function hearClaim(shift: Shift, { kind, ralphStatus }: Claim, { iteration, judgement }: Conclusion): void {
   const { repo } = shift
   const signalled = ralphStatus?.exitSignal ?? false
-  const claimed = kind === 'complete' || (signalled && ((ralphStatus?.indicators ?? 0) > 0 || shift.declared !== 'nothing'))
+  const claimed =
+    kind === 'complete' || (signalled && ((ralphStatus?.indicators ?? 0) > 0 || shift.declared !== 'nothing'))
   const stands = judgement.action === 'accept'
   shift.declared = !stands ? 'nothing' : claimed ? 'complete' : signalled ? 'exit-signal' : 'nothing'
 
@@ -113,8 +119,8 @@ function hearClaim(shift: Shift, { kind, ralphStatus }: Claim, { iteration, judg
 async function keepLegacyHistory(shift: Shift, found: Inspection, { iteration }: Iteration, n: number): Promise<void> {
   const { repo } = shift
   const output = join(repo.services.folders.transcript(repo.id, iteration), TRANSCRIPT_FILES.output)
-  await writeLegacyHistory(repo.path, found.planBefore, new Date(shift.runStartedAt), n, output).catch((error: unknown) =>
-    repo.warn(`The transcript was not copied into the repository: ${messageOf(error)}`),
+  await writeLegacyHistory(repo.path, found.planBefore, new Date(shift.runStartedAt), n, output).catch(
+    (error: unknown) => repo.warn(`The transcript was not copied into the repository: ${messageOf(error)}`),
   )
 }
 

@@ -14,7 +14,13 @@ export function readNamedPrompt(files: PlanFiles, file: string): string {
 }
 
 /** What the next iteration is sent. */
-export function promptFor(repo: Repo, settings: RepoSettings, plan: Plan, assignment: Assignment, commands: string[]): string {
+export function promptFor(
+  repo: Repo,
+  settings: RepoSettings,
+  plan: Plan,
+  assignment: Assignment,
+  commands: string[],
+): string {
   const { steering, remark, accepted } = repo.ledger.value
   const summary = plan.documents.find(({ role }) => role === 'summary')
   const record = repo.tasks.get(plan.file, assignment.task?.id ?? null)

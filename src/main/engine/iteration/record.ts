@@ -26,7 +26,8 @@ export function recordVerdict(
 ): Iteration {
   const { judgement } = weighing
   const credited = judgement.credits ? found.ticked : []
-  const sum = (key: 'linesAdded' | 'linesRemoved'): number => found.ownChanges.reduce((total, change) => total + change[key], 0)
+  const sum = (key: 'linesAdded' | 'linesRemoved'): number =>
+    found.ownChanges.reduce((total, change) => total + change[key], 0)
   const other = found.planBefore.tasks.find(({ id }) => credited.includes(id) && !credited.includes(begun.taskId ?? ''))
   const iteration: Iteration = {
     ...begun,
@@ -87,7 +88,14 @@ function recordOnTasks(repo: Repo, iteration: Iteration, { planBefore, planAfter
   repo.tasks.update(file, taskId, { last, usage: addUsage(repo.tasks.get(file, taskId).usage, iteration) })
   for (const task of planAfter?.tasks.filter(({ id }) => credited.includes(id)) ?? []) {
     const verified = verdict === 'verified'
-    repo.tasks.update(file, task.id, { last, verified, verifiedFor: demandOf(task), attempts: 0, parked: null, feedback: null })
+    repo.tasks.update(file, task.id, {
+      last,
+      verified,
+      verifiedFor: demandOf(task),
+      attempts: 0,
+      parked: null,
+      feedback: null,
+    })
   }
   repo.services.inbox.resolve((item) => item.repoId === repo.id && credited.includes(item.taskId ?? ''))
 }
@@ -98,15 +106,23 @@ function describeExhaustion(attempts: number, { reason }: Judgement): string {
 }
 
 /** What the next attempt at the task is told. An interruption or a question leaves earlier feedback standing. */
-function feedbackFor(iteration: Iteration, { verdict, reason, action }: Judgement, earlier: string | null): string | null {
+function feedbackFor(
+  iteration: Iteration,
+  { verdict, reason, action }: Judgement,
+  earlier: string | null,
+): string | null {
   const partial = 'Whatever it changed is still in the checkout: look at git status and the log, and go on from there.'
-  if (verdict === 'interrupted' || verdict === 'blocked') return earlier ?? `The last attempt did not finish. ${partial}`
+  if (verdict === 'interrupted' || verdict === 'blocked')
+    return earlier ?? `The last attempt did not finish. ${partial}`
   if (verdict === 'failed') return `${reason} ${partial}`
   if (verdict === 'no-progress') return `The last iteration made no progress. ${reason}`
   if (verdict !== 'rejected') return null
-  if (action === 'set-aside') return ['The last attempt was rejected:', ...iteration.violations.map(describeFinding)].join('\n')
+  if (action === 'set-aside')
+    return ['The last attempt was rejected:', ...iteration.violations.map(describeFinding)].join('\n')
   const failures = describeFailures(brokenChecks(iteration))
-  return [`The last attempt was rejected. ${reason} Fix that, building on its work.`, failures].filter(Boolean).join('\n\n')
+  return [`The last attempt was rejected. ${reason} Fix that, building on its work.`, failures]
+    .filter(Boolean)
+    .join('\n\n')
 }
 
 function describeFinding({ file, line, message }: Finding): string {

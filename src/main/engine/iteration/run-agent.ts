@@ -60,7 +60,10 @@ async function supervise(call: AgentCall, request: AgentRequest, stdinFile: stri
   const { session, settings, choice, signal } = call
   const agent = agents[choice.agent]
   const command = await agent.prepare(request)
-  const launch = await session.launch({ ...command, env: { ...command.env, ...call.env } }, { stdinFile, agent: agent.id })
+  const launch = await session.launch(
+    { ...command, env: { ...command.env, ...call.env } },
+    { stdinFile, agent: agent.id },
+  )
   const reader = agent.createReader(call.prompt, request)
 
   let cut: Cut | null = null

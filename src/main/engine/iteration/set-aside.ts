@@ -19,7 +19,8 @@ export async function setAside(bench: Bench, taskId: string | null, iterations: 
   const earlierRef = store.iterations.get(repo.id, last)?.asideRef
   const ref = earlierRef ?? asideRef(repo.id, last)
   const now = await takeSnapshot(bench, 'before-rollback', earlierRef ? undefined : ref)
-  if (now.branch !== base.branch && !workspace.isMidOperation()) throw new HeldUp(branchSwitched(base.branch, now.branch))
+  if (now.branch !== base.branch && !workspace.isMidOperation())
+    throw new HeldUp(branchSwitched(base.branch, now.branch))
   const commits = await commitsBetween(repo, base.head, now.head)
   if (commits.length > 0 && (await repo.reader.anyPushed(commits))) {
     throw new CannotRollBack(
@@ -35,7 +36,9 @@ export async function setAside(bench: Bench, taskId: string | null, iterations: 
   const planFile = repo.plan.require().file
   const told = `That work has been taken off the branch. To look at it: git diff HEAD ${ref}`
   store.transaction(() => {
-    repo.tasks.update(planFile, taskId, { feedback: [repo.tasks.get(planFile, taskId).feedback, told].filter(Boolean).join('\n\n') })
+    repo.tasks.update(planFile, taskId, {
+      feedback: [repo.tasks.get(planFile, taskId).feedback, told].filter(Boolean).join('\n\n'),
+    })
     repo.ledger.update({ pending: null, owed: null })
   })
   repo.say('Git', `Rolled back. The work is kept under ${ref}.`, 'dim')
@@ -54,7 +57,8 @@ export async function setPendingAside(bench: Bench): Promise<void> {
     }
     ledger.update({ pending: null })
   } catch (error) {
-    if (error instanceof HeldUp) ledger.update({ owed: null, pending: error instanceof CannotRollBack ? null : pending })
+    if (error instanceof HeldUp)
+      ledger.update({ owed: null, pending: error instanceof CannotRollBack ? null : pending })
     throw error
   }
 }

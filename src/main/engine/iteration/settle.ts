@@ -56,7 +56,10 @@ async function keep(bench: Bench, iteration: Iteration, iterations: number[], re
   const base = ledger.value.accepted?.snapshot
   const untouched = snapshot.tree === base?.tree && snapshot.head === base.head
   const rejected = iteration.verdict === 'rejected' || (ledger.value.pending?.rejected ?? false)
-  ledger.update({ owed: null, pending: untouched ? null : { taskId: iteration.taskId, snapshot, iterations, rejected } })
+  ledger.update({
+    owed: null,
+    pending: untouched ? null : { taskId: iteration.taskId, snapshot, iterations, rejected },
+  })
 }
 
 async function commitLeftovers({ repo, workspace }: Bench, iteration: Iteration): Promise<string | null> {

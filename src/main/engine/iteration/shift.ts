@@ -23,7 +23,12 @@ export interface Shift extends Bench {
   show(activity: string): void
 }
 
-export function newShift(bench: Bench, run: { id: number; startedAt: string }, signal: AbortSignal, show: Shift['show']): Shift {
+export function newShift(
+  bench: Bench,
+  run: { id: number; startedAt: string },
+  signal: AbortSignal,
+  show: Shift['show'],
+): Shift {
   return {
     ...bench,
     runId: run.id,

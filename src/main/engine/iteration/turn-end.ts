@@ -31,8 +31,10 @@ export function endOf(turn: Turn, claim: Claim, settings: RepoSettings, hadBudge
   }
   if (cut === 'subagents') return failed(`The agent started more than its ${settings.maxSubagents} subagents.`)
   if (report.clean) return { kind: 'finished' }
-  if (cut === 'timeout') return failed(`The agent was still working after ${formatDuration(settings.timeoutMs)} and timed out.`)
-  if (cut === 'silent') return failed(`The agent was silent for ${formatDuration(settings.idleTimeoutMs)} and was ended.`)
+  if (cut === 'timeout')
+    return failed(`The agent was still working after ${formatDuration(settings.timeoutMs)} and timed out.`)
+  if (cut === 'silent')
+    return failed(`The agent was silent for ${formatDuration(settings.idleTimeoutMs)} and was ended.`)
   if (report.error?.kind === 'budget' && hadBudget) return interrupted('The budget ran out during this iteration.')
   return failed(`The agent crashed: ${report.error?.message ?? exit.signal ?? `exit code ${exit.code}`}`)
 }

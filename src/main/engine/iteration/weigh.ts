@@ -19,7 +19,12 @@ export interface Weighing {
 }
 
 /** Gathers as much evidence as the verdict needs, the cheapest first, and gives the verdict. */
-export async function weigh(shift: Shift, found: Inspection, end: TurnEnd, budgetUsd: number | null): Promise<Weighing> {
+export async function weigh(
+  shift: Shift,
+  found: Inspection,
+  end: TurnEnd,
+  budgetUsd: number | null,
+): Promise<Weighing> {
   const { repo, settings, signal } = shift
   const facts: Facts = {
     end,
@@ -48,9 +53,16 @@ export async function weigh(shift: Shift, found: Inspection, end: TurnEnd, budge
       flags.push(...opinion.flags)
       usage = opinion.usage
     }
-    if (signal.aborted) facts.end = { kind: 'interrupted', reason: 'You stopped the run while this work was being checked.' }
+    if (signal.aborted)
+      facts.end = { kind: 'interrupted', reason: 'You stopped the run while this work was being checked.' }
   }
-  return { judgement: judge(facts), checks: signal.aborted ? [] : facts.checks, failedBefore: facts.failedBefore, flags, usage }
+  return {
+    judgement: judge(facts),
+    checks: signal.aborted ? [] : facts.checks,
+    failedBefore: facts.failedBefore,
+    flags,
+    usage,
+  }
 }
 
 async function proveNewTests(shift: Shift, found: Inspection): Promise<Finding[]> {

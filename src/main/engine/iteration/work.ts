@@ -19,7 +19,12 @@ import type { Shift } from './shift'
 const CONVERSATION_LIFE_MS = DAY_MS
 
 /** The agent's part of an iteration: its prompt, its process, and its output on disk and on screen. */
-export async function work(shift: Shift, iteration: Iteration, assignment: Assignment, budgetUsd: number | null): Promise<Turn> {
+export async function work(
+  shift: Shift,
+  iteration: Iteration,
+  assignment: Assignment,
+  budgetUsd: number | null,
+): Promise<Turn> {
   const { repo, settings, session, signal } = shift
   const commands = checkCommands(repo, settings)
   const prompt = promptFor(repo, settings, repo.plan.require(), assignment, commands)
@@ -29,7 +34,8 @@ export async function work(shift: Shift, iteration: Iteration, assignment: Assig
 
   const { conversation } = repo.ledger.value
   const keepsContext = settings.keepContext && agents[iteration.agent].canResume
-  const resumable = conversation?.agent === iteration.agent && Date.now() - conversation.startedAt < CONVERSATION_LIFE_MS
+  const resumable =
+    conversation?.agent === iteration.agent && Date.now() - conversation.startedAt < CONVERSATION_LIFE_MS
   const resume = keepsContext && resumable ? conversation : null
 
   const transcript = openTranscript(dir)

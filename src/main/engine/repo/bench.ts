@@ -25,10 +25,6 @@ export interface Bench {
 export async function openBench(repo: Repo, settings: RepoSettings, hostEnv: Environment): Promise<Bench> {
   if (!existsSync(repo.path)) throw new NightloopError('usage', folderGone(repo.path))
   const session = await sandboxes[settings.sandbox].open(await sandboxSpecOf(repo, settings, hostEnv))
-  return benchOn(session, repo, settings, hostEnv)
-}
-
-function benchOn(session: SandboxSession, repo: Repo, settings: RepoSettings, hostEnv: Environment): Bench {
   const workspace = openWorkspace({ location: repo.record.location, exec: session.execQuick, tmpDir: session.tmpDir })
   return { repo, settings, hostEnv, session, workspace }
 }
@@ -47,11 +43,10 @@ export function benchSettings(repo: Repo): RepoSettings {
  */
 export function betweenIterations<T>(repo: Repo, job: (bench: Bench) => Promise<T>): Promise<T> {
   return repo.queue.run(async () => {
-    const hostEnv = repo.commandEnv ?? (await loginEnvironment())
     const settings = benchSettings(repo)
-    const open = repo.run?.session()
-    if (open) return job(benchOn(open, repo, settings, hostEnv))
-    const bench = await openBench(repo, settings, hostEnv)
+    const open = repo.run?.tools()
+    if (open) return job({ ...open, repo, settings })
+    const bench = await openBench(repo, settings, repo.commandEnv ?? (await loginEnvironment()))
     try {
       return await job(bench)
     } finally {
@@ -61,8 +56,15 @@ export function betweenIterations<T>(repo: Repo, job: (bench: Bench) => Promise<
 }
 
 /** Saves the checkout, plan files included, under a new checkpoint ref or the given one. */
-export function takeSnapshot({ repo, workspace }: Bench, label: string, ref = checkpointRef(repo.id, label)): Promise<Snapshot> {
+export function takeSnapshot(
+  { repo, workspace }: Bench,
+  label: string,
+  ref = checkpointRef(repo.id, label),
+): Promise<Snapshot> {
   const plans = [repo.plan.accepted.value.plan, repo.plan.shown].flatMap((plan) => plan ?? [])
   const paths = new Set(plans.flatMap(planPaths))
-  return workspace.snapshot(ref, [...paths].map((path) => repo.record.location.prefix + path))
+  return workspace.snapshot(
+    ref,
+    [...paths].map((path) => repo.record.location.prefix + path),
+  )
 }

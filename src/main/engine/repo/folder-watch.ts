@@ -15,7 +15,10 @@ export class FolderWatch {
     for (const dir of dirs) {
       try {
         const watcher = watch(dir, { persistent: false }, (_, name) => this.onChange(dir, name))
-        this.watchers.set(dir, watcher.on('error', () => watcher.close()))
+        this.watchers.set(
+          dir,
+          watcher.on('error', () => watcher.close()),
+        )
       } catch {
         // It does not exist yet. Its parent is watched too, and tells when it does.
       }

@@ -2,7 +2,7 @@ import { basename } from 'node:path'
 import type { RunEnding, RunEvent } from '@shared/model/run'
 import { DEFAULT_REPO_SETTINGS, type RepoSettings } from '@shared/model/settings'
 import type { ActiveRun, RepoState } from '@shared/model/status'
-import { openReader, type GitReader } from '../../git'
+import { openReader, type GitReader, type Workspace } from '../../git'
 import type { Environment } from '../../process/command'
 import type { SandboxSession } from '../../sandbox/sandbox'
 import type { RepoRecord } from '../../storage/repos'
@@ -25,8 +25,8 @@ export interface RunHandle {
   ask(wish: 'pause' | 'resume' | 'stop'): void
   /** A question is announced at once, while the run that it ends is still tidying up. This waits for such an end. */
   endedIfEnding(): Promise<unknown>
-  /** The sandbox that it has open, if any. */
-  session(): SandboxSession | null
+  /** The sandbox that it has open, if any, with git inside it. */
+  tools(): { session: SandboxSession; workspace: Workspace; hostEnv: Environment } | null
 }
 
 /** One checkout with one plan: a registered repository, or a worktree of one. */

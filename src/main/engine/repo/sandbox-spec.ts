@@ -10,7 +10,9 @@ import type { Repo } from './repo'
 
 /** Every agent that a run with these settings may start, the agent of choice first. */
 export function agentsOf({ agent, fallbacks, secondOpinion }: RepoSettings): AgentId[] {
-  return [...new Set([agent, ...fallbacks.map((choice) => choice.agent), ...(secondOpinion ? [secondOpinion.agent] : [])])]
+  return [
+    ...new Set([agent, ...fallbacks.map((choice) => choice.agent), ...(secondOpinion ? [secondOpinion.agent] : [])]),
+  ]
 }
 
 /** The agent's program on the host, or null. A custom command may be given relative to the project. */
@@ -38,7 +40,9 @@ export async function sandboxSpecOf(
   const { folders, store } = repo.services
   const { topDir, gitDir, commonGitDir } = repo.record.location
   const others = store.repos.all().filter((other) => !other.removed && other.location.topDir !== topDir)
-  const needs = agentsOf(settings).map(async (id) => needsOf(id, await findAgent(id, settings.agentArgs, repo.path, hostEnv)))
+  const needs = agentsOf(settings).map(async (id) =>
+    needsOf(id, await findAgent(id, settings.agentArgs, repo.path, hostEnv)),
+  )
   return {
     ...checkoutOf(repo, hostEnv),
     topDir,

@@ -8,7 +8,10 @@ import type { Repo } from './repo'
 export function noticeSteering(repo: Repo, moment: 'before-iteration' | 'after-iteration'): void {
   const file = repo.plan.shown?.documents.find(({ role }) => role === 'steering')?.file
   if (!file) return
-  const lines = readDocument(repo, file)?.split(/\r?\n/).filter((line) => line.trim() !== '') ?? []
+  const lines =
+    readDocument(repo, file)
+      ?.split(/\r?\n/)
+      .filter((line) => line.trim() !== '') ?? []
   const { steeringSeen, steering } = repo.ledger.value
   const seen = new Set(steeringSeen ?? lines)
   const added = lines.filter((line) => !seen.has(line))
@@ -22,7 +25,12 @@ export function noticeSteering(repo: Repo, moment: 'before-iteration' | 'after-i
 /** The text of a document that the loop can do without; null when it is missing or cannot be read. */
 export function readDocument(repo: Repo, file: string): string | null {
   try {
-    return repo.plan.files().read(file)?.replace(/^\uFEFF/, '') ?? null
+    return (
+      repo.plan
+        .files()
+        .read(file)
+        ?.replace(/^\uFEFF/, '') ?? null
+    )
   } catch (error) {
     if (error instanceof NightloopError) return null
     throw error

@@ -28,7 +28,8 @@ export async function resumeRuns(engine: Engine, repos: Repo[]): Promise<number>
   let resumed = 0
   for (const repo of repos) {
     const interrupted = interruptedRun(repo)
-    if (interrupted) await repo.queue.run(() => {}).then(() => (repo.run ? undefined : takeUpRun(engine, repo, interrupted)))
+    if (interrupted)
+      await repo.queue.run(() => {}).then(() => (repo.run ? undefined : takeUpRun(engine, repo, interrupted)))
     repo.run?.ask('resume')
     resumed += Number(repo.run !== null)
   }
@@ -39,12 +40,17 @@ export async function resumeRuns(engine: Engine, repos: Repo[]): Promise<number>
 export function hasWork(repo: Repo): boolean {
   const { plan } = repo.plan.refresh()
   if (!plan || repo.run) return false
-  const asking = repo.services.inbox.items.some(({ repoId, kind }) => repoId === repo.id && (kind === 'blocked' || kind === 'decide'))
+  const asking = repo.services.inbox.items.some(
+    ({ repoId, kind }) => repoId === repo.id && (kind === 'blocked' || kind === 'decide'),
+  )
   const finished = repo.services.store.runs.latest(repo.id)?.ending?.outcome === 'complete'
   return !(asking && repo.savedSettings().onBlock === 'stop') && 'kind' in assign(situationOf(repo, plan, finished))
 }
 
-export async function startAll(engine: Engine, overrides: Partial<RepoSettings>): Promise<{ repoId: string; problem: string | null }[]> {
+export async function startAll(
+  engine: Engine,
+  overrides: Partial<RepoSettings>,
+): Promise<{ repoId: string; problem: string | null }[]> {
   // A repository that runs in a worktree starts that worktree itself.
   const idle = engine.repos.all().filter((repo) => !repo.parent?.savedSettings().worktree && hasWork(repo))
   const results = []

@@ -35,7 +35,8 @@ export function recordEnding(repo: Repo, runId: number, ending: RunEnding): void
   const endedAt = new Date().toISOString()
   const { owed } = repo.ledger.value
   // It could not be judged now; the next start will.
-  if (owed?.step === 'judge') store.iterations.update(repo.id, owed.iteration, { verdict: 'interrupted', reason: ending.message, endedAt })
+  if (owed?.step === 'judge')
+    store.iterations.update(repo.id, owed.iteration, { verdict: 'interrupted', reason: ending.message, endedAt })
   store.runs.update(runId, { endedAt, ending })
   log.info({ repo: repo.id, runId, outcome: ending.outcome }, 'Run ended')
   repo.touch()

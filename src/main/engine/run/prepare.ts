@@ -35,7 +35,9 @@ export async function prepareRun(shift: Shift): Promise<void> {
   }
   const uncounted = agentsOf(settings).filter((id) => !agents[id].reportsCost)
   if (repo.services.fleet.dollarsLeft() !== null && uncounted[0]) {
-    repo.warn(`${AGENT_LABELS[uncounted[0]]} reports no cost, so the shared dollar budget does not count it. Use the token budget.`)
+    repo.warn(
+      `${AGENT_LABELS[uncounted[0]]} reports no cost, so the shared dollar budget does not count it. Use the token budget.`,
+    )
   }
 }
 
@@ -48,10 +50,10 @@ async function followPlan({ repo, workspace }: Shift): Promise<void> {
   await writePlanFiles(repo.path, prepareForRun(repo.plan.files(), plan, previous, new Date()))
   if (previous && plan.branch !== null && plan.branch !== previous.branch) {
     repo.tasks.clear(plan.file)
+    repo.plan.accept()
     repo.ledger.update({ pending: null })
     repo.services.inbox.resolve((item) => item.repoId === repo.id && item.taskId !== null)
   }
-  repo.plan.accept(repo.ledger.value.pending ? () => false : undefined)
   // A worktree stays on the branch that it was made for.
   if (plan.branch !== null && !repo.parent && plan.branch !== currentBranch(repo.record.location)) {
     await workspace.switchBranch(plan.branch)

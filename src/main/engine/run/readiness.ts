@@ -58,10 +58,15 @@ export async function requireTools(projectDir: string, settings: RepoSettings, e
 function requireCountable(id: AgentId, { maxCostUsd, maxTokens }: RepoSettings): void {
   const { label, reportsCost, reportsTokens } = agents[id]
   if (maxCostUsd !== null && !reportsCost) {
-    const instead = reportsTokens ? 'Use the token cap, --max-tokens.' : 'It reports nothing for the token cap, --max-tokens, either: use --max-iterations or --until.'
+    const instead = reportsTokens
+      ? 'Use the token cap, --max-tokens.'
+      : 'It reports nothing for the token cap, --max-tokens, either: use --max-iterations or --until.'
     throw new NightloopError('usage', `${label} reports no cost, so a dollar cap could not stop it. ${instead}`)
   }
   if (maxTokens !== null && !reportsTokens) {
-    throw new NightloopError('usage', `${label} reports no tokens, so a token cap could not stop it. Use --max-iterations or --until.`)
+    throw new NightloopError(
+      'usage',
+      `${label} reports no tokens, so a token cap could not stop it. Use --max-iterations or --until.`,
+    )
   }
 }

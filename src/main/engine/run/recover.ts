@@ -29,7 +29,9 @@ export async function recover(engine: Engine, resumeRuns: boolean, signal: Abort
       const stopsToAsk = settingsOf(repo, record).onBlock === 'stop'
       const asked = engine.inbox.items.find(
         ({ repoId, kind, createdAt }) =>
-          repoId === repo.id && createdAt >= record.startedAt && (kind === 'held-up' || (stopsToAsk && (kind === 'blocked' || kind === 'decide'))),
+          repoId === repo.id &&
+          createdAt >= record.startedAt &&
+          (kind === 'held-up' || (stopsToAsk && (kind === 'blocked' || kind === 'decide'))),
       )
       if (!goesOn) endInterrupted(repo)
       else if (asked) end({ outcome: asked.kind === 'decide' ? 'decide' : 'blocked', message: asked.text })

@@ -5,7 +5,6 @@ import { setAlarm } from '../../fleet/clock'
 import type { Effect, Ending, LoopEvent, LoopState, Progress } from '../../loop/state'
 import { step } from '../../loop/step'
 import type { Environment } from '../../process/command'
-import type { SandboxSession } from '../../sandbox/sandbox'
 import type { RunRecord } from '../../storage/runs'
 import { iterate } from '../iteration/iterate'
 import { survey } from '../iteration/look-ahead'
@@ -72,8 +71,8 @@ export class Run implements RunHandle {
     return this.state.phase === 'ended' && this.ended
   }
 
-  session(): SandboxSession | null {
-    return this.shift?.session ?? null
+  tools(): Shift | null {
+    return this.shift
   }
 
   status(): ReturnType<RunHandle['status']> {
@@ -150,7 +149,8 @@ export class Run implements RunHandle {
       onAdmit: (choice) => this.dispatch({ type: 'admitted', choice }),
       onRefuse: (message) => fail({ outcome: 'budget', message }),
       onWait: (reason, until) => {
-        if (reason !== 'login' || this.state.limits.waitsForUser) return this.tolerate(() => this.waiting.begin(reason, until))
+        if (reason !== 'login' || this.state.limits.waitsForUser)
+          return this.tolerate(() => this.waiting.begin(reason, until))
         const message = `${AGENT_LABELS[settings.agent]} is not logged in. Log in with: nightloop run --login --agent ${settings.agent}`
         fail({ outcome: 'login-needed', message })
       },

@@ -37,8 +37,11 @@ export async function startRun(engine: Engine, request: StartRequest): Promise<R
   const known = engine.repos.at(path)
   if (known && !existsSync(path)) throw new NightloopError('usage', folderGone(path))
   const location = known?.record.location ?? (await locateRepository(path))
-  const overrides = withRelativeFiles(request.overrides, path)
-  const asked = { ...(known?.savedSettings() ?? DEFAULT_REPO_SETTINGS), ...overrides }
+  const saved = known?.savedSettings() ?? DEFAULT_REPO_SETTINGS
+  // The saved model and arguments were written for the saved agent.
+  const otherAgent = (request.overrides.agent ?? saved.agent) !== saved.agent
+  const overrides = { ...(otherAgent && { model: null, agentArgs: [] }), ...withRelativeFiles(request.overrides, path) }
+  const asked = { ...saved, ...overrides }
   const inWorktree = asked.worktree && !known?.parent
   if (!inWorktree) requireFree(engine, location)
 
@@ -56,12 +59,20 @@ export async function startRun(engine: Engine, request: StartRequest): Promise<R
   const pinned = { ...overrides, plan: plan.file }
   const settings = { ...repo.savedSettings(), ...pinned }
   const now = Date.now()
-  const deadline = Math.min(request.deadline ?? Infinity, settings.until ? nextClockTime(settings.until, now) : Infinity)
+  const deadline = Math.min(
+    request.deadline ?? Infinity,
+    settings.until ? nextClockTime(settings.until, now) : Infinity,
+  )
   const record = engine.store.runs.add({
     repoId: repo.id,
     startedAt: new Date(now).toISOString(),
     maxIterations: settings.maxIterations ?? (origin === 'app' ? proposeCap(plan) : DEFAULT_CAP),
-    request: { origin, overrides: pinned, path: request.env?.PATH ?? null, deadline: deadline < Infinity ? deadline : null },
+    request: {
+      origin,
+      overrides: pinned,
+      path: request.env?.PATH ?? null,
+      deadline: deadline < Infinity ? deadline : null,
+    },
   })
   repo.commandEnv = request.env ?? null
   // Whoever starts a run may well have logged in first. If not, the first call finds out again.
@@ -78,9 +89,13 @@ export async function takeUpRun(engine: Engine, repo: Repo, record: RunRecord, k
   const saved = progressOf(record)
   const wish = keepPaused && saved.wish === 'pause' ? 'pause' : 'run'
   // An answer is news, so the breaker starts again; a crash is not.
-  const progress: Progress = record.endedAt ? { ...FRESH_PROGRESS, used: saved.used, usage: saved.usage, calls: saved.calls } : { ...saved, wish }
+  const progress: Progress = record.endedAt
+    ? { ...FRESH_PROGRESS, used: saved.used, usage: saved.usage, calls: saved.calls }
+    : { ...saved, wish }
 
-  const spent = limitEnding(progress, limitsOf(settings, record), Date.now())?.message ?? engine.fleet.refusal(Date.parse(record.startedAt))
+  const spent =
+    limitEnding(progress, limitsOf(settings, record), Date.now())?.message ??
+    engine.fleet.refusal(Date.parse(record.startedAt))
   if (spent && record.endedAt) throw new NightloopError('usage', `${spent} Start a new run to go on.`)
   const hostEnv = await environmentOf(repo, record)
   await requireTools(repo.path, settings, hostEnv)
@@ -122,7 +137,10 @@ function requireFree(engine: Engine, { topDir }: RepoLocation): void {
   if (engine.closing.aborted) throw new NightloopError('busy', 'Nightloop is shutting down. Try again in a moment.')
   const busy = engine.repos.all().find((repo) => repo.run && repo.record.location.topDir === topDir)
   if (busy) {
-    throw new NightloopError('busy', `A loop is already running in ${busy.path}. Stop it, or use a worktree to run another.`)
+    throw new NightloopError(
+      'busy',
+      `A loop is already running in ${busy.path}. Stop it, or use a worktree to run another.`,
+    )
   }
 }
 

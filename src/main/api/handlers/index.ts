@@ -1,0 +1,32 @@
+import type { calls, topics } from '@shared/contract'
+import type { Engine } from '../../engine/engine'
+import type { Handlers } from '../handler-types'
+import { consoleHandlers } from './consoles'
+import { planningHandlers } from './planning'
+import { repoHandlers } from './repos'
+import { reviewHandlers } from './review'
+import { runHandlers } from './runs'
+import { setupHandlers } from './setup'
+import { systemHandlers } from './system'
+
+type All = Handlers<typeof calls, typeof topics>
+
+export function allHandlers(engine: Engine): All {
+  return merge(
+    repoHandlers(engine),
+    runHandlers(engine),
+    planningHandlers(engine),
+    reviewHandlers(engine),
+    setupHandlers(engine),
+    consoleHandlers(engine),
+    systemHandlers(engine),
+  )
+}
+
+/** Each area's type demands a handler for every name in its contract file, so together they are complete. */
+function merge(...areas: { calls: object; topics: object }[]): All {
+  return {
+    calls: Object.assign({}, ...areas.map((area) => area.calls)) as All['calls'],
+    topics: Object.assign({}, ...areas.map((area) => area.topics)) as All['topics'],
+  }
+}
