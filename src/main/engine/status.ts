@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { INBOX_LABELS, OUTCOME_LABELS } from '@shared/labels'
 import { AgentId } from '@shared/model/agent'
 import type { Board, Overview, RepoStatus } from '@shared/model/status'
@@ -28,6 +29,7 @@ export function statusOf(repo: Repo): RepoStatus {
     demo: repo.record.demo,
     ...stateOf(repo, latest),
     problem: repo.ledger.value.needsSetUp ? null : (repo.plan.reading.problem?.message ?? null),
+    missing: repo.plan.reading.problem !== null && !existsSync(repo.path),
     format: plan?.format ?? null,
     ...countTasks(plan),
     verified: plan?.tasks.filter(({ id, optional }) => !optional && records?.get(id)?.verified).length ?? 0,

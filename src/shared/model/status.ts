@@ -47,6 +47,8 @@ export const RepoStatus = z.object({
   activity: z.string(),
   /** Why it cannot run as it is: the folder is gone, or the plan is unreadable. */
   problem: z.string().nullable(),
+  /** The folder is gone. */
+  missing: z.boolean(),
   format: PlanFormat.nullable(),
   /** Required tasks only. */
   done: z.number(),

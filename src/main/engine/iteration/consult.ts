@@ -28,6 +28,7 @@ export async function consult(consultation: Consultation): Promise<Turn> {
     return await runAgent({
       session,
       settings,
+      hostEnv,
       choice,
       prompt,
       request,

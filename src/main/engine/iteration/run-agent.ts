@@ -18,6 +18,7 @@ export type Cut = 'stopped' | 'timeout' | 'silent' | 'subagents' | 'retries' | '
 export interface AgentCall {
   session: SandboxSession
   settings: RepoSettings
+  hostEnv: Environment
   choice: AgentChoice
   prompt: string
   request: Pick<AgentRequest, 'readOnly' | 'budgetUsd' | 'stopHook' | 'resume'>
@@ -47,6 +48,8 @@ export async function runAgent(call: AgentCall): Promise<Turn> {
       homeDir: session.homeDir,
       sandboxed: settings.sandbox !== 'none',
       maxSubagents: settings.maxSubagents,
+      namedVariables: settings.env,
+      userHome: settings.shareAgentConfig && settings.sandbox !== 'none' ? call.hostEnv.HOME : undefined,
     }
     const stdinFile = join(scratchDir, 'prompt.md')
     await writeFile(stdinFile, prompt)

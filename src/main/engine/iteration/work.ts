@@ -44,6 +44,7 @@ export async function work(
     const turn = await runAgent({
       session,
       settings,
+      hostEnv: shift.hostEnv,
       choice: { agent: iteration.agent, model: iteration.model },
       prompt,
       request: { readOnly: false, budgetUsd, resume, stopHook: stopHookFor(shift, assignment, commands) },
