@@ -54,7 +54,7 @@ export function RepoScreen({ repoId, tab, iteration }: RepoRoute): ReactElement 
           {tab === 'settings' && <RepoSettingsPage repo={repo} />}
         </ScreenBoundary>
       </div>
-      <Suspense>{tab === 'board' && <LiveDock repo={repo} />}</Suspense>
+      <Suspense>{tab === 'board' && repo.format && <LiveDock repo={repo} />}</Suspense>
     </>
   )
 }

@@ -3,13 +3,13 @@ import {
   CircleAlert,
   CircleCheck,
   CircleDashed,
-  CircleDot,
   CircleHelp,
   CircleMinus,
   CirclePause,
   CircleStop,
   CircleX,
   Clock,
+  createLucideIcon,
   Hourglass,
   TriangleAlert,
   type LucideIcon,
@@ -27,6 +27,11 @@ export interface Look {
   icon: LucideIcon
 }
 
+const Lit = createLucideIcon('lit', [
+  ['circle', { key: 'halo', cx: '12', cy: '12', r: '11', fill: 'currentColor', stroke: 'none', opacity: '0.28' }],
+  ['circle', { key: 'core', cx: '12', cy: '12', r: '6', fill: 'currentColor', stroke: 'none' }],
+])
+
 const VERDICT_LOOKS: Record<Verdict, Look> = {
   verified: { tone: 'verified', icon: CircleCheck },
   unverified: { tone: 'neutral', icon: CircleDashed },
@@ -40,7 +45,7 @@ const VERDICT_LOOKS: Record<Verdict, Look> = {
 const STATE_LOOKS: Record<RepoState, Look> = {
   idle: { tone: 'neutral', icon: Circle },
   queued: { tone: 'neutral', icon: Clock },
-  running: { tone: 'running', icon: CircleDot },
+  running: { tone: 'running', icon: Lit },
   waiting: { tone: 'neutral', icon: Hourglass },
   paused: { tone: 'neutral', icon: CirclePause },
   'needs-you': { tone: 'attention', icon: CircleHelp },

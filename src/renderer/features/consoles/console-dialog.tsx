@@ -26,7 +26,6 @@ function connect({ terminal }: TerminalHandle, request: ConsoleRequest, onEnd: (
       else if (event.code !== 0)
         end(true, event.code === null ? 'It was ended by a signal.' : `It exited with code ${event.code}.`)
       else {
-        if (request.login) client.call('inbox.loggedIn', { agent: request.login }).catch(toastError)
         end(false, request.login ? 'The login has finished. Loops that waited for it go on.' : 'The shell has exited.')
       }
     },

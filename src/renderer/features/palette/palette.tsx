@@ -40,12 +40,12 @@ export function Palette(): ReactElement {
           <Aria.Autocomplete inputValue={text} onInputChange={setText}>
             <Aria.TextField aria-label="Command" autoFocus className={styles.search}>
               <Search size={17} aria-hidden />
-              <Aria.Input placeholder="Go to a repository, or run a command…" />
+              <Aria.Input role="combobox" aria-expanded placeholder="Go to a repository, or run a command…" />
               <Kbd>Esc</Kbd>
             </Aria.TextField>
-            <Aria.Menu aria-label="Commands" autoFocus="first" className={clsx(overlay.list, styles.commands)}>
+            <Aria.ListBox aria-label="Commands" autoFocus="first" className={clsx(overlay.list, styles.commands)}>
               {commands.map((command, index) => (
-                <Aria.MenuItem
+                <Aria.ListBoxItem
                   key={index}
                   id={index}
                   textValue={command.label}
@@ -57,9 +57,9 @@ export function Palette(): ReactElement {
                     {command.label} <span className="dim">{command.subject}</span>
                   </span>
                   {command.keys && <Kbd>{command.keys}</Kbd>}
-                </Aria.MenuItem>
+                </Aria.ListBoxItem>
               ))}
-            </Aria.Menu>
+            </Aria.ListBox>
           </Aria.Autocomplete>
         </Aria.Dialog>
       </Aria.Modal>

@@ -28,8 +28,10 @@ const RepoRow = memo(function RepoRow({ repo }: { repo: RepoStatus }): ReactElem
         <small>{dotted(repo.demo ? 'Scripted agent' : AGENT_LABELS[repo.agent], repo.machine)}</small>
       </th>
       <td className={styles.activity}>
-        <StateMark repo={repo} />
-        <small title={doing(repo)}>{doing(repo)}</small>
+        <div>
+          <StateMark repo={repo} />
+          <small title={doing(repo)}>{doing(repo)}</small>
+        </div>
       </td>
       <td className={styles.progress}>
         {total > 0 && (

@@ -1,4 +1,4 @@
-import { Moon } from 'lucide-react'
+import { Check, Moon, X, type LucideIcon } from 'lucide-react'
 import type { CSSProperties, KeyboardEvent, ReactElement, SyntheticEvent } from 'react'
 import { dotted, formatClock, formatDuration } from '@shared/format'
 import { WAIT_LABELS } from '@shared/labels'
@@ -24,6 +24,9 @@ interface LaneProps {
   now: number
   onPoint: (pointed: Pointed | null) => void
 }
+
+/** A ring around each of a hundred small marks would be noise. */
+const PLAIN_ICONS: Record<string, LucideIcon> = { verified: Check, rejected: X }
 
 type Stretch = Pick<Wait, 'startedAt' | 'endedAt'>
 
@@ -62,14 +65,15 @@ export function TimelineLane({ repo, iterations, waits, axis, now, onPoint }: La
           <span key={at} className={styles.rule} style={{ left: `${axis.percentAt(at)}%` }} />
         ))}
         {iterations.map((row, index) => {
-          const { tone, icon: Icon, label } = verdictLook(row.verdict)
+          const { tone, icon, label } = verdictLook(row.verdict)
+          const Icon = PLAIN_ICONS[row.verdict ?? ''] ?? icon
           const point = (event: SyntheticEvent): void =>
             onPoint({ row, box: event.currentTarget.getBoundingClientRect() })
           return (
             <a
               key={row.iteration}
               href={hrefOf(routes.iteration(repo.id, row.iteration))}
-              aria-label={`Iteration ${row.iteration}, ${label}: ${row.title}`}
+              aria-label={`Iteration ${row.iteration}, ${label}: ${dotted(row.taskId, row.title)}`}
               tabIndex={index === iterations.length - 1 ? 0 : -1}
               data-tone={tone}
               data-flagged={row.flags.length > 0 || undefined}

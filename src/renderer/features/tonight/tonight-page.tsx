@@ -1,6 +1,8 @@
 import { ListChecks, MoonStar } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { dotted, formatTime } from '@shared/format'
+import { AGENT_LABELS } from '@shared/labels'
+import type { Overview } from '@shared/model/status'
 import { useCall, useOverview } from '../../client'
 import { Button, Callout, Card, ErrorState, Page, PageHeader } from '../../ui'
 import { DemoNotice } from '../demo/demo'
@@ -14,8 +16,12 @@ import { Totals } from './totals'
 
 const QUESTIONS_IN_PLACE = 2
 
+function describeQuota({ agent, used, resetsAt }: Overview['quotas'][number]): string {
+  return `${AGENT_LABELS[agent]} quota ${Math.round(used * 100)}% used${resetsAt ? `, resets ${formatTime(resetsAt)}` : ''}`
+}
+
 function Night(): ReactElement {
-  const { repos, inbox, settings, nightStartedAt } = useOverview()
+  const { repos, inbox, settings, nightStartedAt, quotas } = useOverview()
   const revision = JSON.stringify([
     nightStartedAt,
     repos.map(({ id, revision, run }) => [id, revision, run?.wait, run?.current?.iteration]),
@@ -26,6 +32,7 @@ function Night(): ReactElement {
     nightStartedAt ? `Started ${formatTime(nightStartedAt)}` : 'Not started',
     `${settings.concurrency} at a time`,
     settings.until && `nothing new after ${settings.until}`,
+    ...quotas.map(describeQuota),
   )
   const actions = (
     <>

@@ -1,7 +1,6 @@
 import { CircleCheck, Coins, Eye, Undo2, type LucideIcon } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
-import { dotted, formatRoughDuration, formatTime, formatTokens, formatUsd, plural } from '@shared/format'
-import { AGENT_LABELS } from '@shared/labels'
+import { dotted, formatRoughDuration, formatTokens, formatUsd, plural } from '@shared/format'
 import type { IterationRow } from '@shared/model/iteration'
 import { routes } from '@shared/routes'
 import { useOverview } from '../../client'
@@ -31,10 +30,10 @@ function Total({ label, icon: Icon, tone, value, of, note, to, children }: Total
       <span className={styles.value}>
         {value} {of && <small>{of}</small>}
       </span>
-      {children}
       <span className={styles.note} title={note}>
         {note}
       </span>
+      {children && <span className={styles.meter}>{children}</span>}
     </a>
   )
 }
@@ -62,19 +61,10 @@ function Tasks(): ReactElement {
 }
 
 function Spend(): ReactElement {
-  const { repos, usage, settings, quotas } = useOverview()
+  const { repos, usage, settings } = useOverview()
   const { costUsd, tokens } = usage
   const unpriced = repos.filter((repo) => repo.usage.costUsd === null && repo.usage.tokens !== null).length
-  const quota = quotas.map(({ agent, used, resetsAt }) =>
-    [`${AGENT_LABELS[agent]} quota ${Math.round(used * 100)}% used`, resetsAt && `resets ${formatTime(resetsAt)}`]
-      .filter(Boolean)
-      .join(', '),
-  )
-  const note = dotted(
-    unpriced > 0 && `${plural(unpriced, 'loop reports', 'loops report')} tokens only`,
-    ...quota,
-    tokens !== null && formatTokens(tokens),
-  )
+  const note = dotted(tokens !== null && formatTokens(tokens), unpriced > 0 && `${plural(unpriced, 'loop')} unpriced`)
   return (
     <Total
       label="Reported spend"
