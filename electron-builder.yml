@@ -15,9 +15,8 @@ files:
   - '!node_modules/better-sqlite3-node20/**'
   - '!node_modules/{better-sqlite3,node-pty}/{deps,src,third_party,node_modules}/**'
 
-# Native modules must be real files. So must the helper programs and what they load, because a sandbox is given them by path.
+# Native modules and the sandbox's programs must be real files.
 asarUnpack:
-  - out/main/**
   - node_modules/**
 
 electronFuses:

@@ -3,22 +3,17 @@ import { join } from 'node:path'
 import { buildIfStale } from './lib/build.mjs'
 import { installPackages } from './lib/packages.mjs'
 import { installPrograms } from './lib/programs.mjs'
-import { fail, root, run } from './lib/project.mjs'
+import { fail, npm, root, run } from './lib/project.mjs'
 
 const onLinux = (...needs) => (process.platform === 'linux' ? needs : [])
 
 const SANDBOX = [
   { programs: ['git'], package: 'git' },
+  { programs: ['ps'], package: 'procps', dnf: 'procps-ng', pacman: 'procps-ng' },
   { programs: ['rg'], package: 'ripgrep' },
   ...onLinux({ programs: ['bwrap'], package: 'bubblewrap' }, { programs: ['socat'], package: 'socat' }),
 ]
-const BROWSER = [
-  {
-    programs: ['chromium', 'chromium-browser', 'google-chrome', '/Applications/Google Chrome.app'],
-    package: 'chromium',
-    brew: 'google-chrome',
-  },
-]
+const BROWSER = onLinux({ programs: ['chromium', 'chromium-browser', 'google-chrome'], package: 'chromium' })
 const DESKTOP = onLinux(
   // Chromium's package brings the libraries that Electron needs too.
   ...BROWSER,
@@ -58,6 +53,9 @@ installPackages()
 if (agents && run(process.execPath, ['test/agents/install.mjs', ...agents]) !== 0) {
   fail('The agent CLIs for the tests could not be installed. The errors are above.')
 }
+// Elsewhere the browser is not on PATH, so Playwright brings its own.
+if (process.platform !== 'linux' && projects.includes('e2e'))
+  npm(['exec', '--', 'playwright-core', 'install', 'chromium'])
 // Loading the package downloads the binary.
 if (name === 'desktop' && run(process.execPath, ['-e', 'require("electron")']) !== 0) {
   fail("Electron's binary could not be downloaded. Set ELECTRON_OVERRIDE_DIST_PATH to a folder that holds one.")

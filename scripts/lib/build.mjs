@@ -1,6 +1,6 @@
 import { readdirSync, statSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { root, run } from './project.mjs'
+import { ASIDE, root, run } from './project.mjs'
 
 const SOURCE_FOLDERS = ['src', 'electron', 'resources']
 const SOURCE_FILES = ['electron.vite.config.mts', 'package.json', 'package-lock.json']
@@ -27,7 +27,7 @@ export function buildIfStale() {
   const electronVite = join(root, 'node_modules', 'electron-vite', 'bin', 'electron-vite.js')
   // A test runner's NODE_ENV would select React's development build.
   const env = { ...process.env, NODE_ENV: 'production' }
-  if (run(process.execPath, [electronVite, 'build', '--logLevel', 'error'], { env }) !== 0) {
+  if (run(process.execPath, [electronVite, 'build', '--logLevel', 'error'], { env, stdio: ASIDE }) !== 0) {
     throw new Error('The build failed. Its errors are above.')
   }
   writeFileSync(STAMP, '')

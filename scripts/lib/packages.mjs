@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { fail, npm, root, run, say } from './project.mjs'
+import { ASIDE, fail, npm, root, run, say } from './project.mjs'
 
 const OLDEST_NODE = [20, 19]
 
@@ -36,7 +36,8 @@ export function installPackages() {
   say('Installing packages. Where SQLite has to be compiled, this takes a few minutes.')
   // JOBS lets node-gyp use every core.
   const env = { JOBS: 'max', ...process.env }
-  if (npm(['ci', '--include=dev', '--include=optional'], { env }) !== 0) fail('"npm ci" failed. Its errors are above.')
+  if (npm(['ci', '--global=false', '--include=dev', '--include=optional'], { env, stdio: ASIDE }) !== 0)
+    fail('"npm ci" failed. Its errors are above.')
   if (!nativeModulesLoad()) {
     fail('A native module could not be built. Install python3, make and a C++ compiler, or use Node 22.14 or newer.')
   }

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { delimiter, isAbsolute, join } from 'node:path'
+import { delimiter, join } from 'node:path'
 import { fail, run, say } from './project.mjs'
 
 const INSTALLERS = {
@@ -13,7 +13,6 @@ const INSTALLERS = {
 }
 
 function isPresent(program) {
-  if (isAbsolute(program)) return existsSync(program)
   const folders = [...process.env.PATH.split(delimiter), '/usr/sbin']
   return folders.some((folder) => existsSync(join(folder, program)))
 }

@@ -3,6 +3,9 @@ import { fileURLToPath } from 'node:url'
 
 export const root = fileURLToPath(new URL('../..', import.meta.url))
 
+/** Set-up talks on standard error, which leaves standard output to the command that follows it. */
+export const ASIDE = ['ignore', 2, 2]
+
 export function say(message) {
   console.error(`nightloop: ${message}`)
 }

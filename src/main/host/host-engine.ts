@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { EngineKind, EngineProcess } from '@shared/contract/wire'
 import { listenOnSocket, type SocketServer } from '../api/transport/socket-server'
-import { openEngine } from '../open-engine'
+import { type OpenEngine, openEngine } from '../open-engine'
 import { type AttachedEngine, attachEngine, notAnswering } from './attach-engine'
 import { makeDataFolder } from './data-folder'
 import { tryLock } from './lock'
@@ -13,10 +13,8 @@ const MAX_RETRIES = 60_000 / RETRY_MS
 const LINGER_MS = 1500
 const IDLE_POLL_MS = 100
 
-type OpenedEngine = Awaited<ReturnType<typeof openEngine>>
-
 /** The engine in this process. */
-export interface HostedEngine extends Pick<OpenedEngine, 'client' | 'engine'> {
+export interface HostedEngine extends Pick<OpenEngine, 'client' | 'engine'> {
   hosted: true
   isBusy(): boolean
   /** Settles once it has closed, which a background engine does by itself. */
@@ -41,7 +39,7 @@ export async function hostEngine(home: string, kind: EngineKind): Promise<Hosted
 
 async function host(home: string, self: EngineProcess, unlock: () => void): Promise<HostedEngine> {
   const background = self.kind === 'background'
-  let opened: OpenedEngine | undefined
+  let opened: OpenEngine | undefined
   let server: SocketServer | undefined
   let idleWatch: NodeJS.Timeout | undefined
   let beginClosing = (): void => {}

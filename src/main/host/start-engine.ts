@@ -1,6 +1,6 @@
 import { fork } from 'node:child_process'
-import { join } from 'node:path'
 import { type Failure, NightloopError } from '@shared/errors'
+import { entryPath } from '../process/entries'
 import { type AttachedEngine, attachEngine, notAnswering } from './attach-engine'
 import { makeDataFolder } from './data-folder'
 
@@ -26,7 +26,7 @@ export async function reachEngine(home: string): Promise<AttachedEngine> {
 /** Of several started at once, the lock lets one stay; the others report as soon as that one listens. */
 async function startBackgroundEngine(home: string): Promise<void> {
   makeDataFolder(home)
-  const child = fork(join(__dirname, 'background-engine.js'), [home], {
+  const child = fork(entryPath('background-engine'), [home], {
     cwd: home,
     detached: true,
     execArgv: [],

@@ -1,0 +1,73 @@
+import type { Command } from 'commander'
+import type { EngineKind, EngineProcess } from '@shared/contract/wire'
+import { STATE_LABELS } from '@shared/labels'
+import type { RepoState, RepoStatus } from '@shared/model/status'
+import type { OfflineStatus } from '@main/engine/offline'
+import { attachEngine } from '@main/host/attach-engine'
+import { dataFolder } from '@main/host/data-folder'
+import { print, printJson, printTable, shortPath } from '../output/print'
+import { paint, type Tone } from '../output/text'
+
+const ENGINE_LABELS: Record<EngineKind, string> = {
+  app: 'in the app',
+  serve: 'in "nightloop serve"',
+  background: 'in the background',
+}
+
+const STATE_TONES: Record<RepoState, Tone> = {
+  idle: 'dim',
+  queued: 'plain',
+  running: 'accent',
+  waiting: 'plain',
+  paused: 'plain',
+  'needs-you': 'warning',
+}
+
+interface Status {
+  engine: EngineProcess | null
+  repos: (OfflineStatus & Partial<RepoStatus>)[]
+}
+
+export function addStatusCommand(program: Command): void {
+  program
+    .command('status')
+    .description('Show every repository and its loop; starts no engine')
+    .option('--json', 'Print JSON')
+    .action(async ({ json }: { json?: boolean }) => {
+      const status = await readStatus(dataFolder())
+      if (!json) return show(status)
+      const repos = status.repos.map(({ path, state, done, total, name, machine }) => {
+        return { path, state, done, total, name, machine: machine ?? null }
+      })
+      printJson({ engine: status.engine, repos })
+    })
+}
+
+async function readStatus(home: string): Promise<Status> {
+  const engine = await attachEngine(home)
+  if (!engine) {
+    const { readRepoStatuses } = await import('@main/engine/offline')
+    return { engine: null, repos: readRepoStatuses(home) }
+  }
+  const { repos } = await engine.client.call('overview.get', {}).finally(() => engine.close())
+  return { engine: engine.process, repos }
+}
+
+function show({ engine, repos }: Status): void {
+  if (repos.length === 0) print('No repositories yet. Add one with "nightloop add DIR", or try "nightloop demo".')
+  printTable(
+    repos.map(({ name, path, machine, state, done, total, activity, problem }) => [
+      paint('bold', name),
+      paint(STATE_TONES[state], activity ?? STATE_LABELS[state]),
+      total > 0 ? `${done}/${total}` : '',
+      paint('dim', machine ? `${machine}:${path}` : shortPath(path)),
+      paint('warning', problem ?? ''),
+    ]),
+  )
+  print(
+    paint(
+      'dim',
+      engine ? `The engine runs ${ENGINE_LABELS[engine.kind]} (process ${engine.pid}).` : 'No engine is running.',
+    ),
+  )
+}
