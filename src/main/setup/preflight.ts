@@ -31,7 +31,7 @@ export interface PreflightOptions {
 }
 
 /** Finds what would spoil a night, the quickest things first. It starts no agent and changes no setting. */
-export async function preflight(target: Target, options: PreflightOptions): Promise<void> {
+export async function preflight(target: Target, options: PreflightOptions): Promise<PreflightFinding[]> {
   const { repo, settings, hostEnv } = target
   const findings: PreflightFinding[] = []
   const progress: Progress = {
@@ -53,7 +53,7 @@ export async function preflight(target: Target, options: PreflightOptions): Prom
     progress.doing('Looking at the checkout')
     await repo.queue.run(() => inspectCheckout(target, progress, options))
   }
-  options.emit({ findings, doing: null })
+  return findings
 }
 
 async function findingsOfAgent({ repo, settings, hostEnv }: Target, id: AgentId): Promise<PreflightFinding[]> {

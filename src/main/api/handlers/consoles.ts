@@ -7,14 +7,19 @@ import type { Handlers } from '../handler-types'
 
 export function consoleHandlers(engine: Engine): Handlers<typeof consoleCalls, typeof consoleTopics> {
   const consoles = new Consoles()
+  const opened = new Set<Promise<void>>()
+  engine.closers.push(async () => void (await Promise.allSettled(opened)))
   return {
     calls: {
       'console.write': ({ consoleId, text }) => consoles.get(consoleId).write(text),
       'console.resize': ({ consoleId, cols, rows }) => consoles.get(consoleId).resize(cols, rows),
     },
     topics: {
-      console: (asked, emit, signal) =>
-        openConsole(engine, consoles, asked, { ...asked, emit, signal: untilClosing(engine, signal) }),
+      console(asked, emit, signal) {
+        const session = openConsole(engine, consoles, asked, { ...asked, emit, signal: untilClosing(engine, signal) })
+        opened.add(session)
+        return session.finally(() => opened.delete(session))
+      },
     },
   }
 }

@@ -23,10 +23,10 @@ export function setupHandlers(engine: Engine): Handlers<typeof setupCalls, typeo
       'setup.publishPorts': (asked) => withTarget(engine, asked, publishPorts),
     },
     topics: {
-      preflight: (asked, emit, signal) =>
-        withTarget(engine, asked, (target) =>
-          preflight(target, { quick: asked.quick, emit, signal: untilClosing(engine, signal) }),
-        ),
+      async preflight(asked, emit, signal) {
+        const options = { quick: asked.quick, emit, signal: untilClosing(engine, signal) }
+        emit({ findings: await withTarget(engine, asked, (target) => preflight(target, options)), doing: null })
+      },
     },
   }
 }
