@@ -4,8 +4,7 @@ import type { PageCommand } from './channels'
 /** What a menu item does. Plain data, so that two menus can be compared. */
 export type Action =
   | { type: 'open'; route?: string }
-  | { type: 'command'; command: PageCommand }
-  | { type: 'start'; repoId: string }
+  | { type: 'command'; command: PageCommand; repoId?: string }
   | { type: 'pause' | 'resume' | 'stop'; repoId?: string }
   | { type: 'test-notification' | 'install-command' | 'show-data-folder' | 'quit' }
 

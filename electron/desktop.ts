@@ -64,9 +64,7 @@ export class Desktop {
       case 'open':
         return this.window.show(action.route)
       case 'command':
-        return this.window.run(action.command)
-      case 'start':
-        return this.client.call('runs.start', { repoId: action.repoId, overrides: {} })
+        return this.window.run(action.command, action.repoId)
       case 'pause':
       case 'resume':
       case 'stop':

@@ -29,15 +29,15 @@ export class MainWindow {
     this.window.show()
   }
 
-  run(command: PageCommand): void {
+  run(command: PageCommand, repoId?: string): void {
     this.show()
-    this.send(CHANNELS.command, command)
+    this.send(CHANNELS.command, command, repoId)
   }
 
-  private send(channel: string, value: string): void {
+  private send(channel: string, ...values: unknown[]): void {
     const contents = this.window?.webContents
-    if (contents?.isLoadingMainFrame()) contents.once('did-stop-loading', () => contents.send(channel, value))
-    else contents?.send(channel, value)
+    if (contents?.isLoadingMainFrame()) contents.once('did-stop-loading', () => contents.send(channel, ...values))
+    else contents?.send(channel, ...values)
   }
 
   private open(route: string): void {

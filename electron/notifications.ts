@@ -67,7 +67,10 @@ export class Notifications {
     this.latestProblem = display(notification)
     void this.latestProblem.then((problem) => {
       if (problem && !this.failureReported) {
-        this.options.onProblem('A notification could not be shown', `${problem}\n\n${notice.title}\n${bodyOf(notice)}`)
+        this.options.onProblem(
+          'A notification could not be shown',
+          `${problem}\n\n${notice.title}\n${notice.body.slice(0, MAX_BODY_CHARS)}`,
+        )
       }
       this.failureReported = problem !== null
     })
@@ -104,9 +107,8 @@ function display(notification: Notification): Promise<string | null> {
   })
 }
 
-function bodyOf({ title, body, taskId }: Notice): string {
-  const text = taskId && !`${title} ${body}`.includes(taskId) ? `${taskId}: ${body}` : body
-  const short = text.length > MAX_BODY_CHARS ? `${text.slice(0, MAX_BODY_CHARS)}…` : text
+function bodyOf({ body }: Notice): string {
+  const short = body.length > MAX_BODY_CHARS ? `${body.slice(0, MAX_BODY_CHARS)}…` : body
   // Linux daemons read the body as markup.
   return process.platform === 'linux' ? short.replaceAll('&', '&amp;').replaceAll('<', '&lt;') : short
 }

@@ -3,16 +3,16 @@ import type { DesktopBridge } from '@shared/desktop-bridge'
 import { CHANNELS } from './channels'
 
 /** Keeps what arrives before the page listens: a click on a notification may be what opened the window. */
-function receiver<T>(channel: string): (listener: (value: T) => void) => () => void {
-  const listeners = new Set<(value: T) => void>()
+function receiver<T extends unknown[]>(channel: string): (listener: (...values: T) => void) => () => void {
+  const listeners = new Set<(...values: T) => void>()
   const early: T[] = []
-  ipcRenderer.on(channel, (_event, value: T) => {
-    if (listeners.size === 0) early.push(value)
-    for (const listener of listeners) listener(value)
+  ipcRenderer.on(channel, (_event, ...values) => {
+    if (listeners.size === 0) early.push(values as T)
+    for (const listener of listeners) listener(...(values as T))
   })
   return (listener) => {
     listeners.add(listener)
-    for (const value of early.splice(0)) listener(value)
+    for (const values of early.splice(0)) listener(...values)
     return () => void listeners.delete(listener)
   }
 }

@@ -27,7 +27,7 @@ it('offers each repository the actions that fit its state', () => {
     return [state, ...actions.filter((type) => type !== 'open')]
   })
   expect(seen).toEqual([
-    ['idle', 'start'],
+    ['idle', 'command'],
     ['running', 'pause', 'stop'],
     ['idle', 'resume', 'stop'],
   ])

@@ -94,7 +94,8 @@ function repoLine(repo: RepoStatus, inbox: InboxItem[]): Item {
           },
           { label: 'Stop', enabled: !run.stopping, action: { type: 'stop', repoId } },
         ]
-      : [{ label: 'Start', enabled: repo.problem === null, action: { type: 'start', repoId } }],
+      : // Through the start dialog, which asks before a run that is metered or has no sandbox.
+        [{ label: 'Start…', enabled: !repo.problem, action: { type: 'command', command: 'start-all', repoId } }],
   ])
   return {
     label: `${MARKS[repo.state]}  ${dotted(name, progress, clip(doing(repo, question), MAX_TEXT_CHARS))}`,

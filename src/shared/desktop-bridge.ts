@@ -6,7 +6,8 @@ export interface DesktopBridge {
   onMessage(listener: (message: unknown) => void): () => void
   /** A notification, the tray or a menu asks for a route or a command. */
   onNavigate(listener: (route: string) => void): () => void
-  onCommand(listener: (command: 'palette' | 'start-all' | 'preflight') => void): () => void
+  /** With a `repoId`, `start-all` is for that repository alone. */
+  onCommand(listener: (command: 'palette' | 'start-all' | 'preflight', repoId?: string) => void): () => void
   chooseFolder(): Promise<string | null>
   /** The path of a dropped `File`. */
   pathOf(file: unknown): string

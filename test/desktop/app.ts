@@ -4,7 +4,7 @@ import { readdirSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
-import type { Menu, MessageBoxOptions, NativeImage } from 'electron'
+import type { Menu, MessageBoxOptions, NativeImage, Notification } from 'electron'
 import { _electron } from 'playwright-core'
 import { expect } from 'vitest'
 import type { TestCli } from '../support/cli'
@@ -17,6 +17,7 @@ const TRAY_ICONS = join(PROJECT_ROOT, 'resources/icons/tray')
 interface Observed {
   menu?: Menu
   image?: NativeImage
+  notification?: Notification
   dialogs: MessageBoxOptions[]
   /** The button that the next dialog is answered with. */
   button: number
@@ -39,7 +40,7 @@ export async function launchApp(session: DesktopSession, cli: TestCli, ...args: 
   const exited = once(child, 'exit')
   electron.context().setDefaultTimeout(60_000)
 
-  await electron.evaluate(({ Tray, dialog }) => {
+  await electron.evaluate(({ Tray, Notification, dialog }) => {
     Object.assign(globalThis, { observed: { dialogs: [], button: 0 } })
     const { setContextMenu, setImage } = Tray.prototype
     Tray.prototype.setContextMenu = function (menu) {
@@ -47,6 +48,10 @@ export async function launchApp(session: DesktopSession, cli: TestCli, ...args: 
     }
     Tray.prototype.setImage = function (image) {
       setImage.call(this, (observed.image = image as NativeImage))
+    }
+    const { show } = Notification.prototype
+    Notification.prototype.show = function () {
+      show.call((observed.notification = this))
     }
     dialog.showMessageBox = async (options: unknown) => {
       observed.dialogs.push(options as MessageBoxOptions)
@@ -62,6 +67,20 @@ export async function launchApp(session: DesktopSession, cli: TestCli, ...args: 
     pid: await electron.evaluate(() => process.pid),
     dialogs: () => electron.evaluate(() => observed.dialogs),
     trayLabels: () => electron.evaluate(() => observed.menu?.items.map(({ label }) => label).filter(Boolean) ?? []),
+
+    keepsAwake: () =>
+      electron.evaluate(({ powerSaveBlocker }) => [0, 1, 2].some((id) => powerSaveBlocker.isStarted(id))),
+
+    /** Read through the main process, since Playwright gives up on a page that has crashed. */
+    pageText: (): Promise<string> =>
+      electron.evaluate(({ BrowserWindow }) => {
+        const contents = BrowserWindow.getAllWindows()[0]?.webContents
+        return contents && !contents.isLoading() ? contents.executeJavaScript('document.body.innerText') : ''
+      }),
+
+    /** Sends the event that macOS and Windows would; Linux has no inline replies. */
+    replyToNotification: (reply: string) =>
+      electron.evaluate((_electron, reply) => observed.notification!.emit('reply', { reply }), reply),
 
     /** The name of the file in resources/icons/tray that the tray shows. */
     async trayIcon() {

@@ -130,7 +130,7 @@ it('claims nothing about a machine out of reach, and catches up when it is back'
   remote.overview = { ...remote.overview, inbox: [anInboxItem()] }
   network.up = true
   await connected(true)
-  expect(seen.notices).toMatchObject([{ title: 'web: Blocked (on me@box)', body: 'No SMTP server' }])
+  expect(seen.notices).toMatchObject([{ title: 'web: Blocked (on me@box)', body: 'TASK-2: No SMTP server' }])
   expect(remote.asked.map((request) => (request as string[])[0])).toEqual(['terminal', 'console', 'terminal'])
   expect(failures).toEqual(['disconnected'])
 })

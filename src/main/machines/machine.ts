@@ -90,7 +90,16 @@ export class Machine {
   private missed({ id, kind, repoId, taskId, text, createdAt }: InboxItem): Notice {
     const repoName = this.overview?.repos.find((repo) => repo.id === repoId)?.name ?? null
     return {
-      ...{ id, repoId, repoName, taskId, body: text, route: routes.inbox, inboxId: id, at: createdAt },
+      ...{
+        id,
+        repoId,
+        repoName,
+        taskId,
+        body: taskId ? `${taskId}: ${text}` : text,
+        route: routes.inbox,
+        inboxId: id,
+        at: createdAt,
+      },
       kind: kind === 'held-up' ? 'warning' : kind,
       title: `${repoName ? `${repoName}: ` : ''}${INBOX_LABELS[kind]} (on ${this.host})`,
     }
