@@ -89,7 +89,8 @@ function assemble(home: string, store: Store, log: Log, closing: AbortSignal): E
   })
   const inbox = new Inbox(
     store.inbox,
-    (notice) => notices.publish(notice),
+    // An item is raised inside a transaction, and is announced once that has been committed.
+    (notice) => queueMicrotask(() => notices.publish(notice)),
     () => changes.send(),
   )
   const services: Services = {
