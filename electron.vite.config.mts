@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs'
+import { readdirSync } from 'node:fs'
 import { basename, resolve } from 'node:path'
 import react from '@vitejs/plugin-react'
 import { defineConfig, type MainViteConfig, type PreloadViteConfig, type RendererViteConfig } from 'electron-vite'
@@ -10,17 +10,12 @@ const EXTERNAL = /^(node-pty|better-sqlite3|better-sqlite3-node20|@anthropic-ai\
 const alias = { '@shared': resolve('src/shared'), '@main': resolve('src/main') }
 
 /** Child processes and workers, each of which becomes out/main/NAME.js. */
-function helperEntries(): [string, string][] {
-  return readdirSync('src/main', { recursive: true, encoding: 'utf8' })
-    .filter((file) => file.endsWith(ENTRY_SUFFIX))
-    .map((file) => [basename(file, ENTRY_SUFFIX), resolve('src/main', file)])
+function helperEntries(): Record<string, string> {
+  const files = readdirSync('src/main', { recursive: true, encoding: 'utf8' }).filter((file) =>
+    file.endsWith(ENTRY_SUFFIX),
+  )
+  return Object.fromEntries(files.map((file) => [basename(file, ENTRY_SUFFIX), resolve('src/main', file)]))
 }
-
-const entries: [string, string][] = [
-  ['desktop', resolve('electron/main.ts')],
-  ['cli', resolve('src/cli/main.ts')],
-  ...helperEntries(),
-]
 
 const main: MainViteConfig = {
   resolve: { alias },
@@ -30,7 +25,7 @@ const main: MainViteConfig = {
     target: 'node18',
     externalizeDeps: false,
     rolldownOptions: {
-      input: Object.fromEntries(entries.filter(([, file]) => existsSync(file))),
+      input: { desktop: resolve('electron/main.ts'), cli: resolve('src/cli/main.ts'), ...helperEntries() },
       external: [EXTERNAL],
       // Chunks sit beside the entries, so that __dirname is out/main in all bundled code.
       output: { format: 'cjs', entryFileNames: '[name].js', chunkFileNames: 'chunk-[name]-[hash].js' },
@@ -56,18 +51,12 @@ const renderer: RendererViteConfig = {
   build: {
     target: 'chrome114',
     minify: true,
+    // The page comes from the disk or over loopback.
+    chunkSizeWarningLimit: 1500,
     // The content policy allows no data: URLs.
     assetsInlineLimit: 0,
     rolldownOptions: { input: resolve('src/renderer/index.html') },
   },
 }
 
-export default defineConfig(({ mode }) =>
-  mode === 'main'
-    ? { main }
-    : {
-        main,
-        preload: existsSync('electron/preload.ts') ? preload : undefined,
-        renderer: existsSync('src/renderer/index.html') ? renderer : undefined,
-      },
-)
+export default defineConfig(({ mode }) => (mode === 'main' ? { main } : { main, preload, renderer }))
