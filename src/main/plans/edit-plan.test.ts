@@ -30,8 +30,8 @@ function project(texts) {
     write: (file, from, to) => void (texts[file] = texts[file].replace(from, to)),
     undoable(edit) {
       const made = makeEdit(files, plan, edit)
-      save(made.after)
-      return () => save(undoEdit(files, plan, made))
+      save(made.texts)
+      return () => save(undoEdit(files, plan, made).texts)
     },
   }
 }

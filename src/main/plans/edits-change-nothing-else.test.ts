@@ -87,8 +87,8 @@ test('an edit does what it says, leaves every other byte, and can be undone', ()
       const { files, plan } = open(sample)
       const { edit, expected, touched } = scenario(plan.tasks, type, pick, text)
       const made = makeEdit(files, plan, edit)
-      const saved = made.after[sample.file] ?? sample.text
-      const after = open({ ...sample, text: saved }, made.tasksAfter)
+      const saved = made.texts[sample.file] ?? sample.text
+      const after = open({ ...sample, text: saved }, made.tasks)
 
       expect(after.plan.tasks.map((task) => [task.title, task.done])).toEqual(expected)
       expect([saved.startsWith(sample.head), saved.endsWith(sample.foot)]).toEqual([true, true])
@@ -98,7 +98,7 @@ test('an edit does what it says, leaves every other byte, and can be undone', ()
         const keysIn = (source) => parse(source.replace('\uFEFF', '')).tasks.flatMap(Object.keys)
         expect(keysIn(sample.text)).toEqual(expect.arrayContaining(keysIn(saved)))
       }
-      expect(undoEdit(after.files, after.plan, made)[sample.file] ?? saved).toBe(sample.text)
+      expect(undoEdit(after.files, after.plan, made).texts[sample.file] ?? saved).toBe(sample.text)
     }),
     RUNS,
   )

@@ -75,7 +75,11 @@ export function listLegacyHistory(files: PlanFiles, plan: Plan, ourRunStarts: Da
 }
 
 /** A transcript as plain text; of a long one, the end. */
-export async function readLegacyTranscript(projectDir: string, plan: Plan, name: string): Promise<CallOutput<'plan.oldTranscript'>> {
+export async function readLegacyTranscript(
+  projectDir: string,
+  plan: Plan,
+  name: string,
+): Promise<CallOutput<'plan.oldTranscript'>> {
   const file = `${historyFolder(plan.file)}/${name}`
   const path = TRANSCRIPT_NAME.test(name) ? pathInside(projectDir, file) : null
   const stats = path === null ? null : await stat(path).catch(() => null)

@@ -15,6 +15,12 @@ const FIELD_NAMES: Record<Field, string> = {
   dependsOn: 'dependencies',
 }
 
+/** The files to write, and the tasks that the plan then has. */
+export interface Edited {
+  texts: Texts
+  tasks: Task[]
+}
+
 /** A plan as it is on disk now, open for changes. */
 export class OpenPlan {
   readonly plan: Plan
@@ -68,7 +74,7 @@ export class OpenPlan {
   }
 
   /** The files that really change, and the tasks that they hold. An edit that would break the plan is refused. */
-  finish(): { texts: Texts; tasks: Task[] } {
+  finish(): Edited {
     const changes = Object.entries(this.editor.texts()).filter(([file, text]) => text !== this.files.read(file))
     for (const [file, text] of changes) if (Buffer.byteLength(text ?? '') > MAX_FILE_BYTES) throw tooLarge(file)
     const texts = Object.fromEntries(changes)

@@ -51,6 +51,11 @@ export class RunStore {
     return this.table.first<RunRecord>(`${SELECT_RUNS} WHERE repoId = ? ORDER BY id DESC LIMIT 1`, repoId)
   }
 
+  startsOf(repoId: string): Date[] {
+    const runs = this.table.all<{ startedAt: string }>('SELECT startedAt FROM runs WHERE repoId = ?', repoId)
+    return runs.map(({ startedAt }) => new Date(startedAt))
+  }
+
   lastEndedAt(): string | null {
     return this.table.first<{ at: string | null }>('SELECT max(endedAt) AS at FROM runs')?.at ?? null
   }

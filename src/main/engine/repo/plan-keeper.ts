@@ -1,8 +1,17 @@
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { NightloopError } from '@shared/errors'
-import type { Plan } from '@shared/model/plan'
-import { diskFiles, overlayFiles, readPlan, recordFiles, writePlanFiles, type PlanFiles, type Texts } from '../../plans'
+import type { Plan, Task } from '@shared/model/plan'
+import {
+  diskFiles,
+  overlayFiles,
+  readPlan,
+  recordFiles,
+  writePlanFiles,
+  type Edited,
+  type PlanFiles,
+  type Texts,
+} from '../../plans'
 import type { DocumentStore } from '../../storage/documents'
 import { coalesced } from '../channel'
 import { Kept } from '../kept'
@@ -15,7 +24,7 @@ import { readProjectPlan, type KnownTasks, type PlanReading } from './plan-readi
 const SETTLE_MS = 80
 
 /** Computes the files to write from the files as they are. It must be pure: it runs on the accepted copy too. */
-export type PlanChange = (files: PlanFiles, plan: Plan) => Texts
+export type PlanChange<Result = Texts> = (files: PlanFiles, plan: Plan) => Result
 
 interface Owner {
   id: string
@@ -92,13 +101,22 @@ export class PlanKeeper {
   }
 
   /** An edit by the user. It is never blamed on the agent and survives a rollback. Returns what was written. */
-  change(change: PlanChange): Promise<Texts> {
+  async change(change: PlanChange): Promise<Texts> {
+    return (await this.edit((files, plan) => ({ texts: change(files, plan), tasks: plan.tasks }))).texts
+  }
+
+  /** As `change`, for an edit that says which tasks result, so that a retitled one without an id keeps its own. */
+  edit<T extends Edited>(onDisk: PlanChange<T>, onAccepted: PlanChange<Edited> = onDisk): Promise<T> {
     return this.writes.run(async () => {
-      const texts = change(this.files(), this.require())
-      await writePlanFiles(this.owner.projectDir(), texts)
-      this.changeAccepted(change)
+      const plan = this.require()
+      const edited = onDisk(this.files(), plan)
+      // Before the write, or the accepted copy would take the edit's own new files for someone else's.
+      const accepted = this.editedAccepted(onAccepted)
+      await writePlanFiles(this.owner.projectDir(), edited.texts)
+      if (accepted) this.acceptEdit(accepted)
+      this.known.update({ file: plan.file, tasks: edited.tasks })
       this.refresh()
-      return texts
+      return edited
     })
   }
 
@@ -107,7 +125,7 @@ export class PlanKeeper {
     return this.writes.run(async () => {
       check?.(this.files())
       await writePlanFiles(this.owner.projectDir(), texts)
-      this.changeAccepted(() => texts)
+      this.acceptEdit({ texts })
       this.refresh()
     })
   }
@@ -146,23 +164,31 @@ export class PlanKeeper {
     if (!isDeepStrictEqual(known, this.known.value)) this.known.update(known)
   }
 
-  private changeAccepted(change: PlanChange): void {
-    const { plan, texts, savedByUser } = this.accepted.value
-    if (!plan) return
-    let changed: Texts
+  private editedAccepted(change: PlanChange<Edited>): Edited | null {
+    const { plan, texts } = this.accepted.value
     try {
-      changed = change(overlayFiles(this.files(), texts), plan)
+      return plan && change(overlayFiles(this.files(), texts), plan)
     } catch (error) {
       // The edit is to something that the agent has written since, and shares the fate of that work.
-      if (error instanceof NightloopError) return
+      if (error instanceof NightloopError) return null
       throw error
     }
-    this.acceptTexts(plan, { ...texts, ...changed }, [...new Set([...savedByUser, ...Object.keys(changed)])])
   }
 
-  private acceptTexts(plan: Plan, texts: Texts, savedByUser: string[]): void {
+  private acceptEdit({ texts: changed, tasks }: { texts: Texts; tasks?: Task[] }): void {
+    const { plan, texts, savedByUser } = this.accepted.value
+    if (!plan) return
+    this.acceptTexts(plan, { ...texts, ...changed }, [...new Set([...savedByUser, ...Object.keys(changed)])], tasks)
+  }
+
+  private acceptTexts(
+    plan: Plan,
+    texts: Texts,
+    savedByUser: string[],
+    previous = this.accepted.value.plan?.tasks,
+  ): void {
     const copy = recordFiles(overlayFiles(this.files(), texts))
-    const result = readPlan(copy.files, plan, this.accepted.value.plan?.tasks)
+    const result = readPlan(copy.files, plan, previous)
     if ('plan' in result) this.accepted.update({ plan: result.plan, texts: { ...texts, ...copy.texts }, savedByUser })
   }
 }

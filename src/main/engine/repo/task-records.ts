@@ -6,7 +6,7 @@ import type { StoredTask, TaskStore } from '../../storage/tasks'
 /** The record of work that has no task: a prompt, steering, a repair. */
 const NO_TASK = ''
 
-const BLANK_RECORD: StoredTask = {
+export const BLANK_RECORD: StoredTask = {
   attempts: 0,
   held: false,
   parked: null,
