@@ -1,12 +1,12 @@
 import { execFile } from 'node:child_process'
 import { once } from 'node:events'
-import { readdirSync } from 'node:fs'
+import { readdirSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import type { Menu, MessageBoxOptions, NativeImage, Notification } from 'electron'
 import { _electron } from 'playwright-core'
-import { expect } from 'vitest'
+import { expect, onTestFinished } from 'vitest'
 import type { TestCli } from '../support/cli'
 import { PROJECT_ROOT } from '../support/cli-user'
 import type { DesktopSession } from './session'
@@ -30,15 +30,27 @@ export function appCommand(...args: string[]) {
   return { executablePath, args: [PROJECT_ROOT, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), ...args] }
 }
 
-export type TestApp = Awaited<ReturnType<typeof launchApp>>
+/** Playwright calls `process.getBuiltinModule`, which an older Electron lacks, and it drops NODE_OPTIONS. */
+function launcherFor(executablePath: string, dir: string) {
+  const [launcher, preload] = [join(dir, 'electron.sh'), join(dir, 'preload.cjs')]
+  writeFileSync(preload, 'process.getBuiltinModule ??= require; delete process.env.NODE_OPTIONS')
+  writeFileSync(launcher, `#!/bin/sh\nNODE_OPTIONS='--require ${preload}' exec '${executablePath}' "$@"\n`, {
+    mode: 0o755,
+  })
+  return launcher
+}
 
 /** The built app in real Electron, with the same home and data folder as `cli`. */
 export async function launchApp(session: DesktopSession, cli: TestCli, ...args: string[]) {
   const env = { ...cli.env, ...session.env }
-  const electron = await _electron.launch({ ...appCommand(...args), env, colorScheme: null, timeout: 120_000 })
+  const command = appCommand(...args)
+  const executablePath = launcherFor(command.executablePath, cli.scratch)
+  const electron = await _electron.launch({ ...command, executablePath, env, colorScheme: null, timeout: 120_000 })
   const child = electron.process()
   const exited = once(child, 'exit')
   electron.context().setDefaultTimeout(60_000)
+
+  onTestFinished(async () => void (child.kill() && (await exited)))
 
   await electron.evaluate(({ Tray, Notification, dialog }) => {
     Object.assign(globalThis, { observed: { dialogs: [], button: 0 } })
@@ -123,12 +135,6 @@ export async function launchApp(session: DesktopSession, cli: TestCli, ...args: 
     async launchAgain(...more: string[]) {
       const { executablePath, args } = appCommand(...more)
       await promisify(execFile)(executablePath, args, { env })
-    },
-
-    async dispose() {
-      if (child.exitCode !== null || child.signalCode !== null) return
-      await electron.evaluate(() => void (observed.button = 1))
-      await electron.close()
     },
   }
 }

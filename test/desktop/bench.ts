@@ -1,50 +1,40 @@
 import { join } from 'node:path'
-import { afterAll, beforeAll, expect, onTestFinished } from 'vitest'
+import { expect, onTestFinished } from 'vitest'
 import { attachEngine } from '@main/host/attach-engine'
 import { createCli } from '../support/cli'
 import { CHECK, sampleRepo, type SampleRepo, type Step } from '../support/sample-repo'
 import { launchApp } from './app'
-import { startSession, type DesktopSession } from './session'
+import { startSession } from './session'
 
-/** Gives a test file its desktop, and returns what a test calls to get a user of its own on it. */
-export function useDesktop(options?: Parameters<typeof startSession>[0]) {
-  let session: DesktopSession
-  beforeAll(async () => void (session = await startSession(options)))
-  afterAll(() => session?.stop())
+/** A user with a desktop, a home and a data folder, all of which go when the test ends. */
+export async function newUser(options?: Parameters<typeof startSession>[0]) {
+  const session = await startSession(options)
+  const cli = createCli()
+  onTestFinished(() => cli.dispose())
 
-  return function newUser() {
-    const cli = createCli()
-    onTestFinished(() => cli.dispose())
+  /** The engine as a command would reach it, for setting things up and for looking behind the window. */
+  async function engine() {
+    await expect.poll(async () => (await attachEngine(cli.dataFolder))?.close().then(() => true)).toBe(true)
+    const attached = (await attachEngine(cli.dataFolder))!
+    onTestFinished(() => attached.close())
+    return attached
+  }
 
-    /** The engine as a command would reach it, for setting things up and for looking behind the window. */
-    async function engine() {
-      await expect.poll(async () => (await attachEngine(cli.dataFolder))?.close().then(() => true)).toBe(true)
-      const attached = (await attachEngine(cli.dataFolder))!
-      onTestFinished(() => attached.close())
-      return attached
-    }
+  return {
+    session,
+    cli,
+    engine,
+    sample: (name: string, ...steps: Step[]) => sampleRepo(join(cli.scratch, name), { steps }),
+    launch: (...args: string[]) => launchApp(session, cli, ...args),
 
-    return {
-      session,
-      cli,
-      engine,
-      sample: (name: string, ...steps: Step[]) => sampleRepo(join(cli.scratch, name), { steps }),
-
-      async launch(...args: string[]) {
-        const app = await launchApp(session, cli, ...args)
-        onTestFinished(() => app.dispose())
-        return app
-      },
-
-      /** Registers the repository, if it is new, and sets it to its scripted agent. */
-      async configure(repo: SampleRepo, sandbox: 'none' | 'builtin' = 'none') {
-        const { client } = await engine()
-        const { id: repoId } = await client.call('repos.add', { path: repo.dir })
-        const settings = { agent: 'custom' as const, agentArgs: repo.agentArgs, sandbox, checks: [CHECK] }
-        await client.call('settings.set', { repoId, settings })
-        return { client, repoId, start: () => client.call('runs.start', { repoId, overrides: {} }) }
-      },
-    }
+    /** Registers the repository, if it is new, and sets it to its scripted agent. */
+    async configure(repo: SampleRepo, sandbox: 'none' | 'builtin' = 'none') {
+      const { client } = await engine()
+      const { id: repoId } = await client.call('repos.add', { path: repo.dir })
+      const settings = { agent: 'custom' as const, agentArgs: repo.agentArgs, sandbox, checks: [CHECK] }
+      await client.call('settings.set', { repoId, settings })
+      return { client, repoId, start: () => client.call('runs.start', { repoId, overrides: {} }) }
+    },
   }
 }
 

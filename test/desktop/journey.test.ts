@@ -1,10 +1,8 @@
 import { expect, it } from 'vitest'
-import { useDesktop } from './bench'
-
-const newUser = useDesktop()
+import { newUser } from './bench'
 
 it('adds a repository, starts it, and leads from a BLOCKED notification to the reason and the diff', async () => {
-  const { session, sample, launch, configure, engine } = newUser()
+  const { session, sample, launch, configure, engine } = await newUser()
   const repo = sample('web', async (agent) => {
     agent.say('Reading the mail settings')
     await agent.meet()
@@ -54,7 +52,7 @@ it('adds a repository, starts it, and leads from a BLOCKED notification to the r
 })
 
 it('runs a loop from the tray, takes an answer in the notification, and announces the end', async () => {
-  const { session, sample, launch, configure } = newUser()
+  const { session, sample, launch, configure } = await newUser()
   const repo = sample(
     'api',
     (agent) => agent.say('<promise>DECIDE:REST or GraphQL?</promise>'),

@@ -5,13 +5,13 @@ import { join } from 'node:path'
 import { expect, it, onTestFinished } from 'vitest'
 import { foldersOf } from '@main/engine/folders'
 import { appCommand } from './app'
-import { isAlive, useDesktop } from './bench'
+import { isAlive, newUser } from './bench'
 
 // With no tray and no notification daemon, as on a plain GNOME or a window manager alone.
-const newUser = useDesktop({ bare: true })
+const BARE = { bare: true }
 
 it('keeps a loop through a crash and a closed window, comes back on a second launch, and asks before quitting', async () => {
-  const { sample, launch, configure } = newUser()
+  const { sample, launch, configure } = await newUser(BARE)
   const repo = sample('web', (agent) => agent.meet())
   const app = await launch()
   await (await configure(repo)).start()
@@ -43,7 +43,7 @@ it('keeps a loop through a crash and a closed window, comes back on a second lau
 })
 
 it('confines its page, follows the settings, installs the command, and ends its agents when the system ends it', async () => {
-  const { cli, sample, launch, configure } = newUser()
+  const { cli, sample, launch, configure } = await newUser(BARE)
   const repo = sample('web', (agent) => agent.meet())
   const app = await launch()
   const { client, start } = await configure(repo)
@@ -82,7 +82,7 @@ it('confines its page, follows the settings, installs the command, and ends its 
 })
 
 it('attaches to a headless engine, leaves its loops running on quitting, and takes over when it goes', async () => {
-  const { cli, sample, launch, configure, engine } = newUser()
+  const { cli, sample, launch, configure, engine } = await newUser(BARE)
   const repo = sample('web', (agent) => agent.meet())
   const serve = await cli.serve()
   await (await configure(repo)).start()
@@ -106,7 +106,7 @@ it('attaches to a headless engine, leaves its loops running on quitting, and tak
 })
 
 it('shows a damaged database in a dialog, and leaves it as it is', async () => {
-  const { cli, session } = newUser()
+  const { cli, session } = await newUser(BARE)
   const { database } = foldersOf(cli.dataFolder)
   const damage = 'not a database\n'.repeat(500)
   mkdirSync(cli.dataFolder)

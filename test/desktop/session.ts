@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
-import { expect } from 'vitest'
+import { expect, onTestFinished } from 'vitest'
 
 const TRAY_ARGS = ['--edge', 'top', '--align', 'left', '--widthtype', 'request', '--height', '28']
 const DUNST_CONFIG = '[global]\nmarkup = full\nwidth = 420\nfont = Sans 10\n[urgency_normal]\ntimeout = 0\n'
@@ -19,13 +19,13 @@ export type DesktopSession = Awaited<ReturnType<typeof startSession>>
 export async function startSession({ bare = false } = {}) {
   const dir = mkdtempSync(join(tmpdir(), 'nl-desktop-'))
   const env: Record<string, string> = { PATH: process.env.PATH!, HOME: dir, NO_AT_BRIDGE: '1' }
-  const children: ChildProcess[] = []
+  onTestFinished(() => rmSync(dir, { recursive: true, force: true }))
   const run = async (file: string, ...args: string[]) => (await promisify(execFile)(file, args, { env })).stdout.trim()
 
   async function start(file: string, ...args: string[]) {
     const child = spawn(file, args, { env, stdio: ['ignore', 'pipe', 'ignore'] })
     await once(child, 'spawn')
-    children.unshift(child)
+    onTestFinished(async () => void (child.kill() && (await once(child, 'exit'))))
     return child
   }
   const firstLine = async (child: ChildProcess) => String(await once(child.stdout!, 'data')).trim()
@@ -60,11 +60,6 @@ export async function startSession({ bare = false } = {}) {
     async screenshot(name: string) {
       const folder = process.env.NIGHTLOOP_SCREENSHOTS
       if (folder) await run('import', '-window', 'root', join(folder, `${name}.png`))
-    },
-
-    async stop() {
-      for (const child of children) if (child.kill()) await once(child, 'exit')
-      rmSync(dir, { recursive: true, force: true })
     },
   }
 }
