@@ -32,6 +32,7 @@ export function createProgram(): Command {
     .version(version)
     .helpCommand(false)
     .enablePositionalOptions()
+    .configureHelp({ subcommandTerm: (command) => `${command.name()} ${command.usage().replace(/\[options] ?/, '')}` })
     .configureOutput({ outputError() {} })
     .addHelpText('after', '\nDIR defaults to the current folder. For the flags of a command: nightloop COMMAND --help')
   for (const [heading, commands] of Object.entries(GROUPS)) {

@@ -4,8 +4,8 @@ import type { Client } from '@shared/contract'
 import { startWebServer } from '@main/api/transport/web-server'
 import { dataFolder } from '@main/host/data-folder'
 import { hostEngine } from '@main/host/host-engine'
-import { watchInterrupts } from './interrupts'
-import { print } from './output/print'
+import { onStopSignal } from '@main/host/stop-signals'
+import { print, printAside } from './output/print'
 import { paint } from './output/text'
 
 export interface ServeOptions {
@@ -21,7 +21,7 @@ export async function serveUi({ port = 0, origins = [], ...options }: ServeOptio
   const token = randomBytes(32).toString('base64url')
   const fragment = `/#token=${token}${options.route ? `&route=${encodeURIComponent(options.route)}` : ''}`
   const folder = join(__dirname, '..', 'renderer')
-  const interrupted = watchInterrupts().then(() => true)
+  const interrupted = untilAskedToEnd()
 
   for (let first = true; ; first = false) {
     const engine = await hostEngine(dataFolder(), 'serve')
@@ -43,6 +43,19 @@ export async function serveUi({ port = 0, origins = [], ...options }: ServeOptio
     }
   }
   process.exit()
+}
+
+/** This process may host the engine, so it must not end before the engine has stopped its agents. */
+function untilAskedToEnd(): Promise<true> {
+  for (const stream of [process.stdout, process.stderr]) stream.removeAllListeners('error').on('error', () => {})
+  return new Promise((resolve) => {
+    onStopSignal((signal) => {
+      // Node undoes what nohup does about SIGHUP, but nohup also takes the output off the terminal.
+      if (signal === 'SIGHUP' && !process.stderr.isTTY) return
+      printAside('Stopping…')
+      resolve(true)
+    })
+  })
 }
 
 function announce(urls: string[], hosted: boolean): void {

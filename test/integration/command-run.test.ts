@@ -168,6 +168,22 @@ describe('a foreground run', () => {
   })
 })
 
+it('has no agent left when `serve` ends, even with its terminal gone', async () => {
+  const own = createCli()
+  onTestFinished(() => own.dispose())
+  const stubborn = (agent) => {
+    process.on('SIGHUP', () => {}).on('SIGTERM', () => {})
+    return agent.meet()
+  }
+  const repo = cliSample(own, { steps: [stubborn] })
+  const { child, done } = await own.serve()
+  const run = own.run(repo.runArgs('--stop-grace', '1s'))
+  const pid = await repo.reached()
+  child.stderr.destroy()
+  child.kill('SIGINT')
+  expect([(await done).code, (await run).code, isRunning(pid)]).toEqual([0, 130, false])
+})
+
 describe('a run that cannot start', () => {
   async function expectRefusal(args, code, outcome, cause, refusing = cli) {
     const result = await refusing.run(args)

@@ -19,7 +19,7 @@ const MARKS: Record<PreflightFinding['level'], Span> = {
 export function addDoctorCommand(program: Command): void {
   const command = program
     .command('doctor')
-    .usage('[DIR] [options] [-- AGENT ARGS]')
+    .usage('[options] [DIR] [-- ARGS]')
     .argument('[DIR]')
     .allowExcessArguments()
     .description('Find what would go wrong in a run, and say how to fix it')

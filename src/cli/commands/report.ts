@@ -58,6 +58,6 @@ function showRepo(repo: RepoReport): void {
   print(paint('bold', repo.name), paint('dim', ` ${shortPath(repo.path)}`))
   print('   ', paint(repo.verified > 0 ? 'good' : 'plain', `${repo.verified} verified`), ` · ${others}`)
   if (repo.ending) print(paint('dim', `   Last run: ${OUTCOME_LABELS[repo.ending.outcome]}`))
-  for (const question of repo.questions) print(paint('warning', indent(`? ${question}`, 3)))
+  for (const question of repo.questions) print(paint('warning', `   ? ${indent(question, 5).trimStart()}`))
   print()
 }

@@ -29,7 +29,7 @@ interface RunFlags {
 export function addRunCommand(program: Command): void {
   const command = program
     .command('run')
-    .usage('[DIR] [options] [-- AGENT ARGS]')
+    .usage('[options] [DIR] [-- ARGS]')
     .argument('[DIR]')
     .allowExcessArguments()
     .description('Run the loop, and exit with its outcome')

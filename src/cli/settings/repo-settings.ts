@@ -30,7 +30,7 @@ const TABLE: SettingsTable<RepoSettings> = {
   sandbox: { name: 'sandbox', one: choice(SandboxKind.options), help: 'What confines the agent' },
   allowHosts: { name: 'allow-host', each: text('HOST'), help: 'A host that the sandbox may reach' },
   env: { name: 'env', each: text('NAME'), help: 'A variable that is passed to the agent' },
-  ports: { name: 'port', each: text('[HOST:]PORT'), help: 'A dev port to publish' },
+  ports: { name: 'ports', each: text('[HOST:]PORT'), savedOnly: true, help: 'The dev ports to publish' },
   allowLocalBinding: { name: 'allow-local-binding', one: toggle, help: 'On macOS, let a dev server listen; this opens every local port' },
   image: { name: 'image', one: text('IMAGE'), help: "The container's image" },
   cpus: { name: 'cpus', one: decimal, help: "The container's share of processors" },

@@ -78,6 +78,10 @@ async function host(home: string, self: EngineProcess, unlock: () => void): Prom
     throw error
   }
 
+  // One fault must not end every loop in the night. The app has a handler of its own.
+  const { log } = opened.engine
+  if (self.kind !== 'app') process.on('uncaughtException', (err) => log.error({ err }, 'An error was not caught'))
+
   if (background) {
     let idleMs = 0
     idleWatch = setInterval(() => {

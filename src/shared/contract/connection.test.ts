@@ -1,7 +1,7 @@
 import { describe, expect, it, vi } from 'vitest'
 import { NightloopError } from '../errors'
 import { createConnection, serveConnection } from './connection'
-import { PROTOCOL_VERSION } from './index'
+import { PROTOCOL_VERSION } from './wire'
 
 /** Joins the two ends directly, through JSON as a socket would. */
 function join(engine) {

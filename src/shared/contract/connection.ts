@@ -1,7 +1,7 @@
 import { version } from '../../../package.json'
 import { type Failure, failureOf, NightloopError } from '../errors'
-import { type CallName, type Client, PROTOCOL_VERSION, type TopicName } from './index'
-import { ClientMessage, EngineMessage, type EngineProcess, type Hello } from './wire'
+import type { CallName, Client, TopicName } from './index'
+import { ClientMessage, EngineMessage, type EngineProcess, type Hello, PROTOCOL_VERSION } from './wire'
 
 const HELLO: Hello = { type: 'hello', protocol: PROTOCOL_VERSION, version }
 const DISCONNECTED: Failure = { code: 'disconnected', message: 'The connection to the Nightloop engine was lost.' }

@@ -1,6 +1,9 @@
 import { z } from 'zod'
 import { Failure } from '../errors'
 
+/** Raised when a client of the previous version could no longer work. Additions do not raise it. */
+export const PROTOCOL_VERSION = 1
+
 /** `background` is an engine that a command started, and that exits when it has nothing left to do. */
 export const EngineKind = z.enum(['app', 'serve', 'background'])
 export type EngineKind = z.infer<typeof EngineKind>
