@@ -1,9 +1,17 @@
 import type { systemCalls, systemTopics } from '@shared/contract/system'
+import { removeDemo, startDemo } from '../../demo/demo'
 import type { Engine } from '../../engine/engine'
+import { SerialQueue } from '../../engine/serial-queue'
 import type { Handlers } from '../handler-types'
 
-export function systemHandlers(
-  engine: Engine,
-): Handlers<Pick<typeof systemCalls, 'notices.test'>, typeof systemTopics> {
-  return { calls: { 'notices.test': () => engine.notices.test() }, topics: {} }
+export function systemHandlers(engine: Engine): Handlers<typeof systemCalls, typeof systemTopics> {
+  const demo = new SerialQueue()
+  return {
+    calls: {
+      'demo.start': () => demo.run(() => startDemo(engine)),
+      'demo.remove': () => demo.run(() => removeDemo(engine)),
+      'notices.test': () => engine.notices.test(),
+    },
+    topics: {},
+  }
 }

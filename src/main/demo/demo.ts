@@ -1,0 +1,100 @@
+import { mkdir, rm, writeFile } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
+import { NightloopError } from '@shared/errors'
+import { MINUTE_MS } from '@shared/format'
+import type { RepoSettings } from '@shared/model/settings'
+import type { Engine } from '../engine/engine'
+import { stopRuns } from '../engine/run/control'
+import { startRun } from '../engine/run/start'
+import type { Environment } from '../process/command'
+import { entryPath } from '../process/entries'
+import { hostExec } from '../process/exec'
+import { findProgram } from '../process/find-program'
+import { loginEnvironment } from '../process/login-environment'
+import { sandboxes } from '../sandbox/registry'
+import type { Sample } from './sample'
+import { SAMPLE_PLANS } from './sample-plans'
+import { SAMPLES } from './samples'
+
+/** Room for every task, the retries, and the tasks behind the question once it is answered. */
+const ITERATION_CAP = 12
+
+const demoFolder = (engine: Engine): string => join(engine.folders.home, 'demo')
+
+/** Makes the sample repositories afresh and starts them. Returns their ids. */
+export async function startDemo(engine: Engine): Promise<string[]> {
+  await removeDemo(engine)
+  const env = await loginEnvironment()
+  // The agent is our own script, so the demo can do without a sandbox. The repository's header says so.
+  const sandbox = (await sandboxes.builtin.probe(env)).problem === null ? 'builtin' : 'none'
+  const repos = await Promise.all(
+    SAMPLES.map((sample) => createSample(join(demoFolder(engine), sample.name), sample, env)),
+  )
+  const ids = []
+  for (const { dir, settings } of repos) {
+    const repo = await engine.repos.add(dir, true)
+    repo.update({ settings: { ...settings, sandbox } })
+    ids.push(repo.id)
+  }
+  await Promise.all(repos.map(({ dir }) => startRun(engine, { path: dir, origin: 'app', overrides: {} })))
+  return ids
+}
+
+export async function removeDemo(engine: Engine): Promise<void> {
+  const samples = engine.repos.all().filter(({ record }) => record.demo)
+  await stopRuns(samples)
+  for (const repo of samples.reverse()) await engine.repos.erase(repo)
+  for (const { id, demo } of engine.store.repos.all()) if (demo) engine.store.repos.erase(id)
+  await rm(demoFolder(engine), { recursive: true, force: true, maxRetries: 3 })
+}
+
+async function createSample(
+  dir: string,
+  sample: Sample,
+  env: Environment,
+): Promise<{ dir: string; settings: Partial<RepoSettings> }> {
+  const files = {
+    'package.json': `${JSON.stringify({ name: sample.name, private: true, type: 'module', scripts: { test: 'node --test' } }, null, 2)}\n`,
+    ...sample.files,
+    ...SAMPLE_PLANS[sample.format].write(sample),
+  }
+  for (const [file, text] of Object.entries(files)) {
+    await mkdir(dirname(join(dir, file)), { recursive: true })
+    await writeFile(join(dir, file), text)
+  }
+  const exec = hostExec({ cwd: dir, env, keepLeftovers: true })
+  for (const args of [
+    ['init', '--quiet', '--initial-branch=main', '--template='],
+    ['config', 'user.name', 'Scripted demo agent'],
+    ['config', 'user.email', 'demo@example.com'],
+    ['config', 'commit.gpgSign', 'false'],
+    ['config', 'core.hooksPath', '.git/hooks'],
+    ['add', '--all', '--force'],
+    ['commit', '--quiet', '--message', 'Start the sample project'],
+  ]) {
+    const { code, stderr } = await exec({ argv: ['git', ...args] }, { timeoutMs: MINUTE_MS })
+    if (code !== 0)
+      throw new NightloopError('usage', `The demo needs git 2.28 or newer, which failed: ${stderr.trim()}`)
+  }
+
+  const node = (await findProgram('node', env)) ? 'node' : await lendOwnRuntime(dir)
+  const settings: Partial<RepoSettings> = {
+    agent: 'custom',
+    agentArgs: [node, entryPath('demo-agent'), sample.name],
+    checks: [`${node} --test`],
+    onBlock: 'continue',
+    maxIterations: ITERATION_CAP,
+  }
+  return { dir, settings }
+}
+
+/** The installed app may be on a machine with no Node, and can stand in for it. */
+async function lendOwnRuntime(dir: string): Promise<string> {
+  const windows = process.platform === 'win32'
+  const file = join('.git', windows ? 'node.cmd' : 'node')
+  const script = windows
+    ? `@set ELECTRON_RUN_AS_NODE=1\r\n@"${process.execPath}" %*\r\n`
+    : `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec '${process.execPath.replaceAll("'", "'\\''")}' "$@"\n`
+  await writeFile(join(dir, file), script, { mode: 0o755 })
+  return file
+}

@@ -1,0 +1,3 @@
+import { crashSuite } from '../../support/crash-suite'
+
+crashSuite(10, 1)
