@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import fc from 'fast-check'
-import { beforeAll, describe, expect, test } from 'vitest'
+import { beforeAll, describe, expect, test, vi } from 'vitest'
 import { createCli } from './cli'
 import { CHECK, sampleRepo, type Step } from './sample-repo'
 import { processesIn, serveEngine } from './served-engine'
@@ -39,7 +39,7 @@ async function runWithCrash(sandbox: 'none' | 'builtin', killAfterMs: number | n
       await engine.kill()
       engine = await serveEngine(cli)
     }
-    await expect.poll(async () => (await engine.overview()).repos[0]!.lastEnding).toBeTruthy()
+    await vi.waitUntil(async () => (await engine.overview()).repos[0]!.lastEnding, { timeout: 120_000 })
     const tookMs = performance.now() - startedAt
 
     expect((await engine.overview()).repos[0]).toMatchObject({

@@ -9,9 +9,6 @@ import { runCalls, runTopics } from './runs'
 import { setupCalls, setupTopics } from './setup'
 import { systemCalls, systemTopics } from './system'
 
-/** Raised when a client of the previous version could no longer work. Additions do not raise it. */
-export const PROTOCOL_VERSION = 1
-
 export const calls = {
   ...repoCalls,
   ...runCalls,
