@@ -29,21 +29,14 @@ export function takeSnapshot(
     const excludes = join(scratch.dir, 'excludes')
     await writeFile(excludes, outer.excludes)
     const rules = [`--exclude-from=${excludes}`, '--exclude-per-directory=.gitignore']
-    const [{ head, branch, headTree }, index, listed, planFiles] = await Promise.all([
+    // Looking for new files and for edits are the two slow steps in a large checkout, so they run side by side.
+    const [{ head, branch, headTree }, index, untracked, planFiles] = await Promise.all([
       readHead(git, checkout.location),
-      stagedTree(git),
-      git.rawFields(['ls-files', '-z', '-v', '--cached', '--others', ...rules]),
+      addTracked(checkout, git, outer),
+      git.rawFields(['ls-files', '-z', '--others', ...rules]),
       listPlanFiles(checkout, git, alsoIgnored),
     ])
-    const tagged = (tags: string): string[] =>
-      listed.flatMap((line) => (tags.includes(line[0] ?? '') ? [line.slice(2)] : []))
-
-    // Outside a sparse checkout, a skipped file that is missing was deleted.
-    const skipped = tagged('Ss').filter((path) => !outer.sparse || sizeOf(checkout, path) !== null)
-    await clearBit(git, '--no-assume-unchanged', tagged('hs'))
-    await clearBit(git, '--no-skip-worktree', skipped)
-    await git.bytes(['add', '--update'])
-    await addUntracked(git, [...new Set([...tagged('?'), ...planFiles])])
+    await addUntracked(git, [...new Set([...untracked, ...planFiles])])
     const tree = await git.text(['write-tree'])
     return keep(git, { head, branch, tree, index }, index === headTree, ref)
   })
@@ -69,6 +62,19 @@ async function copyIndex({ location }: Checkout, { indexFile }: Scratch): Promis
   if (!index) return
   await writeFile(indexFile, index.content)
   await utimes(indexFile, index.modified, index.modified)
+}
+
+/** Brings the scratch index up to the work tree, and returns the tree of what was staged before. */
+async function addTracked(checkout: Checkout, git: Git, outer: OuterRules): Promise<string | null> {
+  const [staged, listed] = await Promise.all([stagedTree(git), git.rawFields(['ls-files', '-z', '-v'])])
+  const tagged = (tags: string): string[] =>
+    listed.filter((line) => tags.includes(line.charAt(0))).map((line) => line.slice(2))
+  // Outside a sparse checkout, a skipped file that is missing was deleted.
+  const skipped = tagged('Ss').filter((path) => !outer.sparse || sizeOf(checkout, path) !== null)
+  await clearBit(git, '--no-assume-unchanged', tagged('hs'))
+  await clearBit(git, '--no-skip-worktree', skipped)
+  await git.bytes(['add', '--update'])
+  return staged
 }
 
 async function stagedTree(git: Git): Promise<string | null> {
