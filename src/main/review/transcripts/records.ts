@@ -16,7 +16,7 @@ export async function* recordsFrom<T>(file: StoredFile, from: number): AsyncGene
   let start: number | null = from === 0 ? 0 : null
   let pieces: Buffer[] = []
   for (let position = Math.max(0, from - 1); position < file.size; position += CHUNK_BYTES) {
-    const chunk = await file.read(position, position + CHUNK_BYTES)
+    const chunk = await file.read(position, Math.min(position + CHUNK_BYTES, file.size))
     let rest = 0
     for (let stop = chunk.indexOf(NEWLINE); stop >= 0; stop = chunk.indexOf(NEWLINE, rest)) {
       const end: number = position + stop + 1
