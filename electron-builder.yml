@@ -14,6 +14,7 @@ files:
   # Only Node 20 needs this SQLite.
   - '!node_modules/better-sqlite3-node20/**'
   - '!node_modules/{better-sqlite3,node-pty}/{deps,src,third_party,node_modules}/**'
+  - '!node_modules/*/prebuilds/!(${platform}*){,/**}'
 
 # Native modules and the sandbox's programs must be real files.
 asarUnpack:
@@ -35,14 +36,10 @@ mac:
   icon: resources/icons/app/1024x1024.png
   category: public.app-category.developer-tools
   hardenedRuntime: true
-  files:
-    - '!node_modules/*/prebuilds/{linux,win32}*{,/**}'
 
 win:
   target: nsis
   icon: resources/icons/app/256x256.png
-  files:
-    - '!node_modules/*/prebuilds/{linux,darwin}*{,/**}'
 
 linux:
   target: [AppImage, deb]
@@ -51,8 +48,6 @@ linux:
   # The deb links this name into /usr/bin, and "nightloop" is the command's.
   executableName: nightloop-app
   maintainer: The Nightloop authors
-  files:
-    - '!node_modules/*/prebuilds/{darwin,win32}*{,/**}'
 
 deb:
   recommends: [git, bubblewrap, socat, ripgrep, libappindicator3-1]
