@@ -12,7 +12,18 @@ import {
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
-import { AGENT, freePort, hostServer, inTerminal, scratchUser } from '../support/sandbox'
+import { sandboxes } from '@main/sandbox/registry'
+import {
+  AGENT,
+  countSleepers,
+  freePort,
+  hostServer,
+  inTerminal,
+  pageAt,
+  scratchUser,
+  uniqueSeconds,
+} from '../support/sandbox'
+import { startDriver } from '../support/sandbox-process'
 import { behavesAsASandbox, confinesFiles } from '../support/sandbox-suite'
 
 const IMAGE = 'localhost/nightloop-test'
@@ -25,7 +36,13 @@ const hostEnv = {
   CONTAINERS_STORAGE_CONF: join(store, 'storage.conf'),
 }
 const podman = (args: string[], input?: Buffer) =>
-  execFileSync('podman', args, { env: { ...hostEnv, HOME: store }, input, encoding: 'utf8', stdio: 'pipe' })
+  execFileSync('podman', args, {
+    env: { ...hostEnv, HOME: store },
+    input,
+    encoding: 'utf8',
+    stdio: 'pipe',
+    timeout: 150_000,
+  })
 const newUser = () => scratchUser('container', { hostEnv, settings: { image: IMAGE } })
 
 beforeAll(() => {
@@ -41,7 +58,7 @@ beforeAll(() => {
   writeFileSync(
     hostEnv.CONTAINERS_CONF,
     `[containers]\nnetns = "slirp4netns"\ndefault_ulimits = ["nofile=1024:1024", "nproc=1024:1024"]
-[engine]\nruntime = "runc"\ncgroup_manager = "cgroupfs"\nevents_logger = "file"\ntmp_dir = "${store}/tmp"\n`,
+[engine]\nruntime = "runc"\ncgroup_manager = "cgroupfs"\nevents_logger = "file"\nlock_type = "file"\ntmp_dir = "${store}/tmp"\n`,
   )
   writeFileSync(
     hostEnv.CONTAINERS_STORAGE_CONF,
@@ -92,7 +109,17 @@ describe('a Podman container', () => {
     const port = await freePort()
     const session = await user.open({ settings: { ports: [`${port}:3000`] } })
     inTerminal(await session.launch({ argv: ['httpd', '-f', '-p', '3000'] }))
-    await expect.poll(() => fetch(`http://127.0.0.1:${port}/a.txt`).then((response) => response.text())).toBe('a\n')
+    await expect.poll(() => pageAt(port, '/a.txt')).toBe('a\n')
+  })
+
+  it('goes when its engine is killed', async () => {
+    const user = newUser()
+    const seconds = uniqueSeconds()
+    const driver = await startDriver(user, `trap '' TERM; setsid sleep ${seconds} & wait`)
+    await expect.poll(() => countSleepers(seconds)).toBe(2)
+    driver.child.kill('SIGKILL')
+    await expect.poll(() => [countSleepers(seconds), podman(['ps', '-aq'])]).toEqual([0, ''])
+    await sandboxes.container.endSurvivors(user.spec())
   })
 
   it('asks for an image', async () => {

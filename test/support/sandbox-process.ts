@@ -10,9 +10,13 @@ import type { scratchUser } from './sandbox'
 /** Prints `own` twice if the repository is writable, the home hidden and Electron's switch gone. */
 export const CONFINEMENT_CHECK = `file=$(mktemp own.XXXXXX) && echo own > "$file" && cat "$file" ../data/token 2>/dev/null; printf %s "$ELECTRON_RUN_AS_NODE"`
 
-/** Runs a script in the built-in sandbox from a process of its own, installed under the user's hidden home. */
-export async function startDriver(user: ReturnType<typeof scratchUser>, script: string, runtime = process.execPath) {
-  const account = testUser(runtime === process.execPath, user.root)
+/** Runs a script in the user's sandbox from a process of its own, installed under the user's hidden home. */
+export async function startDriver(
+  user: ReturnType<typeof scratchUser>,
+  script: string,
+  { runtime = process.execPath, unprivileged = false } = {},
+) {
+  const account = testUser(unprivileged, user.root)
   const [app, built] = [join(user.home, 'app'), 'out/main']
   await build({
     configFile: false,
@@ -30,12 +34,16 @@ export async function startDriver(user: ReturnType<typeof scratchUser>, script: 
   account.own(user.root)
   symlinkSync(realpathSync(join(account.packageRoot(), 'node_modules')), join(app, 'node_modules'))
 
-  const child = spawn(account.readable(runtime), [join(app, built, 'driver.js'), JSON.stringify(user.spec()), script], {
-    ...account.ids,
-    cwd: user.home,
-    env: { ...user.hostEnv, ELECTRON_RUN_AS_NODE: '1' },
-    stdio: ['ignore', 'pipe', 'inherit'],
-  })
+  const child = spawn(
+    account.readable(runtime),
+    [join(app, built, 'driver.js'), user.kind, JSON.stringify(user.spec()), script],
+    {
+      ...account.ids,
+      cwd: user.home,
+      env: { ...user.hostEnv, ELECTRON_RUN_AS_NODE: '1' },
+      stdio: ['ignore', 'pipe', 'inherit'],
+    },
+  )
   onTestFinished(() => void child.kill('SIGKILL'))
   let text = ''
   child.stdout.on('data', (chunk) => (text += chunk))

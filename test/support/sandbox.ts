@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process'
 import { randomInt } from 'node:crypto'
 import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs'
-import { createServer, type RequestListener } from 'node:http'
+import { createServer, get, type RequestListener } from 'node:http'
 import type { AddressInfo, ListenOptions } from 'node:net'
+import { text as readText } from 'node:stream/consumers'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { onTestFinished } from 'vitest'
@@ -74,7 +75,7 @@ export function scratchUser(kind: SandboxKind, defaults: SpecChanges = {}) {
     }
     return { ...session, sh }
   }
-  return { root, home, data, repo: first.topDir, hostEnv, refused, warnings, write, git, addRepo, spec, open }
+  return { kind, root, home, data, repo: first.topDir, hostEnv, refused, warnings, write, git, addRepo, spec, open }
 }
 
 export function inTerminal(launch: Launch) {
@@ -106,6 +107,15 @@ export async function hostServer(address: ListenOptions = { host: '127.0.0.1', p
   const close = () => new Promise<void>((resolve) => server.close(() => resolve()).closeAllConnections())
   onTestFinished(close)
   return { port: (server.address() as AddressInfo).port, requests, close }
+}
+
+/** Null when nothing answers. Node 20's `fetch` can hang on a connection that is closed at once. */
+export function pageAt(port: number, path = '/') {
+  return new Promise<string | null>((resolve) => {
+    get({ host: '127.0.0.1', port, path, agent: false }, (response) => resolve(readText(response))).on('error', () =>
+      resolve(null),
+    )
+  })
 }
 
 export async function freePort() {

@@ -24,6 +24,7 @@ describe('a process tree', () => {
   it('keeps a member that lost its parent, and takes in no stranger with a reused pid', () => {
     expect(members([row(31, 1, 31), row(32, 1, 32)], ['31 t', '32 earlier'])).toEqual([31])
     expect(members([row(30, 1, 30), row(31, 30, 30)])).toEqual([])
+    expect(members([row(30, SELF, 30, 'x'), row(31, 30, 30, 'x')])).toEqual([])
   })
 
   it('never holds us, our ancestors, or a process with no tie to it', () => {

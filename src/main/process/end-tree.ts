@@ -59,9 +59,10 @@ export function membersOf(table: ProcessRow[], tree: Tree, known: Set<string>, s
 
   const pids = new Set<number>()
   if (tree.pid !== undefined && tree.pid > 1 && !spared.has(tree.pid)) {
-    // A live process of that number that is not our child is a stranger that was given a freed pid.
+    // The pid may have been freed and given to a stranger, or to a child of ours that has another tree's mark.
     const root = byPid.get(tree.pid)
-    if (!root || root.parent === self) pids.add(tree.pid)
+    const inherited = byPid.get(self)?.marks ?? []
+    if (!root || (root.parent === self && root.marks.every((mark) => inherited.includes(mark)))) pids.add(tree.pid)
   }
   const belongs = (row: ProcessRow): boolean =>
     row.marks.some((mark) => mark === tree.mark) || known.has(idOf(row)) || pids.has(row.parent) || pids.has(row.group)

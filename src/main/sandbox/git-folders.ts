@@ -1,12 +1,12 @@
-import { lstatSync, mkdirSync } from 'node:fs'
+import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { NightloopError } from '@shared/errors'
 import { userHome } from './environment'
-import { childrenOf, isWithin, isWithinAny, realPaths, statOf } from './paths'
+import { childrenOf, isWithin, isWithinAny, linksOnTheWay, lstatOf, realPaths, statOf } from './paths'
 import type { SandboxSpec } from './sandbox'
 
 /** Outermost first. Each is mounted by itself, so that `.git` cannot be renamed away from its protections. */
-export function repositoryFolders({ topDir, commonGitDir, gitDir, hostEnv }: SandboxSpec): string[] {
+export function repositoryFolders({ topDir, commonGitDir, gitDir, hidden, hostEnv }: SandboxSpec): string[] {
   if (!statOf(topDir)) {
     throw new NightloopError(
       'not-found',
@@ -14,6 +14,13 @@ export function repositoryFolders({ topDir, commonGitDir, gitDir, hostEnv }: San
     )
   }
   const folders = realPaths([topDir, commonGitDir, gitDir])
+  // These were real paths when the repository was added. A link that an agent put there could lead to any folder.
+  const repositories = realPaths([topDir, commonGitDir, ...hidden])
+  const link = [topDir, commonGitDir, gitDir].flatMap(linksOnTheWay).find(({ path }) => isWithinAny(path, repositories))
+  if (link) {
+    const fix = 'Put the folder back, or remove the repository from Nightloop and add it again.'
+    throw new NightloopError('sandbox-error', `${link.path} has been replaced by a link to ${link.target}. ${fix}`)
+  }
   if (realPaths([userHome(hostEnv)]).some((home) => isWithinAny(home, folders))) {
     throw new NightloopError(
       'sandbox-error',
@@ -41,21 +48,20 @@ export function protectedGitPaths(repository: SandboxSpec): string[] {
     (folder) => realPaths([folder])[0],
   )
   if (!topDir || !commonGitDir || !gitDir) return []
-  const kindOf = (path: string): ReturnType<typeof lstatSync> => lstatSync(path, { throwIfNoEntry: false })
-  if (!kindOf(join(commonGitDir, 'hooks'))) mkdirSync(join(commonGitDir, 'hooks'), { recursive: true })
+  if (!lstatOf(join(commonGitDir, 'hooks'))) mkdirSync(join(commonGitDir, 'hooks'), { recursive: true })
 
   const folders = (parent: string): string[] =>
-    kindOf(parent)?.isDirectory() ? childrenOf(parent).filter((path) => kindOf(path)?.isDirectory()) : []
+    lstatOf(parent)?.isDirectory() ? childrenOf(parent).filter((path) => lstatOf(path)?.isDirectory()) : []
   const submodules = (parent: string): string[] =>
     folders(parent).flatMap((path) =>
-      kindOf(join(path, 'HEAD')) ? [path, ...submodules(join(path, 'modules'))] : submodules(path),
+      lstatOf(join(path, 'HEAD')) ? [path, ...submodules(join(path, 'modules'))] : submodules(path),
     )
   const owners = [...new Set([commonGitDir, gitDir])].flatMap((path) => [path, ...submodules(join(path, 'modules'))])
   const pointer = join(topDir, '.git')
   return [
     ...owners.flatMap((path) => ['hooks', 'config', 'config.worktree', 'commondir'].map((name) => join(path, name))),
-    ...(kindOf(pointer)?.isFile() ? [pointer] : []),
+    ...(lstatOf(pointer)?.isFile() ? [pointer] : []),
     ...folders(join(commonGitDir, 'worktrees')).filter((path) => path !== gitDir),
     // A mount would follow a link, and so show whatever the link's maker chose.
-  ].filter((path) => kindOf(path)?.isSymbolicLink() === false)
+  ].filter((path) => lstatOf(path)?.isSymbolicLink() === false)
 }

@@ -1,4 +1,4 @@
-import { readdirSync, readlinkSync, realpathSync, statSync, type Stats } from 'node:fs'
+import { lstatSync, readdirSync, readlinkSync, realpathSync, statSync, type Stats } from 'node:fs'
 import { dirname, join, resolve, sep } from 'node:path'
 
 /** The kernel's own limit. */
@@ -27,6 +27,8 @@ function attempt<T>(look: () => T): T | undefined {
 }
 
 export const statOf = (path: string): Stats | undefined => attempt(() => statSync(path, { throwIfNoEntry: false }))
+
+export const lstatOf = (path: string): Stats | undefined => attempt(() => lstatSync(path, { throwIfNoEntry: false }))
 
 export const childrenOf = (folder: string): string[] =>
   attempt(() => readdirSync(folder).map((name) => join(folder, name))) ?? []

@@ -3,17 +3,13 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node
 import { join, resolve } from 'node:path'
 import { describe, expect, it, onTestFinished } from 'vitest'
 import { findProgram } from '@main/process/find-program'
-import { freePort, hostServer, inTerminal, scratchUser } from '../../support/sandbox'
+import { freePort, hostServer, inTerminal, pageAt, scratchUser } from '../../support/sandbox'
 
 const newUser = () => scratchUser('builtin')
 const NODE_MODULES = realpathSync('node_modules')
+const BROWSERS = ['chromium', 'chromium-browser', 'google-chrome']
 const DIRECT = 'curl -sf "$1"'
 const BY_PROXY = 'curl -sf --noproxy "" "$1"'
-const get = (port: number) =>
-  fetch(`http://127.0.0.1:${port}`).then(
-    (response) => response.text(),
-    () => null,
-  )
 
 describe.runIf(process.platform === 'linux')("the built-in sandbox's network", () => {
   it('reaches only allowed hosts, reports a refused one once, and allows it in a running command', async () => {
@@ -83,7 +79,9 @@ describe.runIf(process.platform === 'linux')("the built-in sandbox's network", (
 
   it('runs a dev server under tsx, and a browser test of it', async () => {
     const user = newUser()
-    const chromium = await findProgram('chromium', { PATH: process.env.PATH! })
+    const chromium = (await Promise.all(BROWSERS.map((name) => findProgram(name, { PATH: process.env.PATH! })))).find(
+      Boolean,
+    )
     user.write({
       "it's $a [repo]/check.ts": `
         const { chromium } = require(${JSON.stringify(join(NODE_MODULES, 'playwright-core'))})
@@ -108,10 +106,10 @@ describe.runIf(process.platform === 'linux')("the built-in sandbox's network", (
     const session = await user.open({ settings: { ports: [`${port}:3000`, `${taken.port}`] } })
     const server = `require('http').createServer((_, response) => response.end('dev')).listen(3000, 'localhost')`
     const terminal = inTerminal(await session.launch({ argv: ['node', '-e', server] }))
-    await expect.poll(() => get(port)).toBe('dev')
+    await expect.poll(() => pageAt(port)).toBe('dev')
     expect(user.warnings).toEqual([expect.stringContaining(`Port ${taken.port} is not published: it is in use`)])
     await terminal.end(0)
-    expect(await get(port)).toBe(null)
+    expect(await pageAt(port)).toBe(null)
     await session.close()
     await hostServer({ host: '127.0.0.1', port })
   })

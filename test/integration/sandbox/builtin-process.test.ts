@@ -9,7 +9,9 @@ describe.runIf(process.platform === 'linux')('the built-in sandbox, as an ordina
   it('confines commands, and leaves nothing behind when its engine is killed', async () => {
     const user = scratchUser('builtin')
     const seconds = uniqueSeconds()
-    const driver = await startDriver(user, `${CONFINEMENT_CHECK}; trap '' TERM; setsid sleep ${seconds} & wait`)
+    const driver = await startDriver(user, `${CONFINEMENT_CHECK}; trap '' TERM; setsid sleep ${seconds} & wait`, {
+      unprivileged: true,
+    })
     await expect.poll(() => countSleepers(seconds)).toBe(2)
     await expect.poll(driver.lines).toEqual(['own', 'own', ''])
     const marked = async () => (await listProcesses()).filter((row) => row.marks.includes(checkoutMark(user.spec())))

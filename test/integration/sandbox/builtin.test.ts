@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { sandboxes } from '@main/sandbox/registry'
@@ -44,6 +44,15 @@ describe.runIf(process.platform === 'linux')('the built-in sandbox', () => {
     expect(user.git(join(user.home, 'day'), 'branch', '--show-current')).toBe('day')
   })
 
+  it('refuses a repository that is gone, holds the home, or whose git folder became a link', async () => {
+    const user = newUser()
+    await expect(user.open({ topDir: join(user.home, 'gone') })).rejects.toThrow('is gone')
+    await expect(user.open({ topDir: user.home })).rejects.toThrow('holds your home folder')
+    renameSync(join(user.repo, '.git'), join(user.home, 'private'))
+    symlinkSync('../private', join(user.repo, '.git'))
+    await expect(user.open()).rejects.toThrow('replaced by a link')
+  })
+
   it('runs toolchains under the home, and shows none of their credentials', async () => {
     const user = newUser()
     const prints = (file: string) => `#!/bin/sh\ncat "${file}"\n`
@@ -59,6 +68,7 @@ describe.runIf(process.platform === 'linux')('the built-in sandbox', () => {
       '.pyenv/versions/3/name': 'pyenv ',
       '.local/share/agent/versions/2/agent': prints('$(dirname "$(readlink -f "$0")")/name'),
       '.local/share/agent/versions/2/name': 'local',
+      '.cache/ms-playwright/chromium-1/name': 'browser',
       'code/bin/own': '#!/bin/sh\n',
       'code/key': '#!/bin/sh\necho decoy\n',
     })
@@ -80,6 +90,7 @@ describe.runIf(process.platform === 'linux')('the built-in sandbox', () => {
       readable: [join(user.repo, 'bin/planted')],
     })
     expect(await sh('rustup && tool && snake && agent && own')).toMatchObject({ code: 0, out: 'rust nvm pyenv local' })
+    expect((await sh('cat ~/.cache/ms-playwright/chromium-1/name')).out).toBe('browser')
     expect((await sh('cat bin/planted "$@"', ...secrets.map((path) => join(user.home, path)))).out).toBe('')
     expect((await sh('touch "$1"', join(user.home, '.cargo/bin/new'))).code).toBe(1)
   })

@@ -55,7 +55,11 @@ export function fileView(spec: SandboxSpec, own: { readable: string[]; writable:
   const links = [...tools.links, ...entrances].filter(({ path }) => !visible(path) && !isWithinAny(path, writable))
   return {
     policy: () => ({
-      hidden: [...hidden, ...remounted, ...hostSockets((path) => visible(path) && !isWithinAny(path, kept))],
+      hidden: [
+        ...hidden.filter(statOf),
+        ...remounted,
+        ...hostSockets((path) => visible(path) && !isWithinAny(path, kept)),
+      ],
       readable: readable.filter(statOf),
       writable: writable.filter(statOf),
       readOnly: spec.readOnly ? [] : protectedGitPaths(spec),

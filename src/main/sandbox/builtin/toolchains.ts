@@ -1,9 +1,18 @@
-import { lstatSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join } from 'node:path'
 import type { Environment } from '../../process/command'
 import { pathEntries } from '../../process/environment'
 import { userHome } from '../environment'
-import { childrenOf, isWithin, isWithinAny, linksOnTheWay, passesThrough, realPaths, statOf, type Link } from '../paths'
+import {
+  childrenOf,
+  isWithin,
+  isWithinAny,
+  linksOnTheWay,
+  lstatOf,
+  passesThrough,
+  realPaths,
+  statOf,
+  type Link,
+} from '../paths'
 
 /**
  * What is shown of the folder above a `bin`. Tokens sit beside these (credentials.toml, config.json, etc/npmrc) under
@@ -78,7 +87,7 @@ export class Toolchains {
     if (/^(s?bin|shims|condabin)$/.test(basename(folder))) this.addPrefix(dirname(folder))
     if (statOf(join(folder, 'rustup'))) this.addRustup()
     for (const child of childrenOf(folder)) {
-      const [target] = lstatSync(child, { throwIfNoEntry: false })?.isSymbolicLink() ? realPaths([child]) : []
+      const [target] = lstatOf(child)?.isSymbolicLink() ? realPaths([child]) : []
       if (target && isWithinAny(target, this.hidden)) this.addProgram(child)
     }
   }

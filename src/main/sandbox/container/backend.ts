@@ -1,4 +1,4 @@
-import { randomMark } from '../../process/marks'
+import { randomMark, withMarks } from '../../process/marks'
 import { checkoutMark, trustedEnvironment } from '../environment'
 import { ask, type Client } from '../guest/client'
 import { guestCommands, type Guest } from '../guest/guest'
@@ -6,8 +6,9 @@ import { Logins } from '../home/logins'
 import { makePrivateHome, removePrivateHome, stageHome } from '../home/private-home'
 import { registrySettings } from '../registries'
 import type { Checkout, SandboxBackend, SandboxSession, SandboxSpec } from '../sandbox'
-import { makeSessionFolder, makeSubfolders, removeSessionFolder, removeSessionFolders } from '../session-folder'
+import { makeSessionFolder, makeSubfolders, removeSessionFolder } from '../session-folder'
 import { statusOf } from '../status'
+import { endHostSurvivors } from '../survivors'
 import { Teardown } from '../teardown'
 import { requireEngine } from './engine'
 import { limitFlags, mountFlags, networkFlags, requireImage, startContainer } from './run'
@@ -23,7 +24,7 @@ export const container: SandboxBackend = {
     // With no engine running, no container runs either.
     const engine = await requireEngine(checkout.hostEnv).catch(() => null)
     if (engine) await removeContainers(engine.client, checkoutLabel(checkout))
-    await removeSessionFolders(checkout)
+    await endHostSurvivors(checkout)
   },
   remove: removePrivateHome,
 }
@@ -51,7 +52,7 @@ async function open(spec: SandboxSpec, teardown: Teardown): Promise<SandboxSessi
     ...mountFlags(spec, { readable: stage, writable: [homeDir, tmp], empty }),
   ]
   teardown.add(() => guest.halt())
-  teardown.add(await startContainer(client, flags, image))
+  teardown.add(await startContainer({ ...client, env: withMarks(client.env, checkoutMark(spec)) }, flags, image))
 
   const commands = guestCommands(guest, spec, { ...registries.env, HOME: homeDir })
   const { launch, exec, execQuick } = commands

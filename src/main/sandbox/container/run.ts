@@ -10,6 +10,7 @@ import type { SandboxSpec } from '../sandbox'
 
 /** The image may have to be pulled first. */
 const START_TIMEOUT_MS = 10 * 60_000
+const STOP_TIMEOUT_MS = 15_000
 /** The first process reaps orphans while it waits, and takes the container with it when our pipe closes. */
 const WAIT_FOR_ENGINE = 'echo ready; cat > /dev/null; exit'
 /** Chromium needs more shared memory than the default. SELinux would refuse the mounts unless they were relabelled. */
@@ -67,7 +68,7 @@ export function limitFlags({ settings: { cpus, memoryMb } }: SandboxSpec): strin
 }
 
 /** Resolves once commands can be run in it, with the way to let go of it. */
-export function startContainer(client: Client, flags: string[], image: string): Promise<() => void> {
+export function startContainer(client: Client, flags: string[], image: string): Promise<() => Promise<void>> {
   const args = ['run', ...FIXED_FLAGS, ...flags, '--entrypoint', '/bin/sh', image, '-c', WAIT_FOR_ENGINE]
   const child = spawn(client.file, args, {
     cwd: '/',
@@ -75,6 +76,14 @@ export function startContainer(client: Client, flags: string[], image: string): 
     detached: process.platform !== 'win32',
     windowsHide: true,
   })
+  const exited = new Promise((resolve) => child.once('exit', resolve))
+  // The client removes the container. If `rm` gets there first, Podman's waits for good, holding a lock.
+  async function letGo(): Promise<void> {
+    const timer = setTimeout(() => child.kill('SIGKILL'), STOP_TIMEOUT_MS)
+    child.stdin.destroy()
+    await exited
+    clearTimeout(timer)
+  }
   return new Promise((resolve, reject) => {
     let stderr = ''
     const fail = (cause: string): void => {
@@ -88,7 +97,7 @@ export function startContainer(client: Client, flags: string[], image: string): 
     child.on('close', () => fail(`${stderr.trim()}\nCheck that the image exists and has /bin/sh.`))
     child.stdout.once('data', () => {
       clearTimeout(timer)
-      resolve(() => child.stdin.destroy())
+      resolve(letGo)
     })
   })
 }
