@@ -11,11 +11,15 @@ export const DAY_MS = 24 * HOUR_MS
 /** An ISO string or epoch milliseconds. */
 type Moment = string | number
 
-const clock = new Intl.DateTimeFormat('en-GB', { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' })
-const day = new Intl.DateTimeFormat('en-GB', { day: 'numeric', month: 'short' })
-const dayAndYear = new Intl.DateTimeFormat('en-GB', { day: 'numeric', month: 'short', year: 'numeric' })
-const dollars = new Intl.NumberFormat('en-US', { style: 'currency', currency: 'USD' })
-const compact = new Intl.NumberFormat('en-US', { notation: 'compact' })
+/** Making a formatter is slow, and most commands need few or none. */
+function lazily<T>(make: () => T): () => T {
+  let made: T | undefined
+  return () => (made ??= make())
+}
+
+const day = lazily(() => new Intl.DateTimeFormat('en-GB', { day: 'numeric', month: 'short' }))
+const dollars = lazily(() => new Intl.NumberFormat('en-US', { style: 'currency', currency: 'USD' }))
+const compact = lazily(() => new Intl.NumberFormat('en-US', { notation: 'compact' }))
 
 const DURATION_UNITS = [
   { name: 'd', ms: DAY_MS, partName: 'h', partMs: HOUR_MS },
@@ -40,7 +44,7 @@ export function formatRoughDuration(ms: number): string {
 
 /** The local time of day: "22:30". */
 export function formatClock(at: Moment): string {
-  return clock.format(new Date(at))
+  return new Date(at).toTimeString().slice(0, 'HH:MM'.length)
 }
 
 /** Local: "22:30" today, "24 Dec 22:30" on another day, with the year when that differs too. */
@@ -49,7 +53,8 @@ export function formatTime(at: Moment | null, now = Date.now()): string {
   const date = new Date(at)
   const today = new Date(now)
   if (date.toDateString() === today.toDateString()) return formatClock(at)
-  return `${(date.getFullYear() === today.getFullYear() ? day : dayAndYear).format(date)} ${formatClock(at)}`
+  const year = date.getFullYear() === today.getFullYear() ? '' : ` ${date.getFullYear()}`
+  return `${day().format(date)}${year} ${formatClock(at)}`
 }
 
 /** "just now", "12 s ago", "6 min ago". */
@@ -60,13 +65,13 @@ export function formatAgo(at: Moment, now = Date.now()): string {
 
 export function formatUsd(usd: number | null): string {
   if (usd === null) return UNKNOWN
-  return usd > 0 && usd < 0.005 ? '<$0.01' : dollars.format(usd)
+  return usd > 0 && usd < 0.005 ? '<$0.01' : dollars().format(usd)
 }
 
 /** "212k tokens", "1.2M tokens". */
 export function formatTokens(tokens: number | null): string {
   if (tokens === null) return UNKNOWN
-  return `${compact.format(tokens).replace('K', 'k')} ${tokens === 1 ? 'token' : 'tokens'}`
+  return `${compact().format(tokens).replace('K', 'k')} ${tokens === 1 ? 'token' : 'tokens'}`
 }
 
 /** Dollars where the agent reports them, or else tokens. */

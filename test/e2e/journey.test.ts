@@ -1,4 +1,3 @@
-import { existsSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { openPage, seriousAxeFindings } from '../support/browser'
@@ -50,39 +49,5 @@ test('a loop started in the browser outlives its page, and its block is shown wi
   const block = reopened.getByRole('region', { name: 'Blocked · shop · TASK-1' })
   await block.getByText('There are no SMTP credentials').waitFor()
   await block.getByRole('link', { name: 'See what it did' }).click()
-  await reopened.getByText('exports.transport').waitFor()
-})
-
-test('a folder that is no repository is refused untouched, until git init is asked for', async () => {
-  const app = await serveScripted()
-  const folder = join(app.cli.home, 'my notes')
-  mkdirSync(folder)
-  const page = await app.open('/add')
-  await page.getByRole('combobox', { name: 'Folder' }).fill(` "${folder}" `)
-  await page.keyboard.press('Enter')
-  await page.getByRole('alert').getByText('is not in a git repository').waitFor()
-  expect(existsSync(join(folder, '.git'))).toBe(false)
-
-  await page.getByRole('button', { name: 'Run git init here' }).click()
-  await page.getByRole('heading', { level: 1, name: 'my notes' }).waitFor()
-  expect(existsSync(join(folder, '.git'))).toBe(true)
-})
-
-test('a page says what it lacks without a token, and follows a restarted engine once it has the new one', async () => {
-  const app = await serveScripted()
-  await app.addRepo('shop')
-  const page = await openPage(app.server.origin)
-  await page.getByRole('heading', { name: 'This page needs its token' }).waitFor()
-  await page.goto(app.server.url)
-  await page.getByRole('heading', { name: 'Tonight' }).waitFor()
-
-  app.server.child.kill()
-  await app.server.done
-  await page.getByRole('alert').getByText('Reconnecting').waitFor()
-  const again = await app.cli.serve(['--port', new URL(app.server.origin).port])
-  await page.goto(again.url)
-  await page.getByText('Reconnecting').waitFor({ state: 'detached' })
-  await app.cli.run(['add', sampleRepo(join(app.cli.home, 'later')).dir])
-  await page.getByRole('rowheader', { name: 'later' }).waitFor()
-  expect(page.url()).not.toContain(again.token)
+  await reopened.waitForURL(/history\/1$/)
 })

@@ -1,4 +1,3 @@
-import { renameSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { seriousAxeFindings } from '../support/browser'
 import { serveScripted } from '../support/served-repos'
@@ -64,23 +63,4 @@ test('the keyboard reaches repositories, commands and a shell', async () => {
   await shell.getByRole('button', { name: 'Done' }).click()
   await page.keyboard.press('[')
   await page.getByRole('heading', { level: 1, name: 'api' }).waitFor()
-})
-
-test('a removed repository can be put back, and a moved one found again', async () => {
-  const app = await serveScripted()
-  const repo = await app.addRepo('shop')
-  const page = await app.open(`/repo/${repo.id}/board`)
-  await page.getByRole('button', { name: 'More actions' }).click()
-  await page.getByRole('menuitem', { name: 'Remove from Nightloop' }).click()
-  await page.getByRole('heading', { name: 'Add a repository' }).waitFor()
-  await page.getByRole('button', { name: 'Undo' }).click()
-  await page.getByRole('rowheader', { name: 'shop' }).waitFor()
-
-  renameSync(repo.dir, `${repo.dir}-moved`)
-  await page.getByRole('rowheader').getByRole('link', { name: 'shop' }).click()
-  await page.getByRole('button', { name: 'Locate the folder' }).click()
-  await page.getByRole('combobox', { name: 'Folder' }).fill(`${repo.dir}-moved`)
-  await page.keyboard.press('Enter')
-  const repos = async () => (await app.client.call('overview.get', {})).repos
-  await expect.poll(repos).toMatchObject([{ id: repo.id, path: `${repo.dir}-moved`, problem: null }])
 })

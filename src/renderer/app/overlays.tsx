@@ -2,6 +2,7 @@ import { lazy, Suspense, useEffect, type ReactElement } from 'react'
 import { desktop } from '../client'
 import { useConsoles } from '../features/consoles/store'
 import { useFolderDrop } from '../features/first-run/use-folder-drop'
+import { useBrowserNotices } from '../features/notices/browser-notices'
 import { Palette } from '../features/palette/palette'
 import { useShortcuts } from '../features/palette/shortcuts'
 import { ShortcutsDialog } from '../features/palette/shortcuts-dialog'
@@ -24,8 +25,9 @@ const DESKTOP_COMMANDS = { palette: openPalette, 'start-all': openStart, preflig
 export function Overlays(): ReactElement {
   useShortcuts()
   useFolderDrop()
+  useBrowserNotices()
   useEffect(() => desktop?.onNavigate((route) => navigate(route)), [])
-  useEffect(() => desktop?.onCommand((command) => DESKTOP_COMMANDS[command]()), [])
+  useEffect(() => desktop?.onCommand((command, repoId) => DESKTOP_COMMANDS[command](repoId)), [])
   const start = useStartDialog((state) => state.open)
   const preflight = usePreflightDialog((state) => state.open)
   const repoDialog = useRepoDialog((state) => state.open)

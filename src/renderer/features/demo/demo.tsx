@@ -18,7 +18,7 @@ export function DemoOffer(): ReactElement {
     </Button>
   )
   return (
-    <Callout icon={Clapperboard} title="See a night in a minute or two" actions={button}>
+    <Callout icon={Clapperboard} title="See a night in a minute" actions={button}>
       <span className="dim">
         A scripted agent edits, tests and commits in sample repositories. No account, network or cost.
       </span>

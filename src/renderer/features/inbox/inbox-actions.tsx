@@ -61,6 +61,7 @@ function Answer({ item }: { item: InboxItem }): ReactElement {
 /** What the user can do about an item, by its kind. */
 export function InboxActions({ item }: { item: InboxItem }): ReactElement {
   const { id, agent } = item
+  const isRunning = Boolean(useRepo(item.repoId)?.run)
   const dismiss = (): Promise<void> => client.call('inbox.dismiss', { id })
   const retry = (): Promise<void> => client.call('inbox.retry', { id })
   switch (item.kind) {
@@ -71,9 +72,11 @@ export function InboxActions({ item }: { item: InboxItem }): ReactElement {
     case 'host':
       return (
         <Row>
-          <ActionButton variant="primary" perform={() => client.call('inbox.allowHost', { id, always: false })}>
-            Allow once
-          </ActionButton>
+          {isRunning && (
+            <ActionButton variant="primary" perform={() => client.call('inbox.allowHost', { id, always: false })}>
+              Allow once
+            </ActionButton>
+          )}
           <ActionButton perform={() => client.call('inbox.allowHost', { id, always: true })}>Always allow</ActionButton>
           <ActionButton perform={dismiss}>Keep refusing</ActionButton>
         </Row>

@@ -2,10 +2,10 @@ import { RotateCw } from 'lucide-react'
 import { useState, type ReactElement } from 'react'
 import { useOverview } from '../../client'
 import { Button, Checkbox, Dialog } from '../../ui'
+import { TestNotice } from '../notices/test-notice'
 import styles from './findings.module.css'
 import { RepoFindings } from './repo-findings'
 import { closePreflight } from './store'
-import { TestNotice } from './test-notice'
 import { usePreflights } from './use-preflights'
 
 /** For one repository, or with no id for all. */

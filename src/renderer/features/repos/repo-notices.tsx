@@ -7,12 +7,12 @@ import type { RepoStatus } from '@shared/model/status'
 import { routes } from '@shared/routes'
 import { useOverview } from '../../client'
 import { withQuery } from '../../router'
-import { Button, Callout, IconButton, LinkButton, repoLook, useDraft, type Tone } from '../../ui'
+import { Button, Callout, IconButton, LinkButton, repoLook, type Tone } from '../../ui'
 import { openLogin } from '../consoles/store'
 import { InboxList } from '../inbox/inbox-list'
 import { openPreflight } from '../preflight/store'
 import styles from './repo-notices.module.css'
-import { openRepoDialog } from './store'
+import { openRepoDialog, useHiddenEndings } from './store'
 
 const TONES: Partial<Record<Outcome, Tone>> = {
   stopped: 'neutral',
@@ -62,8 +62,8 @@ function NextStep({ repo, outcome }: { repo: RepoStatus; outcome: Outcome }): Re
 
 /** Why the last run ended, until the user closes it or the next run begins. */
 function LastEnding({ repo }: { repo: RepoStatus }): ReactElement | null {
-  const [seenAt, setSeenAt] = useDraft(`ending-seen:${repo.id}`, '')
-  if (repo.run || !repo.lastEnding || repo.lastEnding.at === seenAt) return null
+  const hiddenAt = useHiddenEndings((hidden) => hidden[repo.id])
+  if (repo.run || !repo.lastEnding || repo.lastEnding.at === hiddenAt) return null
   const { outcome, message, iterations, at } = repo.lastEnding
   const tone = outcome === 'complete' ? repoLook(repo).tone : (TONES[outcome] ?? 'attention')
   const title = (
@@ -77,7 +77,7 @@ function LastEnding({ repo }: { repo: RepoStatus }): ReactElement | null {
   const actions = (
     <>
       <NextStep repo={repo} outcome={outcome} />
-      <IconButton size="sm" icon={X} label="Hide this" onPress={() => setSeenAt(at)} />
+      <IconButton size="sm" icon={X} label="Hide this" onPress={() => useHiddenEndings.setState({ [repo.id]: at })} />
     </>
   )
   return (

@@ -1,4 +1,5 @@
 import { create } from 'zustand'
+import { persist } from 'zustand/middleware'
 
 export interface RepoDialog {
   kind: 'worktree' | 'relocate'
@@ -14,3 +15,6 @@ export function openRepoDialog(kind: RepoDialog['kind'], repoId: string): void {
 export function closeRepoDialog(): void {
   useRepoDialog.setState({ open: null })
 }
+
+/** By repository, the time of the last ending that the user closed. */
+export const useHiddenEndings = create<Record<string, string>>()(persist(() => ({}), { name: 'nightloop.endings' }))

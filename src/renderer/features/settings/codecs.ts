@@ -10,9 +10,11 @@ export interface Codec<T> {
 }
 
 const MULTIPLES: Record<string, number> = { '': 1, k: 1e3, m: 1e6 }
+const GROUPED_IN_THOUSANDS = /^[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/
 
 function parseNumber(text: string): number {
-  const plain = text.normalize('NFKC').replace(/,(?=\d{3}(\D|$))/g, '')
+  const typed = text.normalize('NFKC')
+  const plain = GROUPED_IN_THOUSANDS.test(typed) ? typed.replaceAll(',', '') : typed
   if (/\d,\d/.test(plain)) throw new Error('Use a point for decimals, such as 2.5.')
   if (!/^-?(\d+\.?\d*|\.\d+)$/.test(plain)) throw new Error('Type a number.')
   return Number(plain)

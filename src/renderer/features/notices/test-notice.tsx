@@ -1,12 +1,16 @@
 import { Bell } from 'lucide-react'
 import { useState, type ReactElement } from 'react'
 import type { CallOutput } from '@shared/contract'
-import { client, useAction } from '../../client'
+import { client, desktop, useAction } from '../../client'
 import { Button, Callout } from '../../ui'
+import { askToNotify } from './browser-notices'
 
 export function TestNotice(): ReactElement {
   const [results, setResults] = useState<CallOutput<'notices.test'> | null>(null)
-  const test = useAction(async () => setResults(await client.call('notices.test', {})))
+  const test = useAction(async () => {
+    await askToNotify()
+    setResults(await client.call('notices.test', {}))
+  })
   const button = (
     <Button size="sm" isPending={test.pending} onPress={() => test.run()}>
       Send a test notification
@@ -21,7 +25,7 @@ export function TestNotice(): ReactElement {
     >
       {results
         ? 'Sent. If you saw nothing, check your system’s notification and focus settings.'
-        : 'Make sure that a question would reach you.'}
+        : `Make sure that a question would reach you.${desktop ? '' : ' A browser notifies only while this page is open; a webhook always does.'}`}
       {results?.map(({ target, problem }, index) => (
         <p key={index} className="dim">
           {target}: {problem ?? 'delivered'}

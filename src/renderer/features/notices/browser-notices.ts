@@ -1,0 +1,32 @@
+import { useEffect } from 'react'
+import type { Notice } from '@shared/model/inbox'
+import { desktop, follow } from '../../client'
+import { useEngine } from '../../client/overview'
+import { navigate } from '../../router'
+import { toast } from '../../ui'
+
+/** The desktop app notifies by itself, and a phone's browser lets only installed apps do so. */
+const browserNotifies = !desktop && 'Notification' in window && !matchMedia('(pointer: coarse)').matches
+
+/** Browsers ask the user only in answer to a click or a key. */
+export async function askToNotify(): Promise<void> {
+  if (browserNotifies) await Notification.requestPermission()
+}
+
+function show({ id, title, body, route }: Notice): void {
+  if (!browserNotifies || Notification.permission !== 'granted') return toast(`${title}\n${body}`)
+  // The tag lets several open tabs make one notification.
+  new Notification(title, { body, tag: id }).addEventListener('click', () => {
+    window.focus()
+    navigate(route)
+  })
+}
+
+/** In a browser, does the work of the tray: a notification for each notice, and the inbox's count in the tab's title. */
+export function useBrowserNotices(): void {
+  const waiting = useEngine((state) => state.overview?.inbox.length)
+  useEffect(() => (desktop ? undefined : follow('notices', {}, show)), [])
+  useEffect(() => {
+    if (!desktop) document.title = waiting ? `(${waiting}) Nightloop` : 'Nightloop'
+  }, [waiting])
+}
