@@ -17,6 +17,7 @@ const KEYS = {
   'Alt ↑ ↓': 'Move up or down',
   u: 'Move to the top',
   h: 'Hold or release',
+  a: 'Let the loop try a parked task again',
   x: 'Mark done, or reopen',
   d: 'Duplicate',
   p: 'Split into parts',
@@ -81,17 +82,17 @@ export function BoardDialogs(): ReactElement | null {
       return <NewTaskSheet onClose={close} />
     case 'list':
       return <AddListDialog pasted={dialog.pasted} onClose={close} />
-    case 'split': {
-      const card = cards.find(({ id }) => id === dialog.id)
-      return card ? <SplitDialog card={card} onClose={close} /> : null
-    }
     case 'reset':
       return <ResetDialog onClose={close} />
     case 'old-history':
       return <OldHistoryDialog onClose={close} />
     case 'keys':
       return <KeysDialog onClose={close} />
+    case 'split':
     case undefined:
-      return taskId === null ? null : <TaskSheet key={taskId} id={taskId} onClose={() => openTask(repoId, null)} />
+      break
   }
+  const toSplit = dialog && cards.find(({ id }) => id === dialog.id)
+  if (toSplit) return <SplitDialog card={toSplit} onClose={close} />
+  return taskId === null ? null : <TaskSheet key={taskId} id={taskId} onClose={() => openTask(repoId, null)} />
 }

@@ -8,7 +8,7 @@ import { moveTasks, openTask } from './plan-edits'
 import { TaskCard } from './task-card'
 import { commandsFor } from './task-commands'
 
-const LAYOUT = { estimatedRowHeight: 84, gap: 8, padding: 4, dropIndicatorThickness: 2 }
+const LAYOUT = { estimatedRowHeight: 61, gap: 6, padding: 4, dropIndicatorThickness: 2 }
 
 /** Its name says where the card comes from, which is all that a column can see of a drag before the drop. */
 const dragType = (column: ColumnId): string => `application/x-nightloop-task-${column}`

@@ -21,13 +21,17 @@ interface DependencyFieldProps {
 export function DependencyField({ taskId, ids, onChange }: DependencyFieldProps): ReactElement {
   const { tasks } = useBoard().plan
   const [query, setQuery] = useState('')
+  // The box starts afresh after each pick, since it closes only when it keeps a value.
+  const [picks, setPicks] = useState(0)
   const waiting = useMemo(() => new Set(taskId === null ? [] : dependantsOf(tasks, taskId)), [tasks, taskId])
   const suggestions = tasks
     .filter((task) => task.id !== taskId && !ids.includes(task.id) && !waiting.has(task))
     .filter((task) => `${task.id} ${task.title}`.toLowerCase().includes(query.trim().toLowerCase()))
     .slice(0, MAX_SUGGESTIONS)
   const add = (id: Aria.Key | null): void => {
-    if (id !== null) onChange([...ids, String(id)])
+    if (id === null) return
+    onChange([...ids, String(id)])
+    setPicks(picks + 1)
     setQuery('')
   }
   return (
@@ -49,6 +53,8 @@ export function DependencyField({ taskId, ids, onChange }: DependencyFieldProps)
         ))}
       </ul>
       <Aria.ComboBox
+        key={picks}
+        autoFocus={picks > 0}
         aria-label="Add a dependency"
         items={suggestions}
         inputValue={query}

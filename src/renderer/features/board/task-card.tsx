@@ -18,16 +18,13 @@ export function TaskCard({ card }: { card: Card }): ReactElement {
       data-column={column}
       data-resting={(column === 'next' && (record?.held || task.optional)) || undefined}
     >
-      <div className={styles.top}>
-        {shownId(id) && <span className={styles.id}>{id}</span>}
-        <span className="truncate">{task.section}</span>
-        {isNext && <Badge tone="running">Next</Badge>}
-        {task.optional && <Badge>Optional</Badge>}
-      </div>
       <div className={styles.title} dir="auto">
         {task.title}
       </div>
-      <div className={styles.status}>
+      <div className={styles.facts}>
+        {shownId(id) && <span className={styles.id}>{id}</span>}
+        {isNext && <Badge tone="running">Next</Badge>}
+        {task.optional && <Badge>Optional</Badge>}
         <TaskStatus card={card} />
       </div>
       <div className={styles.tools}>

@@ -1,4 +1,15 @@
-import { ArrowUpToLine, Check, Copy, type LucideIcon, Pause, Play, RotateCcw, Scissors, Trash2 } from 'lucide-react'
+import {
+  ArrowUpToLine,
+  Check,
+  Copy,
+  type LucideIcon,
+  Pause,
+  Play,
+  RotateCcw,
+  RotateCw,
+  Scissors,
+  Trash2,
+} from 'lucide-react'
 import { plural } from '@shared/format'
 import type { PlanEdit } from '@shared/model/plan'
 import { toastError } from '../../ui'
@@ -36,7 +47,11 @@ export function commandsFor({ repoId, cards: all }: BoardView, cards: Card[]): T
   const allDone = cards.every((card) => card.task.done)
   const held = cards.every((card) => card.record?.held)
 
+  const tryAgain = (): void => setForTasks({ repoId, ids, held: false })
   const whileOpen: TaskCommand[] = [
+    ...(cards.every((card) => card.record?.parked)
+      ? [{ label: 'Try again', icon: RotateCw, key: 'a', run: tryAgain }]
+      : []),
     { label: 'Move to top', icon: ArrowUpToLine, key: 'u', run: moveToTop },
     {
       label: held ? 'Release' : 'Hold',

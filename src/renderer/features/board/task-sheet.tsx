@@ -1,6 +1,5 @@
 import { GitMerge } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
-import { dotted } from '@shared/format'
 import type { TaskFields } from '@shared/model/plan'
 import { useAction } from '../../client'
 import { Button, Callout, Dialog, toast, useDraft } from '../../ui'
@@ -135,7 +134,7 @@ function Sheet({ draftKey, card, saved, notice, onClose }: SheetProps): ReactEle
     <Dialog
       size="sheet"
       title={card ? (shownId(card.id) ?? 'Task') : 'New task'}
-      description={dotted(card?.task.section, card?.task.specFile ?? plan.file)}
+      description={card?.task.specFile ?? plan.file}
       footer={footer}
       onClose={close}
       onSubmit={() => ready && !save.pending && save.run()}

@@ -91,6 +91,7 @@ export function TaskStatus({ card }: { card: Card }): ReactElement | null {
     task.criteria.length > 0 && plural(task.criteria.length, 'criterion', 'criteria'),
     task.steps.length > 0 && plural(task.steps.length, 'step'),
     record?.model,
+    !task.optional && task.section,
   )
   if (!mark && !facts) return null
   return (

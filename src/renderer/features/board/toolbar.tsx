@@ -65,8 +65,8 @@ function SelectionBar({ chosen }: { chosen: Card[] }): ReactElement {
   return (
     <div role="group" aria-label="Selected tasks" className={styles.selection}>
       <strong className="numeric">{chosen.length} selected</strong>
-      {commandsFor(view, chosen).map(({ label, icon, danger, run }) => (
-        <Button key={label} size="sm" variant={danger ? 'danger' : 'ghost'} icon={icon} onPress={run}>
+      {commandsFor(view, chosen).map(({ label, icon, run }) => (
+        <Button key={label} size="sm" variant="ghost" icon={icon} onPress={run}>
           {label}
         </Button>
       ))}
@@ -88,6 +88,7 @@ export function Toolbar({ board, shown }: { board: Board; shown: Card[] }): Reac
   const show = (dialog: BoardDialog) => (): void => changeBoard(repoId, { dialog })
   const chosen = shown.filter((card) => selected.has(card.id))
   const warned = cards.filter((card) => card.warnings.length > 0).length
+  if (chosen.length > 0) return <SelectionBar chosen={chosen} />
 
   return (
     <div className={styles.toolbar}>
@@ -151,7 +152,6 @@ export function Toolbar({ board, shown }: { board: Board; shown: Card[] }): Reac
           Reset all progress…
         </MenuItem>
       </Menu>
-      {chosen.length > 0 && <SelectionBar chosen={chosen} />}
     </div>
   )
 }
