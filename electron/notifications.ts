@@ -20,8 +20,6 @@ const FIX =
 interface Shown {
   notification: Notification
   inboxId: string | null
-  /** The overview can lag behind the notice, so an item counts as answered only after it has been seen open. */
-  seenOpen: boolean
 }
 
 interface Options {
@@ -35,6 +33,7 @@ export class Notifications {
   latestProblem: Promise<string | null> = Promise.resolve(null)
   /** A notification that is garbage collected no longer hears its click. */
   private readonly shown = new Map<string, Shown>()
+  private inboxIds = new Set<string>()
   private failureReported = false
 
   constructor(private readonly options: Options) {
@@ -61,7 +60,7 @@ export class Notifications {
     notification.on('reply', ({ reply }) => {
       if (inboxId !== null && reply.trim()) void this.answer(inboxId, reply)
     })
-    this.shown.set(id, { notification, inboxId, seenOpen: false })
+    this.shown.set(id, { notification, inboxId })
     for (const old of [...this.shown.keys()].slice(0, -MAX_KEPT)) this.shown.delete(old)
 
     this.latestProblem = display(notification)
@@ -78,12 +77,12 @@ export class Notifications {
 
   /** Takes back the notifications whose questions were dealt with elsewhere. */
   follow({ inbox }: Overview): void {
-    for (const [id, shown] of this.shown) {
-      if (inbox.some((item) => item.id === shown.inboxId)) shown.seenOpen = true
-      else if (shown.seenOpen) {
-        shown.notification.close()
-        this.shown.delete(id)
-      }
+    const before = this.inboxIds
+    this.inboxIds = new Set(inbox.map(({ id }) => id))
+    for (const [id, { notification, inboxId }] of this.shown) {
+      if (inboxId === null || !before.has(inboxId) || this.inboxIds.has(inboxId)) continue
+      notification.close()
+      this.shown.delete(id)
     }
   }
 

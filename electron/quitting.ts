@@ -1,5 +1,4 @@
 import { app, dialog, powerMonitor } from 'electron'
-import { onStopSignal } from '@main/host/stop-signals'
 import { plural } from '@shared/format'
 import type { EngineLink } from './engine-link'
 
@@ -30,8 +29,11 @@ export function guardQuit(engine: EngineLink, beforeExit: () => void): void {
     })
   })
   // Nobody is there to ask when the system ends the app.
-  onStopSignal(() => void leave())
   powerMonitor.on('shutdown', () => void leave())
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+    // Chromium took these signals over while starting, and Node takes one back only for its first listener.
+    process.removeAllListeners(signal).on(signal, () => void leave())
+  }
 }
 
 async function mayQuit(engine: EngineLink): Promise<boolean> {
