@@ -85,7 +85,7 @@ export function BoardDialogs(): ReactElement | null {
     case 'reset':
       return <ResetDialog onClose={close} />
     case 'old-history':
-      return <OldHistoryDialog onClose={close} />
+      return <OldHistoryDialog repoId={repoId} onClose={close} />
     case 'keys':
       return <KeysDialog onClose={close} />
     case 'split':

@@ -3,11 +3,10 @@ import { type ReactElement, useState } from 'react'
 import { formatTime } from '@shared/format'
 import { useCall } from '../../client'
 import { Dialog, EmptyState, ErrorState, LoadingState, Select } from '../../ui'
-import { useBoard } from './board-context'
 import styles from './board-dialogs.module.css'
 
-function Transcript({ name }: { name: string }): ReactElement {
-  const { data, error, reload } = useCall('plan.oldTranscript', { repoId: useBoard().repoId, name })
+function Transcript({ repoId, name }: { repoId: string; name: string }): ReactElement {
+  const { data, error, reload } = useCall('plan.oldTranscript', { repoId, name })
   if (!data) return error ? <ErrorState error={error} onRetry={reload} /> : <LoadingState />
   return (
     <>
@@ -19,8 +18,8 @@ function Transcript({ name }: { name: string }): ReactElement {
   )
 }
 
-function Transcripts(): ReactElement {
-  const { data, error, reload } = useCall('plan.oldHistory', { repoId: useBoard().repoId })
+function Transcripts({ repoId }: { repoId: string }): ReactElement {
+  const { data, error, reload } = useCall('plan.oldHistory', { repoId })
   const [chosen, choose] = useState<string>()
   if (!data) return error ? <ErrorState error={error} onRetry={reload} /> : <LoadingState />
   const name = chosen ?? data[0]?.name
@@ -38,12 +37,12 @@ function Transcripts(): ReactElement {
   return (
     <>
       <Select aria-label="Iteration" options={options} value={name} onChange={choose} />
-      <Transcript name={name} />
+      <Transcript repoId={repoId} name={name} />
     </>
   )
 }
 
-export function OldHistoryDialog({ onClose }: { onClose: () => void }): ReactElement {
+export function OldHistoryDialog({ repoId, onClose }: { repoId: string; onClose: () => void }): ReactElement {
   return (
     <Dialog
       size="lg"
@@ -51,7 +50,7 @@ export function OldHistoryDialog({ onClose }: { onClose: () => void }): ReactEle
       description="Nightloop did not check this work."
       onClose={onClose}
     >
-      <Transcripts />
+      <Transcripts repoId={repoId} />
     </Dialog>
   )
 }

@@ -1,11 +1,23 @@
 import { GripVertical } from 'lucide-react'
-import type { ReactElement } from 'react'
+import type { ReactElement, ReactNode } from 'react'
 import * as Aria from 'react-aria-components'
 import { Badge, Checkbox } from '../../ui'
 import { type Card, shownId } from './cards'
 import styles from './task-card.module.css'
 import { TaskMenu } from './task-menu'
 import { TaskStatus } from './task-status'
+
+/** Titles are full of `code` and **bold**. A Markdown parser for each card would slow scrolling. */
+function withEmphasis(title: string): ReactNode[] {
+  return title.split(/(`[^`]+`|\*\*[^*]+\*\*)/).map((part, index) => {
+    if (index % 2 === 0) return part
+    return part.startsWith('`') ? (
+      <code key={index}>{part.slice(1, -1)}</code>
+    ) : (
+      <strong key={index}>{withEmphasis(part.slice(2, -2))}</strong>
+    )
+  })
+}
 
 export function TaskCard({ card }: { card: Card }): ReactElement {
   const { id, task, column, record, isNext } = card
@@ -19,7 +31,7 @@ export function TaskCard({ card }: { card: Card }): ReactElement {
       data-resting={(column === 'next' && (record?.held || task.optional)) || undefined}
     >
       <div className={styles.title} dir="auto">
-        {task.title}
+        {withEmphasis(task.title)}
       </div>
       <div className={styles.facts}>
         {shownId(id) && <span className={styles.id}>{id}</span>}

@@ -2,7 +2,7 @@ import { type ReactElement, useState } from 'react'
 import { formatTime } from '@shared/format'
 import { routes } from '@shared/routes'
 import { useCall } from '../../client'
-import { hrefOf } from '../../router'
+import { hrefOf, withQuery } from '../../router'
 import { Switch, TextField, VerdictMark } from '../../ui'
 import { useBoard } from './board-context'
 import type { Card } from './cards'
@@ -62,6 +62,9 @@ export function TaskHistory({ card: { id, record } }: { card: Card }): ReactElem
           <VerdictMark verdict={last.verdict} />
           <a className="link" href={hrefOf(routes.iteration(repoId, last.iteration))}>
             Iteration {last.iteration}, attempt {last.attempt}
+          </a>
+          <a className="link" href={hrefOf(withQuery(routes.repo(repoId, 'history'), { task: id }))}>
+            Every attempt
           </a>
         </p>
       )}
