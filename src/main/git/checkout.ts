@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import type { Environment, Exec } from '../process/command'
 import type { Git } from './git'
 import { gitOver } from './git'
-import { NO_PROGRAMS, pinnedEnv, PLAIN_ENV } from './settings'
+import { diskFull, NO_PROGRAMS, pinnedEnv, PLAIN_ENV } from './settings'
 import type { RepoLocation } from './types'
 
 const COMMAND_LIMIT_MS = 10 * 60_000
@@ -54,18 +54,23 @@ export function openCheckout({ location, exec, tmpDir }: WorkspaceOptions): Chec
       return timedOut ? { code: null, stdout, stderr: 'it did not finish in time' } : { code, stdout, stderr }
     })
   }
+  const withScratch: Checkout['withScratch'] = async (use) => {
+    const dir = await mkdtemp(join(tmpDir, 'git-'))
+    const indexFile = join(dir, 'index')
+    const git = gitWith(['core.sparseCheckout=false', 'index.sparse=false'], { GIT_INDEX_FILE: indexFile })
+    try {
+      return await use({ dir, indexFile, git })
+    } finally {
+      await rm(dir, { recursive: true, force: true })
+    }
+  }
   return {
     location,
     git: gitWith([], {}),
-    async withScratch(use) {
-      const dir = await mkdtemp(join(tmpDir, 'git-'))
-      const indexFile = join(dir, 'index')
-      const git = gitWith(['core.sparseCheckout=false', 'index.sparse=false'], { GIT_INDEX_FILE: indexFile })
-      try {
-        return await use({ dir, indexFile, git })
-      } finally {
-        await rm(dir, { recursive: true, force: true })
-      }
-    },
+    withScratch: (use) => withScratch(use).catch(nameFullDisk),
   }
+}
+
+function nameFullDisk(error: NodeJS.ErrnoException): never {
+  throw error.code === 'ENOSPC' ? diskFull() : error
 }

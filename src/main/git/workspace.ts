@@ -22,7 +22,7 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
   const { git, location } = checkout
   const committer = new Committer(git)
   let outerRules: OuterRules | undefined
-  let planPaths: string[] = []
+  const covered = new Set<string>()
   const outer = async (): Promise<OuterRules> => (outerRules ??= await readOuterRules(checkout))
   // An agent that was ended in the middle of a git command leaves its lock behind.
   const unlocked = async <T>(write: () => Promise<T>): Promise<T> => {
@@ -40,11 +40,11 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
     isMidOperation: () => halfDoneOperations(location).length > 0,
     commitProblem: () => committer.problem(),
     async snapshot(ref, alsoIgnored) {
-      planPaths = alsoIgnored
+      for (const path of alsoIgnored) covered.add(path)
       return takeSnapshot(checkout, await outer(), ref, alsoIgnored)
     },
     overlay: (base, from, paths, ref) => overlay(checkout, base, from, paths, ref),
-    rollBack: (now, target) => unlocked(async () => rollBack(checkout, await outer(), planPaths, now, target)),
+    rollBack: (now, target) => unlocked(async () => rollBack(checkout, await outer(), [...covered], now, target)),
     commitChanges: (since, now, message) =>
       unlocked(async () => commitChanges(checkout, await outer(), committer, since, now, message)),
     applyChange: (now, change) => applyChange(checkout, now.tree, change),

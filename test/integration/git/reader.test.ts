@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync } from 'node:fs'
+import { chownSync, mkdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { backUp, currentBranch, initRepository, locateRepository, restoreBackUp } from '@main/git'
@@ -8,7 +8,10 @@ test('locates a project in a subfolder, and names the fix where there is no chec
   const repo = await gitRepo({ 'packages/web/a': 'a' })
   expect(await locateRepository(join(repo.dir, 'packages/web'))).toEqual({ ...repo.location, prefix: 'packages/web/' })
   const plain = join(repo.root, 'plain')
-  await expect(locateRepository(plain)).rejects.toMatchObject({ code: 'usage', message: /not a folder/ })
+  await expect(locateRepository(plain)).rejects.toMatchObject({
+    code: 'usage',
+    message: expect.stringContaining('not a folder'),
+  })
   mkdirSync(plain)
   await expect(locateRepository(plain)).rejects.toThrow('git init')
   await initRepository(plain)
@@ -17,6 +20,12 @@ test('locates a project in a subfolder, and names the fix where there is no chec
   await expect(locateRepository(join(repo.root, 'bare'))).rejects.toThrow('bare repository')
   repo.git('config', 'core.worktree', repo.root)
   await expect(locateRepository(repo.dir)).rejects.toThrow('core.worktree')
+})
+
+test.runIf(process.getuid?.() === 0)('says how to trust a repository that another user owns', async () => {
+  const { dir } = await gitRepo()
+  chownSync(dir, 12345, 12345)
+  await expect(locateRepository(dir)).rejects.toThrow(`safe.directory "${dir}"`)
 })
 
 test('reads HEAD with no commits, on a branch and detached', async () => {

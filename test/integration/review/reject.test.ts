@@ -143,3 +143,14 @@ test('a rewind takes code and an ignored plan back together, and can be undone',
     'Switch back',
   )
 })
+
+test('undoing a rewind brings back a file that is ignored by now', async () => {
+  const { client, repo } = await testRepo({ tasks: 1, steps: [(agent) => (agent.write('a.js', 'a'), agent.tick())] })
+  repo.write({ '.env': 'old' })
+  await repo.run()
+  repo.write({ '.gitignore': '.env\n', '.env': 'new' })
+  repo.commit('Ignore it')
+  const { rewind } = await client.call('review.rewind', { repoId: repo.id, iteration: 1, to: 'before' })
+  await client.call('review.undoRewind', { repoId: repo.id, id: rewind.id })
+  expect([repo.read('.env'), repo.status()]).toEqual(['new', []])
+})

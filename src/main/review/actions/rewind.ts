@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { CallInput, CallOutput } from '@shared/contract'
 import { NightloopError } from '@shared/errors'
@@ -83,7 +84,7 @@ async function goTo(
   const ref = `${refsOf(repo.id)}aside/${now.getTime()}-rewind`
   const entry = { id: String(now.getTime()), at: now.toISOString(), description }
   const left = await repo.plan.betweenEdits(async () => {
-    const snapshot = await takeSnapshot(bench, 'rewind', ref)
+    const snapshot = await saveAllAtStake(bench, target, ref)
     await backUp(
       repo.record.location,
       snapshot,
@@ -102,6 +103,20 @@ async function goTo(
     (await repo.reader.anyPushed(dropped)) &&
     'Some of the commits that it took off had been pushed, and are still on the remote.'
   return { left, rewind: entry, message: sentences(`${description}. That can be undone.`, notice, pushed) }
+}
+
+/** A file that the target holds may be ignored by now, as .env often is, and is about to be overwritten all the same. */
+async function saveAllAtStake(bench: Bench, target: Snapshot, ref: string): Promise<Snapshot> {
+  const { repo, workspace } = bench
+  const snapshot = await takeSnapshot(bench, 'rewind', ref)
+  const ignored = (await repo.reader.changes(snapshot.tree, target.tree))
+    .filter(
+      ({ status, path }) =>
+        (status === 'added' || status === 'renamed') && existsSync(join(repo.record.location.topDir, path)),
+    )
+    .map(({ path }) => path)
+  if (ignored.length === 0) return snapshot
+  return workspace.overlay(snapshot, await workspace.snapshot(ref, ignored), ignored, ref)
 }
 
 /** Keeps history true about whose work is on the branch. */

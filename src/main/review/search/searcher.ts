@@ -72,14 +72,23 @@ export class Searcher {
 
   /** The first few places in each iteration, so that one flood does not drown the rest. */
   private locate(match: string, repoIds: Set<string>, limit: number): [Indexed, number][] {
-    const places = new Map<Indexed, number[]>()
-    for (const rowId of this.index.matches(match)) {
-      const indexed = this.known.get(Math.floor(rowId / PLACES))
-      if (!indexed || !repoIds.has(indexed.repoId)) continue
-      if (!places.has(indexed) && [...places.values()].flat().length > limit) break
-      places.set(indexed, [rowId % PLACES, ...(places.get(indexed) ?? [])].slice(0, HITS_PER_ITERATION))
+    const found: [Indexed, number][] = []
+    let current: Indexed | undefined
+    const places: number[] = []
+    const flush = (): void => {
+      for (const place of places.splice(0).reverse()) if (current) found.push([current, place])
     }
-    return [...places].flatMap(([indexed, first]) => first.map((place): [Indexed, number] => [indexed, place]))
+    for (const rowId of this.index.matches(match)) {
+      const id = Math.floor(rowId / PLACES)
+      if (id !== current?.id) {
+        flush()
+        if (found.length > limit) break
+        current = this.known.get(id)
+      }
+      if (current && repoIds.has(current.repoId) && places.push(rowId % PLACES) > HITS_PER_ITERATION) places.shift()
+    }
+    flush()
+    return found
   }
 
   private async catchUp(prunedBefore: string): Promise<void> {
