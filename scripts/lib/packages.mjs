@@ -36,7 +36,10 @@ export function installPackages() {
   say('Installing packages. Where SQLite has to be compiled, this takes a few minutes.')
   // JOBS lets node-gyp use every core.
   const env = { JOBS: 'max', ...process.env }
-  if (npm(['ci', '--global=false', '--include=dev', '--include=optional'], { env, stdio: ASIDE }) !== 0)
+  if (
+    npm(['ci', '--global=false', '--include=dev', '--include=optional', '--loglevel=error'], { env, stdio: ASIDE }) !==
+    0
+  )
     fail('"npm ci" failed. Its errors are above.')
   if (!nativeModulesLoad()) {
     fail('A native module could not be built. Install python3, make and a C++ compiler, or use Node 22.14 or newer.')

@@ -1,19 +1,13 @@
-import { execFileSync } from 'node:child_process'
 import { existsSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest'
-import { createCli, jsonLines } from '../support/cli'
+import { createCli, isRunning, jsonLines } from '../support/cli'
 import { cliSample } from '../support/cli-sample'
 
 const cli = createCli()
 afterAll(() => cli.dispose())
 
 const stateOf = async ({ dir }) => (await cli.json(['status'])).repos.find(({ path }) => path === dir)?.state
-/** A zombie that nobody has collected yet is not running. */
-const isRunning = (pid) =>
-  execFileSync('ps', ['-A', '-o', 'pid=,stat='], { encoding: 'utf8' })
-    .split('\n')
-    .some((line) => new RegExp(`^ *${pid} +[^Z ]`).test(line))
 const waits = async (agent) => {
   await agent.meet()
   agent.finish()

@@ -1,7 +1,9 @@
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
-import { chmodSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { type ChildProcessWithoutNullStreams, spawn, spawnSync } from 'node:child_process'
+import { chmodSync, mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { delimiter, dirname, join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { attachEngine } from '@main/host/attach-engine'
 import { testUser } from './cli-user'
 
@@ -116,12 +118,21 @@ export function createCli(options: CliOptions = {}) {
       for (const { child } of started) child.kill()
       await Promise.allSettled(started.map(({ done }) => done))
       const engine = await attachEngine(dataFolder)
-      if (engine && engine.process.pid !== process.pid) process.kill(engine.process.pid)
-      else await engine?.close()
-      await engine?.disconnected
-      rmSync(scratch, { recursive: true, force: true, maxRetries: 5 })
+      if (engine && engine.process.pid !== process.pid) await endProcess(engine.process.pid)
+      await engine?.close()
+      await rm(scratch, { recursive: true, force: true, maxRetries: 5 })
     },
   }
+}
+
+/** A zombie that nobody has collected yet is not running. */
+export function isRunning(pid: number) {
+  return /^\s*[^Z\s]/.test(spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' }).stdout)
+}
+
+async function endProcess(pid: number) {
+  process.kill(pid)
+  while (isRunning(pid)) await sleep(50)
 }
 
 /** The events that `run --json` printed. */
