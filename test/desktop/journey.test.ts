@@ -62,7 +62,7 @@ it('runs a loop from the tray, takes an answer in the notification, and announce
   const { start } = await configure(repo)
   expect(await app.windowCount()).toBe(0)
   await start()
-  await expect.poll(app.trayIcon).toBe('needs-you-1')
+  await expect.poll(app.trayLabels).toContain('◆  api · 0/2 · Needs a decision')
   await expect.poll(session.notificationCount).toBe(1)
 
   await app.replyToNotification('REST, please')

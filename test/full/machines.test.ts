@@ -88,6 +88,7 @@ it("shows another machine's loop in the window, the tray and notifications, acro
   const { client } = await configure(sample('web'))
   await client.call('settings.setGlobal', { settings: { machines: ['box', 'stranger'] } })
   await app.clickMenu('app', 'File', 'Settings')
+  await page.getByRole('link', { name: 'Machines' }).click()
   await page.getByText(/Permission denied.*Check that "ssh stranger" works/).waitFor()
   await page
     .getByText(/nightloop serve/)
