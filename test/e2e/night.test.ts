@@ -60,7 +60,7 @@ test('Start all runs only what is ticked, Tonight draws the night, and Stop all 
     'Iteration 3, Running: TASK-2 · Part 2',
   ])
   expect(await page.getByRole('link', { name: 'Tasks verified' }).textContent()).toContain('1 of 4')
-  expect(await page.getByRole('link', { name: 'Attempts rejected' }).textContent()).toContain('1 of 1 passed')
+  expect(await page.getByRole('link', { name: /^Rejected/ }).textContent()).toContain('1 of 1 attempt made good')
   expect(await page.getByRole('link', { name: 'Reported spend' }).textContent()).toContain('$0.50 of $40.00')
   expect(await seriousAxeFindings(page)).toEqual([])
 

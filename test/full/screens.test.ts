@@ -92,7 +92,7 @@ test('Pause waits for the iteration, Resume goes on, and a skipped task can be t
   await expect.poll(isHeld).toBe(false)
 })
 
-test('the preflight runs the checks, and its test notice reaches the page', async () => {
+test('the preflight runs the checks, and its test notice becomes the browser’s own once that is allowed', async () => {
   const app = await serveScripted()
   await app.addRepo('shop', { files: { broken: 'totals are wrong' } })
   const page = await app.open()
@@ -101,7 +101,14 @@ test('the preflight runs the checks, and its test notice reaches the page', asyn
   await dialog.getByText('totals are wrong').waitFor()
   expect(await seriousAxeFindings(page)).toEqual([])
   await dialog.getByRole('button', { name: 'Send a test notification' }).click()
-  await page.getByRole('alertdialog').getByText(/test/i).waitFor()
+  await dialog.getByText('This browser: It does not let this page notify').waitFor()
+
+  await page.context().grantPermissions(['notifications'])
+  await page.evaluate(
+    'window.shown = []; Notification = new Proxy(Notification, { construct: (Real, args) => (shown.push(args[0]), new Real(...args)) })',
+  )
+  await dialog.getByRole('button', { name: 'Send a test notification' }).click()
+  await expect.poll(() => page.evaluate('shown')).toContainEqual(expect.stringContaining('Nightloop'))
 })
 
 test('a new worktree is listed beside its repository', async () => {

@@ -25,7 +25,11 @@ function Place({ to, icon: Icon, count = 0, urgent, children }: PlaceProps): Rea
     <a href={hrefOf(to)} aria-current={path === to ? 'page' : undefined} className={styles.link}>
       <Icon size={16} aria-hidden />
       <span className={styles.name}>{children}</span>
-      {count > 0 && <span className={urgent ? styles.urgent : styles.count}>{count}</span>}
+      {count > 0 && (
+        <span data-tone="attention" className={urgent ? styles.urgent : styles.count}>
+          {count}
+        </span>
+      )}
     </a>
   )
 }
@@ -51,7 +55,6 @@ const RepoLink = memo(function RepoLink({
       <span className={styles.state}>
         <StateMark repo={repo} iconOnly />
       </span>
-      {repo.demo && <span className={styles.tag}>demo</span>}
       {repo.total > 0 && (
         <span className={styles.count}>
           {repo.done}/{repo.total}
@@ -64,8 +67,10 @@ const RepoLink = memo(function RepoLink({
 export function Sidebar(): ReactElement {
   const { repos, inbox, unreviewed, machines } = useOverview()
   const open = matchRepoRoute(useRoute().path)
-  const linksOn = (machine: string | null): ReactElement[] =>
-    inFamilies(repos.filter((repo) => repo.machine === machine)).map((repo) => (
+  const local = repos.filter((repo) => !repo.machine)
+  const demos = local.filter((repo) => repo.demo)
+  const linksTo = (group: RepoStatus[]): ReactElement[] =>
+    inFamilies(group).map((repo) => (
       <RepoLink key={repo.id} repo={repo} tab={open?.tab} current={repo.id === open?.repoId} />
     ))
   return (
@@ -85,10 +90,12 @@ export function Sidebar(): ReactElement {
       </Place>
       <div className={styles.repos}>
         <p className={styles.heading}>Repositories</p>
-        {linksOn(null)}
+        {linksTo(local.filter((repo) => !repo.demo))}
         <Place to={routes.add} icon={Plus}>
           Add repository
         </Place>
+        {demos.length > 0 && <p className={styles.heading}>Scripted demo</p>}
+        {linksTo(demos)}
         {machines.map(({ host, connected, problem }) => (
           <Fragment key={host}>
             <p className={styles.heading} title={problem ?? undefined}>
@@ -96,7 +103,7 @@ export function Sidebar(): ReactElement {
               <span className="truncate">{host}</span>
               {!connected && <span className={styles.tag}>offline</span>}
             </p>
-            {linksOn(host)}
+            {linksTo(repos.filter((repo) => repo.machine === host))}
           </Fragment>
         ))}
       </div>

@@ -3,18 +3,17 @@ import type { Notice } from '@shared/model/inbox'
 import { desktop, follow } from '../../client'
 import { useEngine } from '../../client/overview'
 import { navigate } from '../../router'
-import { toast } from '../../ui'
 
 /** The desktop app notifies by itself, and a phone's browser lets only installed apps do so. */
 const browserNotifies = !desktop && 'Notification' in window && !matchMedia('(pointer: coarse)').matches
 
-/** Browsers ask the user only in answer to a click or a key. */
-export async function askToNotify(): Promise<void> {
-  if (browserNotifies) await Notification.requestPermission()
+/** Whether notifications can be shown. Browsers ask the user only in answer to a click or a key. */
+export async function askToNotify(): Promise<boolean> {
+  return browserNotifies ? (await Notification.requestPermission()) === 'granted' : desktop !== undefined
 }
 
 function show({ id, title, body, route }: Notice): void {
-  if (!browserNotifies || Notification.permission !== 'granted') return toast(`${title}\n${body}`)
+  if (!browserNotifies || Notification.permission !== 'granted') return
   // The tag lets several open tabs make one notification.
   new Notification(title, { body, tag: id }).addEventListener('click', () => {
     window.focus()

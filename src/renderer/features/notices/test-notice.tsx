@@ -5,11 +5,16 @@ import { client, desktop, useAction } from '../../client'
 import { Button, Callout } from '../../ui'
 import { askToNotify } from './browser-notices'
 
+const BROWSER_REFUSES = {
+  target: 'This browser',
+  problem: 'It does not let this page notify. Allow that in its site settings, or add a webhook.',
+}
+
 export function TestNotice(): ReactElement {
   const [results, setResults] = useState<CallOutput<'notices.test'> | null>(null)
   const test = useAction(async () => {
-    await askToNotify()
-    setResults(await client.call('notices.test', {}))
+    const refused = (await askToNotify()) ? [] : [BROWSER_REFUSES]
+    setResults([...refused, ...(await client.call('notices.test', {}))])
   })
   const button = (
     <Button size="sm" isPending={test.pending} onPress={() => test.run()}>

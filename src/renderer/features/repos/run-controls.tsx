@@ -23,7 +23,7 @@ const isPaused = ({ state, run }: RepoStatus): boolean => state === 'paused' || 
 
 export function controlsOf(repo: RepoStatus): RunControl[] {
   const { id: repoId, run } = repo
-  if (!run) return [{ label: 'Start', icon: Play, primary: true, perform: () => openStart(repoId) }]
+  if (!run) return [{ label: 'Start', icon: Play, primary: hasWorkLeft(repo), perform: () => openStart(repoId) }]
   const stop = {
     label: 'Stop',
     icon: Square,

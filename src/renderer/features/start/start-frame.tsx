@@ -3,6 +3,7 @@ import type { ReactElement, ReactNode } from 'react'
 import type { RepoStatus } from '@shared/model/status'
 import { useAction } from '../../client'
 import { Button, Callout, Checkbox, Dialog } from '../../ui'
+import { askToNotify } from '../notices/browser-notices'
 import type { Preflight } from '../preflight/use-preflights'
 import styles from './start.module.css'
 import { closeStart } from './store'
@@ -30,7 +31,14 @@ export function StartFrame({
   children,
 }: StartFrameProps): ReactElement {
   const consent = useConsent(repos, preflightOf)
-  const start = useAction(() => onStart().then(closeStart), { inline: true })
+  const start = useAction(
+    async () => {
+      void askToNotify()
+      await onStart()
+      closeStart()
+    },
+    { inline: true },
+  )
   const isChecked = repos.every((repo) => preflightOf(repo.id).doing === null)
   const canStart = isValid && isChecked && consent.given && repos.length > 0
   const footer = (

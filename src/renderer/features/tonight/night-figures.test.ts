@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { DAY_MS, MINUTE_MS } from '@shared/format'
+import { DAY_MS, SECOND_MS } from '@shared/format'
 import { countRejections, estimateMsLeft } from './night-figures'
 import { timeAxis } from './time-axis'
 
@@ -33,7 +33,7 @@ test('a night of any length gets a few ticks, all on the axis', () => {
     const { ticks, percentAt } = timeAxis(from, from + length)
     expect(ticks.length).toBeGreaterThan(0)
     expect(ticks.length).toBeLessThanOrEqual(7)
-    expect(ticks.every((at) => at >= from && at % MINUTE_MS === 0 && percentAt(at) < 100)).toBe(true)
+    expect(ticks.every((at) => at >= from && at % (5 * SECOND_MS) === 0 && percentAt(at) < 100)).toBe(true)
     expect(percentAt(from + length)).toBeLessThan(100)
   })
   fc.assert(property, { seed: 1 })

@@ -85,7 +85,7 @@ export function TimelineLane({ repo, iterations, waits, axis, now, onPoint }: La
               onBlur={() => onPoint(null)}
             >
               <Icon size={12} strokeWidth={2.5} aria-hidden />
-              <span>{row.taskId}</span>
+              <span>{row.title}</span>
             </a>
           )
         })}

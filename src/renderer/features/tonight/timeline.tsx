@@ -1,5 +1,5 @@
 import { useState, type ReactElement } from 'react'
-import { dotted, formatClock, formatUsage, HOUR_MS, MINUTE_MS, SECOND_MS } from '@shared/format'
+import { dotted, formatUsage, HOUR_MS, MINUTE_MS, SECOND_MS } from '@shared/format'
 import { Verdict, type IterationRow } from '@shared/model/iteration'
 import type { Wait } from '@shared/model/run'
 import { useOverview } from '../../client'
@@ -69,7 +69,7 @@ export function Timeline({ iterations, waits }: TimelineProps): ReactElement {
         <div className={styles.axis}>
           {axis.ticks.map((at) => (
             <span key={at} style={{ left: `${axis.percentAt(at)}%` }}>
-              {formatClock(at)}
+              {axis.label(at)}
             </span>
           ))}
         </div>

@@ -97,11 +97,11 @@ export function Totals({ iterations }: { iterations: IterationRow[] }): ReactEle
         to={routes.review}
       />
       <Total
-        label="Attempts rejected"
+        label="Rejected"
         icon={Undo2}
         tone={rejected > 0 ? 'rejected' : 'neutral'}
         value={rejected}
-        note={rejected > 0 ? `${passedLater} of ${rejected} passed on a later try` : 'none so far'}
+        note={rejected > 0 ? `${passedLater} of ${plural(rejected, 'attempt')} made good later` : 'none so far'}
         to={routes.review}
       />
       <Spend />
