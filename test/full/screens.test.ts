@@ -46,7 +46,7 @@ test('a removed repository can be put back, and a moved one found again', async 
   await page.getByRole('button', { name: 'More actions' }).click()
   await page.getByRole('menuitem', { name: 'Remove from Nightloop' }).click()
   await page.getByRole('heading', { name: 'Add a repository' }).waitFor()
-  await page.getByRole('button', { name: 'Undo' }).click()
+  await page.getByRole('button', { name: 'Undo', exact: true }).click()
   await page.getByRole('rowheader', { name: 'shop' }).waitFor()
 
   renameSync(repo.dir, `${repo.dir}-moved`)
@@ -88,7 +88,7 @@ test('Pause waits for the iteration, Resume goes on, and a skipped task can be t
       )
     })
   await expect.poll(isHeld).toBe(true)
-  await page.getByRole('button', { name: 'Undo' }).click()
+  await page.getByRole('button', { name: 'Undo', exact: true }).click()
   await expect.poll(isHeld).toBe(false)
 })
 
