@@ -10,6 +10,7 @@ const onLinux = (...needs) => (process.platform === 'linux' ? needs : [])
 const SANDBOX = [
   { programs: ['git'], package: 'git' },
   { programs: ['ps'], package: 'procps', dnf: 'procps-ng', pacman: 'procps-ng' },
+  { programs: ['curl'], package: 'curl' },
   { programs: ['rg'], package: 'ripgrep' },
   ...onLinux({ programs: ['bwrap'], package: 'bubblewrap' }, { programs: ['socat'], package: 'socat' }),
 ]
@@ -25,11 +26,14 @@ const DESKTOP = onLinux(
   { programs: ['trayer'], package: 'trayer' },
   { programs: ['xdotool'], package: 'xdotool' },
 )
-const OTHER_MACHINES = onLinux(
+const SSH_AND_CONTAINERS = onLinux(
   { programs: ['ssh'], package: 'openssh', 'apt-get': 'openssh-client', dnf: 'openssh-clients' },
   { programs: ['sshd'], package: 'openssh-server', pacman: 'openssh' },
   { programs: ['podman'], package: 'podman' },
   { programs: ['runc'], package: 'runc' },
+  { programs: ['busybox'], package: 'busybox', 'apt-get': 'busybox-static' },
+  { programs: ['slirp4netns'], package: 'slirp4netns' },
+  { programs: ['newuidmap'], package: 'shadow', dnf: 'shadow-utils', 'apt-get': 'uidmap' },
 )
 
 /** `agents` holds the arguments of the script that installs the real agent CLIs. */
@@ -39,7 +43,7 @@ const SETS = {
   install: { projects: ['install'], needs: SANDBOX },
   full: {
     projects: ['unit', 'integration', 'e2e', 'install', 'full'],
-    needs: [...SANDBOX, ...BROWSER, ...OTHER_MACHINES],
+    needs: [...SANDBOX, ...BROWSER, ...SSH_AND_CONTAINERS],
     agents: ['--all'],
   },
 }
