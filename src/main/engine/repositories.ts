@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto'
-import { rm } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
 import { NightloopError } from '@shared/errors'
 import { locateRepository, type RepoLocation } from '../git'
+import { removeFolder } from '../sandbox/session-folder'
 import type { RepoRecord } from '../storage/repos'
 import { realFolder } from './repo/real-folder'
 import { Repo } from './repo/repo'
@@ -94,10 +94,10 @@ export class Repositories {
     store.repos.erase(repo.id)
     night.recount()
     const dirs = [join(folders.transcripts, repo.id), folders.sandboxState(repo.id), folders.backups(repo.id)]
-    await Promise.all(dirs.map((dir) => rm(dir, { recursive: true, force: true })))
+    await Promise.all(dirs.map(removeFolder))
   }
 
-  private refuseWhileBusy(repo: Repo): void {
+  refuseWhileBusy(repo: Repo): void {
     if (repo.run || repo.queue.isBusy)
       throw new NightloopError('busy', `A loop is running in ${repo.path}. Stop it first.`)
   }

@@ -54,6 +54,8 @@ export const MIGRATIONS: readonly string[] = [
   CREATE INDEX iterations_by_task ON iterations (repoId, taskId, iteration);
   CREATE INDEX iterations_by_time ON iterations (startedAt);
   CREATE INDEX iterations_unreviewed ON iterations (repoId, iteration) WHERE review IS NULL AND verdict IS NOT NULL;
+  CREATE INDEX iterations_filtered ON iterations (repoId, iteration, verdict, agent, taskId, title, reason);
+  CREATE INDEX iterations_flagged ON iterations (repoId, iteration) WHERE flags != '[]';
 
   CREATE TABLE tasks (
     repoId TEXT NOT NULL REFERENCES repos (id) ON DELETE CASCADE,

@@ -15,6 +15,8 @@ export const repoCalls = {
   'repos.relocate': { input: OfRepo.extend({ path: FilePath }), output: RepoStatus },
   /** Makes a worktree on a new branch, listed as a repository of its own. */
   'repos.addWorktree': { input: OfRepo.extend({ branch: z.string().min(1).max(200) }), output: RepoStatus },
+  /** Deletes what the sandbox keeps for it between runs: its private home, or its VMs with their logins. */
+  'repos.removeSandbox': { input: OfRepo, output: Done },
   'folders.complete': {
     input: z.object({ prefix: z.string().max(4096) }),
     output: z.array(z.object({ path: z.string(), isRepository: z.boolean() })),

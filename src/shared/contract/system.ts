@@ -2,6 +2,8 @@ import { z } from 'zod'
 import { Done, Nothing } from './define'
 
 export const systemCalls = {
+  /** A report to attach to a bug, as JSON text. It holds no code, prompt, command, address or key. */
+  'diagnostics.collect': { input: Nothing, output: z.string() },
   /** Makes the sample repositories afresh and starts them; returns their ids. */
   'demo.start': { input: Nothing, output: z.array(z.string()) },
   /** Sends a test notice to the desktop and to each webhook, and says how each webhook answered. */

@@ -2,14 +2,17 @@ import type { repoCalls, repoTopics } from '@shared/contract/repos'
 import type { Engine } from '../../engine/engine'
 import { isQuestion } from '../../engine/inbox'
 import { detectedChecks } from '../../engine/iteration/checking'
-import { betweenIterations } from '../../engine/repo/bench'
+import { benchSettings, betweenIterations } from '../../engine/repo/bench'
 import { nearest } from '../../engine/repo/real-folder'
+import { checkoutOf } from '../../engine/repo/sandbox-spec'
 import { proposeCap } from '../../engine/run/limits'
 import { withRelativeFiles } from '../../engine/run/readiness'
 import { endInterrupted } from '../../engine/run/start'
 import { boardOf, overviewOf, statusOf } from '../../engine/status'
 import { createWorktree, setUpWorktree } from '../../engine/worktrees'
 import { initRepository } from '../../git'
+import { loginEnvironment } from '../../process/login-environment'
+import { sandboxes } from '../../sandbox/registry'
 import type { Handlers } from '../handler-types'
 import { completeFolder, typedPath } from './complete-folder'
 import { follow } from './follow'
@@ -42,6 +45,12 @@ export function repoHandlers(engine: Engine): Handlers<typeof repoCalls, typeof 
         if (repo.ledger.value.needsSetUp) await betweenIterations(repo, (bench) => setUpWorktree(bench, engine.closing))
         return statusOf(repo)
       },
+      async 'repos.removeSandbox'({ repoId }) {
+        const repo = repos.get(repoId)
+        const checkout = checkoutOf(repo, await loginEnvironment())
+        repos.refuseWhileBusy(repo)
+        await repo.queue.run(() => sandboxes[benchSettings(repo).sandbox].remove(checkout))
+      },
       'folders.complete': ({ prefix }) => completeFolder(prefix),
       'settings.get'({ repoId }) {
         const repo = repos.get(repoId)
@@ -64,7 +73,7 @@ export function repoHandlers(engine: Engine): Handlers<typeof repoCalls, typeof 
       },
       'tasks.set'({ repoId, ids, ...change }) {
         const repo = repos.get(repoId)
-        const { file } = repo.plan.require()
+        const { file } = repo.plan.shown ?? repo.plan.require()
         // Letting a task go also frees one that the loop parked.
         const freed = change.held === false ? { parked: null, attempts: 0 } : null
         engine.store.transaction(() => ids.forEach((id) => repo.tasks.update(file, id, { ...change, ...freed })))
