@@ -1,5 +1,4 @@
-import { readFileSync } from 'node:fs'
-import { writeFileSync } from 'atomically'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { z } from 'zod'
 
 const Bounds = z.object({ x: z.int(), y: z.int(), width: z.int().positive(), height: z.int().positive() })

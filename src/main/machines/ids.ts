@@ -30,8 +30,10 @@ export function remoteRepo(host: string, repo: RepoStatus): RepoStatus {
   return { ...repo, id: remoteId(host, repo.id), parentId, machine: host }
 }
 
-export function remoteItem(host: string, item: InboxItem): InboxItem {
-  return { ...withRemoteIds(host, item), id: remoteId(host, item.id) }
+/** A lost login is given one of the machine's repositories, so that logging in happens there and not here. */
+export function remoteItem(host: string, item: InboxItem, repos: RepoStatus[]): InboxItem {
+  const repoId = item.repoId ?? (repos.find(({ agent }) => agent === item.agent) ?? repos[0])?.id ?? null
+  return { ...withRemoteIds(host, { ...item, repoId }), id: remoteId(host, item.id) }
 }
 
 export function remoteNotice(host: string, notice: Notice): Notice {

@@ -110,6 +110,13 @@ it("leads a remote notice to the remote repository, under this desktop's rules",
   ])
 })
 
+it('ties a lost login to the machine that lost it', async () => {
+  const { remote, seen } = await connect()
+  const login = anInboxItem({ kind: 'login', repoId: null, agent: 'claude' })
+  remote.emit('overview', { ...remote.overview, inbox: [login] })
+  expect(seen.overview.inbox).toMatchObject([{ repoId: WEB }])
+})
+
 it('claims nothing about a machine out of reach, and catches up when it is back', async () => {
   const { local, remote, network, seen, connected } = await connect()
   const failures: string[] = []

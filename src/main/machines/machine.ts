@@ -78,7 +78,11 @@ export class Machine {
     this.problem = overview ? null : `Install the same version of Nightloop on ${this.host} as here.`
     if (overview) {
       const repos = overview.repos.map((repo) => remoteRepo(this.host, repo))
-      this.overview = { ...overview, repos, inbox: overview.inbox.map((item) => remoteItem(this.host, item)) }
+      this.overview = {
+        ...overview,
+        repos,
+        inbox: overview.inbox.map((item) => remoteItem(this.host, item, overview.repos)),
+      }
     }
     this.events.onChange()
     for (const item of this.overview?.inbox ?? []) {

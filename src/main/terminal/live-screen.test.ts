@@ -27,6 +27,14 @@ it('gives a viewer the screen at once, then batches, until it leaves', () => {
   ])
 })
 
+it('finishes an open line before writing one of its own', () => {
+  const screen = new LiveScreen()
+  screen.write('no line end')
+  screen.writeLine('one\r\n')
+  screen.writeLine('two\r\n')
+  expect(watch(screen).events[0]!.text).toBe('no line end\r\none\r\ntwo\r\n')
+})
+
 it('skips to the last whole lines of a flood', () => {
   const screen = new LiveScreen()
   const { events } = watch(screen)

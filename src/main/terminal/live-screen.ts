@@ -26,6 +26,11 @@ export class LiveScreen {
     if (this.viewers.size > 0) this.timer ??= setTimeout(() => this.flush(), BATCH_MS)
   }
 
+  /** Starts on a line of its own, also after output that stopped in the middle of one. */
+  writeLine(line: string): void {
+    this.write(this.tail === '' || this.tail.endsWith('\n') ? line : `\r\n${line}`)
+  }
+
   watch(listener: (event: ScreenEvent) => void): () => void {
     const viewer = { listener, sentChars: this.totalChars }
     this.viewers.add(viewer)
