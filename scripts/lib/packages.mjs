@@ -29,18 +29,19 @@ function nativeModulesLoad() {
   return run(process.execPath, ['-e', script], { stdio: 'ignore' }) === 0
 }
 
+export function npmCi(...flags) {
+  const args = ['ci', '--global=false', '--include=dev', '--include=optional', '--loglevel=error', ...flags]
+  // JOBS lets node-gyp use every core.
+  const env = { JOBS: 'max', ...process.env }
+  if (npm(args, { env, stdio: ASIDE }) !== 0) fail('"npm ci" failed. Its errors are above.')
+}
+
 /** Installs the npm packages, unless they are there and work with this Node. */
 export function installPackages() {
   checkNode()
   if (isInstalled() && nativeModulesLoad()) return
   say('Installing packages. Where SQLite has to be compiled, this takes a few minutes.')
-  // JOBS lets node-gyp use every core.
-  const env = { JOBS: 'max', ...process.env }
-  if (
-    npm(['ci', '--global=false', '--include=dev', '--include=optional', '--loglevel=error'], { env, stdio: ASIDE }) !==
-    0
-  )
-    fail('"npm ci" failed. Its errors are above.')
+  npmCi()
   if (!nativeModulesLoad()) {
     fail('A native module could not be built. Install python3, make and a C++ compiler, or use Node 22.14 or newer.')
   }
