@@ -65,6 +65,7 @@ test('history is written without colour codes, wherever a chunk ends, and only f
   writeFileSync(raw, '\u001b[38;5;10mé\u001b[0m.'.repeat(30_000) + '\r\n')
   const started = new Date(2026, 0, 2, 3, 4, 5)
   await writeLegacyHistory(dir, { format: 'prd', file: 'prd.json' }, started, 7, raw)
+  await writeLegacyHistory(dir, { format: 'agent', file: 'tasks.json' }, started, 7, raw)
   expect(readdirSync(dir)).toEqual([])
 
   await writeLegacyHistory(dir, { format: 'agent', file: '.agent/tasks.json' }, started, 7, raw)

@@ -108,6 +108,29 @@ describe('a JSON plan', () => {
     expect(stories(p).at(-1).dependsOn).toEqual(['US-003'])
   })
 
+  test("the first tasks of an empty list take the shape of the format's own", () => {
+    const tasks = [{ title: 'A' }, { title: 'B' }]
+    const p = project(prd())
+    p.edit({ type: 'add', tasks, before: null })
+    const blank = (title, n) => ({
+      id: `US-00${n}`,
+      title,
+      description: '',
+      acceptanceCriteria: [],
+      priority: n,
+      passes: false,
+      notes: '',
+    })
+    expect(p.texts).toEqual(prd(blank('A', 1), blank('B', 2)))
+
+    const indexed = project({ '.agent/tasks.json': '[]' })
+    indexed.edit({ type: 'add', tasks, before: null })
+    expect(indexed.tasks().map((task) => task.specFile)).toEqual([
+      '.agent/tasks/TASK-1.json',
+      '.agent/tasks/TASK-2.json',
+    ])
+  })
+
   test('a duplicate keeps unknown keys, and is open', () => {
     const p = project(prd(story(1, { passes: true, owner: 'me' })))
     p.edit({ type: 'duplicate', id: 'US-001' })

@@ -10,13 +10,15 @@ import { NightloopError } from '@shared/errors'
 import type { Plan } from '@shared/model/plan'
 import { diskFiles, pathInside, writePlanFiles } from './disk'
 import { exists, type PlanFiles } from './files'
-import { historyFolder } from './formats/agent'
+import { historyFolder, isInAgentFolder } from './formats/agent'
 import { localStamp } from './local-stamp'
 
 /** An escape sequence that starts this close to a chunk's end may go on in the next chunk. */
 const MAX_ESCAPE_CHARS = 4096
 const MAX_SHOWN_BYTES = 512 * 1024
 const TRANSCRIPT_NAME = /^ITERATION-(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)(\d\d)-(\d+)\.txt$/
+
+const keepsHistory = (plan: Plan): boolean => plan.format === 'agent' && isInAgentFolder(plan.file)
 
 function runPrefix(runStartedAt: Date): string {
   const { date, time } = localStamp(runStartedAt)
@@ -44,7 +46,7 @@ export async function writeLegacyHistory(
   n: number,
   rawTranscriptFile: string,
 ): Promise<void> {
-  if (plan.format !== 'agent') return
+  if (!keepsHistory(plan)) return
   const folder = historyFolder(plan.file)
   const dir = pathInside(projectDir, folder)
   await mkdir(dir, { recursive: true })
@@ -63,7 +65,7 @@ export async function writeLegacyHistory(
 
 /** The transcripts of runs other than ours, newest first. */
 export function listLegacyHistory(files: PlanFiles, plan: Plan, ourRunStarts: Date[]): OldIteration[] {
-  if (plan.format !== 'agent') return []
+  if (!keepsHistory(plan)) return []
   const ours = new Set(ourRunStarts.map(runPrefix))
   const transcripts = files.list(historyFolder(plan.file)).flatMap((name) => {
     const started = new Date(name.replace(TRANSCRIPT_NAME, '$1-$2-$3T$4:$5:$6'))

@@ -21,6 +21,10 @@ const SHAPE: JsonShape = {
   specRoot: (file) => rootOf(file, '.agent'),
 }
 
+const BOOKKEEPING = ['history', 'screenshots', 'tasks', 'logs', 'STRUCTURE.md']
+
+/** Beside a plan that is anywhere else, folders named history or logs are the project's own. */
+export const isInAgentFolder = (file: string): boolean => posix.basename(posix.dirname(file)) === '.agent'
 export const historyFolder = (file: string): string => beside(file, 'history')
 export const screenshotFolder = (file: string): string => beside(file, 'screenshots')
 
@@ -51,15 +55,7 @@ export const agentFormat: Format = {
     ]
   },
   folders: (file) => [beside(file, 'tasks')],
-  // Beside a plan that is not in `.agent`, folders with these names are the project's own.
-  bookkeeping: (file) =>
-    posix.basename(posix.dirname(file)) === '.agent'
-      ? [
-          historyFolder(file),
-          screenshotFolder(file),
-          ...['tasks', 'logs', 'STRUCTURE.md'].map((name) => beside(file, name)),
-        ]
-      : [historyFolder(file)],
+  bookkeeping: (file) => (isInAgentFolder(file) ? BOOKKEEPING.map((name) => beside(file, name)) : []),
   startingFiles: (promptFor) => ({
     [FIRST_SPEC]: jsonText({
       ...FIRST,

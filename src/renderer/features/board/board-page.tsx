@@ -81,7 +81,7 @@ export function BoardPage({ repoId }: { repoId: string }): ReactElement {
       {!plan && board.chosen && <PlanSwitch repoId={repoId} board={board} />}
       {plan?.needsInitializer && <AwaitingInitializer repoId={repoId} />}
       <SuggestedLimits repo={repo} />
-      {plan && <PlanBoard key={repoId} repo={repo} board={board} plan={plan} />}
+      {plan && <PlanBoard key={`${repoId} ${plan.file}`} repo={repo} board={board} plan={plan} />}
     </div>
   )
 }

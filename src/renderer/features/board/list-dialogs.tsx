@@ -33,8 +33,8 @@ function ListDialog({
   editFor,
   onClose,
 }: ListDialogProps): ReactElement {
-  const { repoId } = useBoard()
-  const [text, setText, discard] = useDraft(`${draftKey} ${repoId}`, start)
+  const { repoId, plan } = useBoard()
+  const [text, setText, discard] = useDraft(`${draftKey} ${repoId} ${plan.file}`, start)
   useEffect(() => {
     if (pasted && !text.includes(pasted)) setText(text.trim() ? `${text.trimEnd()}\n${pasted}` : pasted)
     // eslint-disable-next-line react-hooks/exhaustive-deps -- a paste is taken in once, and can then be edited

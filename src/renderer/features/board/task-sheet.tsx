@@ -93,7 +93,7 @@ interface SheetProps {
 
 function Sheet({ draftKey, card, saved, notice, onClose }: SheetProps): ReactElement {
   const { repoId, plan } = useBoard()
-  const [draft, setDraft, discard] = useDraft(`${draftKey} ${repoId}`, NO_CHANGES)
+  const [draft, setDraft, discard] = useDraft(`${draftKey} ${repoId} ${plan.file}`, NO_CHANGES)
   const values = { ...saved, ...draft.fields }
   const changed = touchedIn(draft).length > 0
   const conflicts = card ? conflictsIn(draft, saved) : []
