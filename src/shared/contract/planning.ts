@@ -17,7 +17,8 @@ export const planningCalls = {
   'plan.undo': { input: OfRepo.extend({ editId: z.string().max(100) }), output: Done },
   /** Writes a starting plan into any folder, registered or not. Files that exist are `kept` as they are. */
   'plan.init': {
-    input: z.object({ path: FilePath, format: PlanFormat }),
+    // `repoId` only says which machine the path is on.
+    input: OfRepo.partial().extend({ path: FilePath, format: PlanFormat }),
     output: z.object({ written: z.array(z.string()), kept: z.array(z.string()) }),
   },
   /** Limits from `.ralphrc` and `.claude/ralph-loop.local.md` that differ from the saved settings. */

@@ -69,7 +69,7 @@ const FORMAT_PITCHES: Record<PlanFormat, string> = {
 
 export function useStartPlan(repo: RepoStatus): Action<[PlanFormat]> {
   return useAction(async (format: PlanFormat) => {
-    const { written } = await client.call('plan.init', { path: repo.path, format })
+    const { written } = await client.call('plan.init', { repoId: repo.id, path: repo.path, format })
     // A saved choice of a file that is gone would hide the new plan.
     await client.call('settings.set', { repoId: repo.id, settings: { plan: null } })
     toast(written.length > 0 ? `Wrote ${written.join(', ')}` : 'That plan was there already')
