@@ -1,4 +1,4 @@
-import { pino, type Logger } from 'pino'
+import { pino, stdTimeFunctions, type Logger } from 'pino'
 import { createStream } from 'rotating-file-stream'
 
 export type Log = Pick<Logger, 'info' | 'warn' | 'error'>
@@ -11,7 +11,7 @@ export function openLog(dir: string): { log: Log; close(): Promise<void> } {
   // A full disk must not end the loops over a log line.
   stream.on('error', () => {})
   return {
-    log: pino({ base: null, timestamp: pino.stdTimeFunctions.isoTime }, stream),
+    log: pino({ base: null, timestamp: stdTimeFunctions.isoTime }, stream),
     close: () => new Promise((resolve) => stream.end(resolve)),
   }
 }

@@ -59,6 +59,8 @@ export const FRESH_PROGRESS: Progress = {
 export interface Ending {
   outcome: Outcome
   message: string
+  /** It is the agent's question, which the user has been told of already. */
+  asked?: true
 }
 
 export type Phase = 'new' | 'preparing' | 'surveying' | 'queued' | 'working' | 'waiting' | 'paused' | 'ended'

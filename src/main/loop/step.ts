@@ -88,7 +88,7 @@ function afterIteration(before: LoopState, result: IterationResult, now: number)
   if (result.heldUp !== null) return holdUp(state, result.heldUp)
   const question = result.kind === 'judged' ? result.question : null
   if (question && (state.limits.onBlock === 'stop' || !question.aboutTask)) {
-    return end(state, { outcome: question.kind, message: question.text })
+    return end(state, { outcome: question.kind, message: question.text, asked: true })
   }
   return survey(state)
 }

@@ -24,7 +24,7 @@ test('BLOCKED is announced without waiting for checks; the answer reaches every 
 })
 
 test('an answer given the moment the question is announced still resumes the run', async () => {
-  const { repo, client } = await testRepo({
+  const { repo, client, notices } = await testRepo({
     tasks: 1,
     steps: [(a) => a.say('<promise>DECIDE:Red?</promise>'), (a) => a.finish()],
   })
@@ -38,6 +38,7 @@ test('an answer given the moment the question is announced still resumes the run
   await repo.start()
   expect(await answered).toMatchObject({ resumed: true })
   expect(await repo.ended()).toMatchObject({ outcome: 'complete' })
+  expect(notices.map(({ kind }) => kind)).toEqual(['decide', 'complete'])
 })
 
 test('with "continue", a block costs only its task and those that depend on it', async () => {

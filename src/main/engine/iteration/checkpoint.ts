@@ -20,6 +20,7 @@ import { HeldUp, type Shift } from './shift'
 /** A plan that someone is in the middle of saving gets this long to become whole. */
 const HALF_WRITTEN_TRIES = 10
 const HALF_WRITTEN_WAIT_MS = 300
+const FRESH_MS = 250
 
 /** Saves the checkout as it is before an iteration, and takes what the user has done meanwhile into the accepted state. */
 export async function checkpoint(shift: Shift): Promise<Snapshot> {
@@ -28,7 +29,7 @@ export async function checkpoint(shift: Shift): Promise<Snapshot> {
   if (obstacle) throw new HeldUp(obstacle)
   await awaitWholePlan(shift)
 
-  let now = await takeSnapshot(shift, 'before')
+  let now = stillFresh(shift) ?? (await takeSnapshot(shift, 'before'))
   const branch = repo.ledger.value.accepted?.snapshot.branch
   if (branch !== undefined && now.branch !== branch && !shift.mayChangeBranch) {
     throw new HeldUp(branchSwitched(branch, now.branch))
@@ -47,6 +48,14 @@ export async function checkpoint(shift: Shift): Promise<Snapshot> {
   repo.tasks.dropReopened(repo.plan.require())
   noticeSteering(repo, 'before-iteration')
   return now
+}
+
+/** A change within so short a gap is no different from one in the iteration's first moment. */
+function stillFresh({ repo, needsBaseline, mayChangeBranch }: Shift): Snapshot | null {
+  const look = repo.lastLook
+  repo.lastLook = null
+  const undisturbed = !needsBaseline && !mayChangeBranch && repo.plan.accepted.value.savedByUser.length === 0
+  return look && undisturbed && Math.abs(Date.now() - look.at) < FRESH_MS ? look.snapshot : null
 }
 
 export function branchSwitched(from: string | null, to: string | null): string {

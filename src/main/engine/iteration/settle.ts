@@ -41,6 +41,7 @@ async function accept(bench: Bench, iteration: Iteration, reopen: string[]): Pro
   }
   await reopenTasks(bench, reopen)
   const snapshot = await takeSnapshot(bench, 'accepted')
+  repo.lastLook = { snapshot, at: Date.now() }
   await repo.plan.betweenEdits(() =>
     repo.services.store.transaction(() => {
       repo.plan.accept()

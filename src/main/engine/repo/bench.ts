@@ -43,6 +43,7 @@ export function benchSettings(repo: Repo): RepoSettings {
  */
 export function betweenIterations<T>(repo: Repo, job: (bench: Bench) => Promise<T>): Promise<T> {
   return repo.queue.run(async () => {
+    repo.lastLook = null
     const settings = benchSettings(repo)
     const open = repo.run?.tools()
     if (open) return job({ ...open, repo, settings })

@@ -1,4 +1,5 @@
 import { basename } from 'node:path'
+import type { Snapshot } from '@shared/model/iteration'
 import type { RunEnding, RunEvent } from '@shared/model/run'
 import { DEFAULT_REPO_SETTINGS, type RepoSettings } from '@shared/model/settings'
 import type { ActiveRun, RepoState } from '@shared/model/status'
@@ -45,6 +46,8 @@ export class Repo {
   recovering: RepoSettings | null = null
   /** The variables of the command that last started a run here. Never stored, as they may hold keys. */
   commandEnv: Environment | null = null
+  /** The snapshot with which the last iteration ended. The next one can begin from it if it follows at once. */
+  lastLook: { snapshot: Snapshot; at: number } | null = null
   revision = 0
 
   constructor(
@@ -113,7 +116,7 @@ export class Repo {
 
   /** A line of Nightloop's own in the live terminal. */
   say(label: string, text: string, tone: Tone = 'plain'): void {
-    this.screens.readable.write(renderNote(label, text, tone, new Date()))
+    this.screens.readable.writeLine(renderNote(label, text, tone, new Date()))
   }
 
   warn(message: string): void {

@@ -25,9 +25,14 @@ export function endingInRepo(repo: Repo, error: unknown): Ending {
   return ending
 }
 
-export function completeEnding(repo: Repo, ending: Ending, iterations: number): RunEnding {
+export function completeEnding(repo: Repo, { outcome, message }: Ending, iterations: number): RunEnding {
   const plan = repo.plan.shown
-  return { ...ending, iterations, unverified: plan ? countUnverified({ plan, records: repo.tasks.of(plan) }) : 0 }
+  return {
+    outcome,
+    message,
+    iterations,
+    unverified: plan ? countUnverified({ plan, records: repo.tasks.of(plan) }) : 0,
+  }
 }
 
 export function recordEnding(repo: Repo, runId: number, ending: RunEnding): void {
@@ -42,13 +47,11 @@ export function recordEnding(repo: Repo, runId: number, ending: RunEnding): void
   repo.touch()
 }
 
-/** Stop needs no notice, and what is in the inbox under the same words has had one. */
-export function announceEnding(repo: Repo, { outcome, message }: RunEnding): void {
-  const { inbox, notices } = repo.services
-  const told = inbox.items.some((item) => item.repoId === repo.id && item.text === message)
-  if (outcome === 'stopped' || outcome === 'login-needed' || told) return
+/** Stop needs no notice, and a question or a lost login has had one. */
+export function announceEnding(repo: Repo, { outcome, message, asked }: Ending): void {
+  if (outcome === 'stopped' || outcome === 'login-needed' || asked) return
   const complete = outcome === 'complete'
-  notices.publish({
+  repo.services.notices.publish({
     id: randomUUID(),
     kind: complete ? 'complete' : 'ended',
     repoId: repo.id,

@@ -1,3 +1,4 @@
+import type { Ending } from '../../loop/state'
 import { sandboxes } from '../../sandbox/registry'
 import type { RunRecord } from '../../storage/runs'
 import type { Engine } from '../engine'
@@ -17,10 +18,9 @@ export async function recover(engine: Engine, resumeRuns: boolean, signal: Abort
     const record = interruptedRun(repo)
     if (!record) return
     const stillOurs = (): boolean => !signal.aborted && interruptedRun(repo)?.id === record.id
-    const end = (ending: Parameters<typeof completeEnding>[1]): void => {
-      const whole = completeEnding(repo, ending, progressOf(record).used)
-      recordEnding(repo, record.id, whole)
-      announceEnding(repo, whole)
+    const end = (ending: Ending): void => {
+      recordEnding(repo, record.id, completeEnding(repo, ending, progressOf(record).used))
+      announceEnding(repo, ending)
     }
     try {
       const goesOn = record.request.origin !== 'foreground' && progressOf(record).wish !== 'stop'
@@ -34,7 +34,7 @@ export async function recover(engine: Engine, resumeRuns: boolean, signal: Abort
           (kind === 'held-up' || (stopsToAsk && (kind === 'blocked' || kind === 'decide'))),
       )
       if (!goesOn) endInterrupted(repo)
-      else if (asked) end({ outcome: asked.kind === 'decide' ? 'decide' : 'blocked', message: asked.text })
+      else if (asked) end({ outcome: asked.kind === 'decide' ? 'decide' : 'blocked', message: asked.text, asked: true })
       else if (resumeRuns) await takeUpRun(engine, repo, interruptedRun(repo) ?? record, true)
     } catch (error) {
       if (stillOurs()) end(endingInRepo(repo, error))

@@ -185,7 +185,7 @@ export class Run implements RunHandle {
 
     const ending = completeEnding(repo, cause, this.state.progress.used)
     this.tolerate(() => recordEnding(repo, this.record.id, ending))
-    this.tolerate(() => announceEnding(repo, ending))
+    this.tolerate(() => announceEnding(repo, cause))
     repo.run = null
     this.tolerate(() => repo.plan.refresh())
     repo.say('Run', ending.message, 'plain')
