@@ -3,7 +3,13 @@ import type { RepoStatus } from '@shared/model/status'
 import { Callout, Checkbox } from '../../ui'
 import { warningOn, type Preflight } from '../preflight/use-preflights'
 
-const names = new Intl.ListFormat('en')
+const MAX_NAMED = 6
+
+function nameAll(repos: RepoStatus[]): string {
+  return repos.length > MAX_NAMED
+    ? `${repos.length} repositories`
+    : new Intl.ListFormat('en').format(repos.map((repo) => repo.name))
+}
 
 /** Asks in so many words before a run that may be billed by use, or that nothing confines. */
 export function useConsent(
@@ -26,14 +32,16 @@ export function useConsent(
   ]
     .filter(({ concerns }) => concerns.length > 0)
     .map(({ concerns, risk, consent }) => ({
-      title: `${names.format(concerns.map((repo) => repo.name))} ${risk}.`,
+      // Consent covers these repositories only: when another joins them, it is asked for again.
+      key: [consent, ...concerns.map((repo) => repo.id)].join(),
+      title: `${nameAll(concerns)} ${risk}.`,
       consent,
     }))
   return {
-    given: questions.every(({ title }) => agreed[title]),
-    questions: questions.map(({ title, consent }) => (
+    given: questions.every(({ key }) => agreed[key]),
+    questions: questions.map(({ key, title, consent }) => (
       <Callout key={consent} tone="attention" title={title}>
-        <Checkbox isSelected={agreed[title] ?? false} onChange={(yes) => setAgreed({ ...agreed, [title]: yes })}>
+        <Checkbox isSelected={agreed[key] ?? false} onChange={(yes) => setAgreed({ ...agreed, [key]: yes })}>
           {consent}
         </Checkbox>
       </Callout>
