@@ -1,9 +1,10 @@
 import { Check } from 'lucide-react'
 import { useState, type ReactElement, type ReactNode } from 'react'
 import { useAction } from '../../client'
-import { Select, Switch, TextArea, TextField, useDraft, type Option } from '../../ui'
+import { Select, Switch, TextArea, TextField, type Option } from '../../ui'
 import { read, type Codec } from './codecs'
 import styles from './settings.module.css'
+import { useUnsaved } from './store'
 import type { Binding } from './use-bindings'
 
 export interface Words {
@@ -41,16 +42,17 @@ interface InputProps<T> {
 /** Saves when the field is left, or on Enter. Text that cannot be saved stays, with the reason. */
 export function SettingInput<T>({ bound, codec, label, placeholder, mono }: InputProps<T>): ReactElement {
   const saved = codec.format(bound.value)
-  const [text, setText, discard] = useDraft(bound.id, saved)
+  const text = useUnsaved((unsaved) => unsaved[bound.id]) ?? saved
+  const setText = (next: string | undefined): void => useUnsaved.setState({ [bound.id]: next })
   const [phase, setPhase] = useState<'resting' | 'typing' | 'saved'>('resting')
   const reading = read(text, codec, bound.schema)
   const commit = useAction(
     async () => {
       setPhase('resting')
-      if (text === saved) return discard()
+      if (text === saved) return setText(undefined)
       if (reading.error !== undefined) return
       await bound.save(reading.value)
-      discard()
+      setText(undefined)
       setPhase((now) => (now === 'typing' ? now : 'saved'))
     },
     { inline: true },

@@ -9,6 +9,7 @@ import { read, TEXT } from './codecs'
 import { OptionalSetting, Setting, TextSetting } from './controls'
 import { Group } from './settings-layout'
 import styles from './settings.module.css'
+import { useUnsaved } from './store'
 import { TimeWindow } from './time-settings'
 import type { Bind, Binding } from './use-bindings'
 
@@ -44,8 +45,8 @@ function Rule({
 
 function Webhooks({ bound }: { bound: Binding<Webhook[]> }): ReactElement {
   const [kind, setKind] = useState<Webhook['kind']>('ntfy')
-  // Not a kept draft: a webhook's address is a secret.
-  const [url, setUrl] = useState('')
+  const url = useUnsaved((unsaved) => unsaved[bound.id]) ?? ''
+  const setUrl = (text: string): void => useUnsaved.setState({ [bound.id]: text })
   const add = useAction(
     async (event: FormEvent) => {
       event.preventDefault()
