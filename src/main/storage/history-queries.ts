@@ -25,9 +25,8 @@ export class HistoryQueries {
   /** Newest first. One query a repository: over several at once SQLite would sort them whole. */
   page(repoIds: string[], filters: HistoryFilters, before: number, limit: number): IterationRow[] {
     const [where, params] = conditions(filters)
-    const index = filters.runId !== undefined ? 'INDEXED BY iterations_by_run' : ''
     const sql = `
-      SELECT ${ROW_COLUMNS} FROM iterations ${index} WHERE repoId = ? AND iteration < ? ${where}
+      SELECT ${ROW_COLUMNS} FROM iterations INDEXED BY ${indexFor(filters)} WHERE repoId = ? AND iteration < ? ${where}
       ORDER BY iteration DESC LIMIT ?`
     return repoIds
       .flatMap((repoId) => this.all<IterationRow>(sql, repoId, before, ...params, limit))
@@ -98,6 +97,14 @@ export class HistoryQueries {
   private all<Row>(sql: string, ...params: unknown[]): Row[] {
     return this.store.iterations.table.all<Row>(sql, ...params)
   }
+}
+
+/** SQLite would walk the primary key, and read every row's large page to test a filter that few rows pass. */
+function indexFor({ runId, taskId, flagged, unreviewed, verdicts, agent, text }: HistoryFilters): string {
+  if (runId !== undefined) return 'iterations_by_run'
+  if (taskId !== undefined) return 'iterations_by_task'
+  if (flagged) return 'iterations_flagged'
+  return unreviewed && !verdicts?.length && !agent && !text ? 'iterations_unreviewed' : 'iterations_filtered'
 }
 
 function conditions({
