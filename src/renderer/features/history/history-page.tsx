@@ -1,10 +1,121 @@
-import type { ReactElement } from 'react'
-import { Page, PageHeader } from '../../ui'
+import { History, SearchX } from 'lucide-react'
+import { useMemo, useState, type ReactElement } from 'react'
+import type { IterationRow } from '@shared/model/iteration'
+import type { Run } from '@shared/model/run'
+import { routes } from '@shared/routes'
+import { useOverview } from '../../client'
+import { navigate, useRoute, withQuery } from '../../router'
+import { Button, EmptyState, ErrorState, LinkButton, LoadingState } from '../../ui'
+import { IterationPane } from '../iteration/iteration-pane'
+import { KeyHints } from '../iteration/key-hints'
+import list from '../iteration/list.module.css'
+import { useKeys } from '../iteration/use-keys'
+import { VirtualList } from '../iteration/virtual-list'
+import { Filters, filtersOf } from './filters'
+import { HistoryExtras } from './history-extras'
+import { HistoryRow, RunRow } from './history-rows'
+import { RunPane } from './run-pane'
+import { useHistory } from './use-history'
+
+const HINTS = { move: ['J', 'K'], view: ['V'], filter: ['/'] }
+
+type Item = { key: string; run: Run; row?: undefined } | { key: string; row: IterationRow }
+
+function itemsOf(rows: IterationRow[], runs: Run[]): Item[] {
+  const byId = new Map(runs.map((run) => [run.id, run]))
+  return rows.flatMap((row, index): Item[] => {
+    const run = row.runId !== rows[index - 1]?.runId && byId.get(row.runId)
+    return [...(run ? [{ key: `run at ${row.iteration}`, run }] : []), { key: String(row.iteration), row }]
+  })
+}
 
 export function HistoryPage({ repoId, iteration }: { repoId: string; iteration: number | null }): ReactElement {
+  const { path, query } = useRoute()
+  const [text, setText] = useState('')
+  const filters = filtersOf(query, text)
+  const filtered = Object.values(filters).some(Boolean)
+  const family = useOverview().repos.filter(({ id, parentId }) => id === repoId || parentId === repoId)
+  const revision = family.map((repo) => repo.revision).join()
+  const { data, error, reload, loadMore } = useHistory(repoId, filters, iteration, revision)
+  const items = useMemo(() => (data ? itemsOf(data.rows, data.runs) : []), [data])
+  const rows = data?.rows ?? []
+
+  // With none named, the newest at the time of opening stays, so that a running loop does not turn the page.
+  const [opening, setOpening] = useState<number>()
+  if (opening === undefined && rows[0]) setOpening(rows[0].iteration)
+  const run = data?.runs.find(({ id }) => String(id) === query.get('run'))
+  const selected = run ? undefined : (iteration ?? opening)
+  const current = items.findIndex((item) => (item.row ? item.row.iteration === selected : item.run === run))
+
+  const kept = Object.fromEntries(['show', 'agent', 'task', 'tab'].map((name) => [name, query.get(name)]))
+  const routeOf = (item: Item): string =>
+    item.row
+      ? withQuery(routes.iteration(repoId, item.row.iteration), kept)
+      : withQuery(routes.repo(repoId, 'history'), { ...kept, run: item.run.id })
+  const go = (item?: Item): void => item && navigate(routeOf(item), { replace: true })
+  useKeys({
+    j: () => go(items.slice(current + 1).find(({ row }) => row)),
+    k: () => go(items.slice(0, Math.max(0, current)).findLast(({ row }) => row)),
+  })
+  const filter = (change: Record<string, string | null>): void =>
+    navigate(withQuery(path, { ...kept, ...change }), { replace: true })
+  const clear = (): void => {
+    setText('')
+    filter({ show: null, agent: null, task: null })
+  }
+
+  if (data && rows.length === 0 && !filtered && iteration === null) {
+    return (
+      <EmptyState
+        icon={History}
+        title="Nothing has run here yet"
+        actions={
+          <>
+            <LinkButton to={routes.repo(repoId)}>Open the board</LinkButton>
+            <HistoryExtras repoId={repoId} />
+          </>
+        }
+      >
+        Start the loop, and each iteration appears here with its verdict, its changes and its transcript.
+      </EmptyState>
+    )
+  }
   return (
-    <Page>
-      <PageHeader title="History" subtitle={iteration ?? repoId} />
-    </Page>
+    <div className={list.columns}>
+      <div className={list.side}>
+        <Filters
+          query={query}
+          onChange={filter}
+          text={text}
+          onText={setText}
+          onSearch={() => navigate(withQuery(routes.search, { q: text, repo: repoId }))}
+        />
+        {!data && (error ? <ErrorState error={error} onRetry={reload} /> : <LoadingState />)}
+        {data && rows.length === 0 && (
+          <EmptyState
+            icon={SearchX}
+            title="No iteration matches"
+            actions={<Button onPress={clear}>Clear the filters</Button>}
+          />
+        )}
+        {rows.length > 0 && (
+          <VirtualList label="Iterations" items={items} current={current} onNearEnd={loadMore}>
+            {(item) => {
+              const link = { to: routeOf(item), current: item === items[current] }
+              return item.row ? <HistoryRow row={item.row} {...link} /> : <RunRow run={item.run} {...link} />
+            }}
+          </VirtualList>
+        )}
+        <HistoryExtras repoId={repoId} />
+        <KeyHints hints={HINTS} />
+      </div>
+      {run ? (
+        <RunPane key={run.id} run={run} />
+      ) : selected === undefined ? (
+        <div />
+      ) : (
+        <IterationPane key={selected} repoId={repoId} iteration={selected} />
+      )}
+    </div>
   )
 }

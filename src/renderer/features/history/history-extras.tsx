@@ -1,0 +1,46 @@
+import { Rewind } from 'lucide-react'
+import { useState, type ReactElement } from 'react'
+import { formatTime, plural } from '@shared/format'
+import { client, useAction, useCall, useRepo } from '../../client'
+import { Button, Callout, Dialog, toast } from '../../ui'
+import { CheckoutNotes } from '../iteration/checkout-notes'
+import styles from './history.module.css'
+
+/** What lies beside the list, where there is any: rewinds to come back from, and the old script's transcripts. */
+export function HistoryExtras({ repoId }: { repoId: string }): ReactElement {
+  const rewinds = useCall('review.rewinds', { repoId }, useRepo(repoId)?.revision).data ?? []
+  const [dialog, setDialog] = useState<'rewinds' | 'old' | null>(null)
+  const close = (): void => setDialog(null)
+  const goBack = useAction(async (id: string) => {
+    toast((await client.call('review.undoRewind', { repoId, id })).message)
+    close()
+  })
+  return (
+    <div className={styles.extras}>
+      {rewinds.length > 0 && (
+        <Button size="sm" variant="ghost" icon={Rewind} onPress={() => setDialog('rewinds')}>
+          {plural(rewinds.length, 'rewind')}
+        </Button>
+      )}
+      {dialog === 'rewinds' && (
+        <Dialog title="Rewinds" description="Each kept the code and the plan that it replaced." onClose={close}>
+          {rewinds.map(({ id, at, description }) => (
+            <Callout
+              key={id}
+              icon={Rewind}
+              title={description}
+              actions={
+                <Button size="sm" isDisabled={goBack.pending} onPress={() => goBack.run(id)}>
+                  Undo this rewind
+                </Button>
+              }
+            >
+              {formatTime(at)}
+            </Callout>
+          ))}
+          <CheckoutNotes repoId={repoId} error={null} />
+        </Dialog>
+      )}
+    </div>
+  )
+}

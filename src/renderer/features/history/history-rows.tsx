@@ -1,0 +1,60 @@
+import { Flag, Undo2 } from 'lucide-react'
+import type { ReactElement } from 'react'
+import { dotted, formatRoughDuration, formatTime, formatUsage, plural } from '@shared/format'
+import { OUTCOME_LABELS, VERDICT_LABELS } from '@shared/labels'
+import type { IterationRow } from '@shared/model/iteration'
+import type { Run } from '@shared/model/run'
+import { useRepo } from '../../client'
+import { hrefOf } from '../../router'
+import { Mark, VerdictMark } from '../../ui'
+import { ListRow } from '../iteration/list-row'
+import { elapsedMs, taskName } from '../iteration/names'
+import styles from './history.module.css'
+
+interface Linked {
+  to: string
+  current: boolean
+}
+
+export function HistoryRow({ row, ...link }: Linked & { row: IterationRow }): ReactElement {
+  const { iteration, verdict, reason, flags, review } = row
+  const ms = elapsedMs(row)
+  const signs = (
+    <>
+      {flags.length > 0 && (
+        <Mark iconOnly tone="attention" icon={Flag}>
+          {plural(flags.length, 'flag')}
+        </Mark>
+      )}
+      {review?.decision === 'rejected' && (
+        <Mark iconOnly tone="rejected" icon={Undo2}>
+          Rejected by you
+        </Mark>
+      )}
+      {verdict && !review && (
+        <span className={styles.unread} role="img" aria-label="Not reviewed" title="Not reviewed" />
+      )}
+    </>
+  )
+  const spent = (row.costUsd ?? row.tokens) !== null && formatUsage(row)
+  const facts = verdict === 'verified' ? [ms !== null && formatRoughDuration(ms), spent] : [reason]
+  return (
+    <ListRow {...link} mark={<VerdictMark verdict={verdict} iconOnly />} title={taskName(row)} signs={signs}>
+      <span className="truncate">
+        {dotted(`#${iteration}`, verdict ? VERDICT_LABELS[verdict] : 'Running', ...facts)}
+      </span>
+    </ListRow>
+  )
+}
+
+export function RunRow({ run, to, current }: Linked & { run: Run }): ReactElement {
+  const repo = useRepo(run.repoId)
+  return (
+    <a href={hrefOf(to)} className={styles.run} aria-current={current || undefined}>
+      <strong>Run of {formatTime(run.startedAt)}</strong>
+      <span className="truncate">
+        {dotted(repo?.parentId && repo.branch, run.ending ? OUTCOME_LABELS[run.ending.outcome] : 'Going on')}
+      </span>
+    </a>
+  )
+}

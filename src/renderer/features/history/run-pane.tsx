@@ -1,0 +1,43 @@
+import { useState, type ReactElement } from 'react'
+import { dotted, formatDuration, formatTime, formatUsage, plural } from '@shared/format'
+import { OUTCOME_LABELS } from '@shared/labels'
+import type { Run, RunEnding } from '@shared/model/run'
+import { useCall, useRepo } from '../../client'
+import { Callout, Card, type Tone } from '../../ui'
+import type { Jump } from '../diff/diff-options'
+import { DiffView } from '../diff/diff-view'
+import { Checks } from '../iteration/checks'
+import { elapsedMs } from '../iteration/names'
+import { PaneFrame } from '../iteration/pane-frame'
+
+export function endingTone({ outcome, unverified }: RunEnding): Tone {
+  if (outcome === 'complete') return unverified === 0 ? 'verified' : 'neutral'
+  return outcome === 'stopped' ? 'neutral' : 'attention'
+}
+
+export function RunPane({ run }: { run: Run }): ReactElement {
+  const { id, repoId, startedAt, ending, baseline, maxIterations } = run
+  const diff = useCall('diff.files', { repoId, target: { kind: 'run', runId: id } }, useRepo(repoId)?.revision)
+  const [jump, setJump] = useState<Jump | null>(null)
+  const facts = dotted(
+    ending && formatDuration(elapsedMs(run)),
+    `${ending ? `${ending.iterations} of ` : ''}at most ${plural(maxIterations, 'iteration')}`,
+    (run.costUsd ?? run.tokens) === null ? 'cost unknown' : formatUsage(run),
+  )
+  return (
+    <PaneFrame label="Run" title={`Run of ${formatTime(startedAt)}`} facts={facts}>
+      {ending ? (
+        <Callout tone={endingTone(ending)} title={`${OUTCOME_LABELS[ending.outcome]}, ${formatTime(run.endedAt)}`}>
+          {ending.message}
+        </Callout>
+      ) : (
+        <Callout tone="running" title="This run is still going on" />
+      )}
+      <Card title="Checks before the first iteration">
+        {baseline.length > 0 ? <Checks checks={baseline} /> : <p className="dim">None was run.</p>}
+      </Card>
+      <h3>What the run left on the branch</h3>
+      <DiffView repoId={repoId} diff={diff} jump={jump} onJump={setJump} />
+    </PaneFrame>
+  )
+}

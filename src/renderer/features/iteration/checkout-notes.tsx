@@ -1,0 +1,24 @@
+import { Hourglass } from 'lucide-react'
+import type { ReactElement } from 'react'
+import type { Failure } from '@shared/errors'
+import { useRepo } from '../../client'
+import { Callout } from '../../ui'
+
+/** For a dialog that changes the checkout: why that will wait, or why it failed. */
+export function CheckoutNotes({ repoId, error }: { repoId: string; error: Failure | null }): ReactElement {
+  const current = useRepo(repoId)?.run?.current
+  return (
+    <>
+      {current && (
+        <Callout tone="running" icon={Hourglass}>
+          An agent is at work here, so this will wait until #{current.iteration} has ended.
+        </Callout>
+      )}
+      {error && (
+        <Callout tone="rejected" role="alert">
+          {error.message}
+        </Callout>
+      )}
+    </>
+  )
+}

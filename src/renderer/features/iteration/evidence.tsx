@@ -1,0 +1,68 @@
+import type { ReactElement } from 'react'
+import { VERDICT_LABELS } from '@shared/labels'
+import type { IterationRow } from '@shared/model/iteration'
+import type { IterationDetail } from '@shared/model/review'
+import { routes } from '@shared/routes'
+import { hrefOf } from '../../router'
+import { Card, VerdictMark } from '../../ui'
+import { Checks } from './checks'
+import styles from './evidence.module.css'
+
+function Attempts({ detail }: { detail: IterationDetail }): ReactElement {
+  const attempts: IterationRow[] = [...detail.attempts, detail].sort((a, b) => a.iteration - b.iteration)
+  return (
+    <nav className={styles.attempts} aria-label="Attempts at this task">
+      <span className="dim">Attempts at this task</span>
+      {attempts.map(({ repoId, iteration, verdict, reason }) => (
+        <a
+          key={iteration}
+          href={hrefOf(routes.iteration(repoId, iteration))}
+          title={verdict ? `${VERDICT_LABELS[verdict]}: ${reason}` : undefined}
+          aria-current={iteration === detail.iteration || undefined}
+        >
+          #{iteration} <VerdictMark verdict={verdict} />
+        </a>
+      ))}
+    </nav>
+  )
+}
+
+/** What was asked for beside what was proved. Criteria carry no ticks: Nightloop runs checks, and does not judge them. */
+export function Evidence({ detail }: { detail: IterationDetail }): ReactElement {
+  const { criteria, checks, failedBefore, verdict, lastWords } = detail
+  const failed = checks.some(({ status }) => status !== 'passed')
+  return (
+    <>
+      <div className={styles.cards} data-stacked={failed || undefined}>
+        {criteria.length > 0 && (
+          <Card title="Acceptance criteria">
+            <ul className={styles.criteria}>
+              {criteria.map((criterion, index) => (
+                <li key={index}>{criterion}</li>
+              ))}
+            </ul>
+          </Card>
+        )}
+        {verdict && (
+          <Card title="Checks run by Nightloop">
+            {checks.length > 0 ? (
+              <Checks checks={checks} failedBefore={failedBefore} />
+            ) : (
+              <p className="dim">None was run for this iteration.</p>
+            )}
+          </Card>
+        )}
+      </div>
+      {lastWords.trim() && (
+        <details className={styles.lastWords}>
+          <summary>
+            <span className="dim">The agent said</span>
+            <span className="truncate">{lastWords}</span>
+          </summary>
+          <p>{lastWords}</p>
+        </details>
+      )}
+      {detail.attempts.length > 0 && <Attempts detail={detail} />}
+    </>
+  )
+}
