@@ -12,8 +12,8 @@ async function gapMs(sandbox: 'none' | 'builtin', { tasks = 15, files = {} } = {
   const [starts, ends] = ['starts', 'ends'].map((name) => repo.read(`.git/${name}`)!.trim().split('\n').map(Number))
   const gaps = starts!.slice(1).map(async (start, index) => {
     const detail = await client.call('history.get', { repoId: repo.id, iteration: index + 1 })
-    expect(detail.iteration.verdict).toBe('verified')
-    return start - ends![index]! - detail.iteration.checks[0]!.durationMs
+    expect(detail.verdict).toBe('verified')
+    return start - ends![index]! - detail.checks[0]!.durationMs
   })
   return median(await Promise.all(gaps))
 }
