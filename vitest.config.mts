@@ -5,9 +5,9 @@ import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config
 const HANG_MS = 180_000
 
 /** The suites under test/ run the built program, so they build it first when it is out of date. */
-const suite = (name: string): TestProjectInlineConfiguration => ({
+const suite = (name: string, fileParallelism = true): TestProjectInlineConfiguration => ({
   extends: true,
-  test: { name, include: [`test/${name}/**/*.test.ts`], globalSetup: 'test/support/build.mjs' },
+  test: { name, include: [`test/${name}/**/*.test.ts`], fileParallelism, globalSetup: 'test/support/build.mjs' },
 })
 
 export default defineConfig({
@@ -19,7 +19,8 @@ export default defineConfig({
     maxWorkers: 2,
     projects: [
       { extends: true, test: { name: 'unit', include: ['src/**/*.test.ts', 'electron/**/*.test.ts'] } },
-      ...['integration', 'e2e', 'desktop', 'install', 'full'].map(suite),
+      ...['integration', 'e2e', 'desktop', 'install', 'full'].map((name) => suite(name)),
+      suite('bench', false),
     ],
   },
 })

@@ -16,8 +16,6 @@ const SANDBOX = [
 ]
 const BROWSER = onLinux({ programs: ['chromium', 'chromium-browser', 'google-chrome'], package: 'chromium' })
 const DESKTOP = onLinux(
-  // Chromium's package brings the libraries that Electron needs too.
-  ...BROWSER,
   { programs: ['Xvfb'], package: 'xvfb', dnf: 'xorg-x11-server-Xvfb', pacman: 'xorg-server-xvfb' },
   { programs: ['dbus-daemon'], package: 'dbus' },
   { programs: ['dbus-send'], package: 'dbus-bin', dnf: 'dbus-tools', pacman: 'dbus' },
@@ -39,17 +37,20 @@ const SSH_AND_CONTAINERS = onLinux(
 /** `agents` holds the arguments of the script that installs the real agent CLIs. */
 const SETS = {
   default: { projects: ['unit', 'integration', 'e2e'], needs: [...SANDBOX, ...BROWSER], agents: [] },
-  desktop: { projects: ['desktop'], needs: [...SANDBOX, ...DESKTOP] },
+  // Chromium's package brings the libraries that Electron needs too.
+  desktop: { projects: ['desktop'], needs: [...SANDBOX, ...BROWSER, ...DESKTOP] },
+  bench: { projects: ['bench'], needs: [...SANDBOX, ...BROWSER, ...DESKTOP] },
   install: { projects: ['install'], needs: SANDBOX },
   full: {
     projects: ['unit', 'integration', 'e2e', 'install', 'full'],
-    needs: [...SANDBOX, ...BROWSER, ...SSH_AND_CONTAINERS],
+    needs: [...SANDBOX, ...BROWSER, ...DESKTOP, ...SSH_AND_CONTAINERS],
     agents: ['--all'],
   },
 }
 
 const [name, ...vitestArgs] = process.argv.slice(2)
 const { projects, needs, agents } = SETS[name]
+const needsElectron = ['desktop', 'bench', 'full'].includes(name)
 
 if (process.platform === 'win32') fail('The tests need Linux or macOS. On Windows, run them in WSL.')
 installPrograms(needs)
@@ -61,7 +62,7 @@ if (agents && run(process.execPath, ['test/agents/install.mjs', ...agents]) !== 
 if (process.platform !== 'linux' && projects.includes('e2e'))
   npm(['exec', '--', 'playwright-core', 'install', 'chromium'])
 // Loading the package downloads the binary.
-if (name === 'desktop' && run(process.execPath, ['-e', 'require("electron")']) !== 0) {
+if (needsElectron && run(process.execPath, ['-e', 'require("electron")']) !== 0) {
   fail("Electron's binary could not be downloaded. Set ELECTRON_OVERRIDE_DIST_PATH to a folder that holds one.")
 }
 buildIfStale()

@@ -5,6 +5,7 @@ import { addConfigCommand } from './commands/config'
 import { addConnectCommand } from './commands/connect'
 import { addControlCommands } from './commands/control'
 import { addDemoCommand } from './commands/demo'
+import { addDiagnosticsCommand } from './commands/diagnostics'
 import { addDoctorCommand } from './commands/doctor'
 import { addHistoryCommand } from './commands/history'
 import { addInitCommand } from './commands/init'
@@ -23,7 +24,7 @@ const GROUPS: Record<string, ((program: Command) => void)[]> = {
   'Repositories:': [addRepoCommands, addConfigCommand, addDoctorCommand],
   'Loops:': [addRunCommand, addControlCommands, addReplyCommands],
   'Results:': [addStatusCommand, addTasksCommand, addHistoryCommand, addReportCommand, addIterationCommands],
-  'Without the app:': [addServeCommand, addConnectCommand],
+  'The engine:': [addServeCommand, addDiagnosticsCommand, addConnectCommand],
 }
 
 export function createProgram(): Command {

@@ -36,6 +36,7 @@ export async function serveUi({ port = 0, origins = [], ...options }: ServeOptio
         await options.onReady?.(server.origin + fragment, engine.client)
       } else print('The other engine has ended. The address stays the same.')
       const done = await Promise.race([interrupted, ...(engine.hosted ? [] : [engine.disconnected])])
+      if (done) printAside('Stopping…')
       await server.close()
       if (done) break
     } finally {
@@ -52,7 +53,6 @@ function untilAskedToEnd(): Promise<true> {
     onStopSignal((signal) => {
       // Node undoes what nohup does about SIGHUP, but nohup also takes the output off the terminal.
       if (signal === 'SIGHUP' && !process.stderr.isTTY) return
-      printAside('Stopping…')
       resolve(true)
     })
   })

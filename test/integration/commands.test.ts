@@ -133,6 +133,32 @@ describe('with an engine', () => {
     expect(await cli.json(['config', repo.dir, 'plan', '--unset'])).toEqual({ plan: null })
   })
 
+  it("--login joins the terminal to the agent's own login, and exits 5 if that fails", async () => {
+    const bin = join(cli.scratch, 'bin')
+    mkdirSync(bin)
+    const login = '#!/bin/sh\n[ "$2" = login ] || exit 0\nprintf "Paste the code: "; read code; [ "$code" = right ]\n'
+    writeFileSync(join(bin, 'claude'), login, { mode: 0o755 })
+    const { dir } = cliSample(cli)
+    for (const [typed, code] of [
+      ['right', 0],
+      ['wrong', 5],
+    ]) {
+      const command = cli.start(['run', dir, '--login', '--sandbox', 'none'], {
+        env: { PATH: `${bin}:${cli.env.PATH}` },
+      })
+      await command.waitFor(/Paste the code/)
+      command.child.stdin.write(`${typed}\n`)
+      expect((await command.done).code).toBe(code)
+    }
+  })
+
+  it('diagnostics prints JSON with no secret in it', async () => {
+    await cli.run(['config', '--global', 'editor', 'edit --key hunter2 {file}'])
+    const { stdout } = await cli.run(['diagnostics'])
+    expect(JSON.stringify(JSON.parse(stdout))).toContain(process.versions.node)
+    expect(stdout).not.toContain('hunter2')
+  })
+
   it('doctor names a problem and its fix, and registers nothing', async () => {
     const { dir } = cliSample(cli)
     const { code, stdout } = await cli.run([
