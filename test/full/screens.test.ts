@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, renameSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { openPage, seriousAxeFindings } from '../support/browser'
@@ -144,3 +144,28 @@ test.each(['light', 'dark'] as const)(
     }
   },
 )
+
+test('the sandbox is reset only after a confirmation, and diagnostics are saved as a file', async () => {
+  const app = await serveScripted()
+  const repo = await app.addRepo('shop', {}, { sandbox: 'builtin' })
+  const page = await app.open(`/repo/${repo.id}/settings?section=sandbox`)
+  await page.getByRole('button', { name: 'More actions' }).click()
+  await page.getByRole('menuitem', { name: 'Open a shell' }).click()
+  await page.locator('.xterm-rows').getByText(/[$#]/).first().waitFor()
+  await page.keyboard.type('touch ~/left-behind; exit\n')
+  await page.getByRole('button', { name: 'Done' }).click()
+  const isKept = () =>
+    readdirSync(app.cli.dataFolder, { recursive: true }).some((file) => String(file).endsWith('left-behind'))
+  await page.getByRole('button', { name: 'Reset…' }).click()
+  expect(isKept()).toBe(true)
+  await page.getByRole('dialog').getByRole('button', { name: 'Reset' }).click()
+  await page.getByText('The sandbox is reset.').waitFor()
+  expect(isKept()).toBe(false)
+
+  await page.goto(`${app.server.origin}/#/settings?section=app`)
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    page.getByRole('button', { name: 'Save diagnostics' }).click(),
+  ])
+  expect(JSON.parse(readFileSync(await download.path(), 'utf8')).repos).toMatchObject([{ id: repo.id }])
+})

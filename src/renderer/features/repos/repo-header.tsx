@@ -55,7 +55,7 @@ function RepoMenu({ repo }: { repo: RepoStatus }): ReactElement {
       <MenuItem icon={GitBranchPlus} onAction={() => openRepoDialog('worktree', repo.id)}>
         New worktree…
       </MenuItem>
-      {repo.problem && (
+      {repo.missing && (
         <MenuItem icon={FolderSearch} onAction={() => openRepoDialog('relocate', repo.id)}>
           Locate the folder…
         </MenuItem>

@@ -6,6 +6,7 @@ import { Mark, optionsOf, Page, PageHeader } from '../../ui'
 import { ToolsPanel } from '../first-run/tools-panel'
 import { CLOCK, DOLLARS, NUMBER, numberOf, SECONDS, TEXT, TOKENS, WORDS } from './codecs'
 import { SelectSetting, Setting, SwitchSetting, TextSetting } from './controls'
+import { Diagnostics } from './diagnostics'
 import { NoticeSettings } from './notice-settings'
 import { Group, SettingsLayout } from './settings-layout'
 import { ScheduleSetting } from './time-settings'
@@ -94,6 +95,7 @@ function AppSettings({ bind }: Props): ReactElement {
         help="Opens a file from a diff. {file} and {line} are filled in."
         placeholder="code -g {file}:{line}"
       />
+      <Diagnostics />
     </Group>
   )
 }

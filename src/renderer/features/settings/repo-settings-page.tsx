@@ -23,7 +23,7 @@ function Form({
   )
   const sections = [
     { id: 'agent', title: 'Agent', icon: Bot, content: <AgentSettings bind={bind} repoId={repo.id} /> },
-    { id: 'sandbox', title: 'Sandbox', icon: Shield, content: <SandboxSettings bind={bind} /> },
+    { id: 'sandbox', title: 'Sandbox', icon: Shield, content: <SandboxSettings bind={bind} repo={repo} /> },
     {
       id: 'checks',
       title: 'Checks',

@@ -1,14 +1,16 @@
 import type { ReactElement } from 'react'
 import { SANDBOX_LABELS } from '@shared/labels'
 import { SandboxKind, type RepoSettings } from '@shared/model/settings'
+import type { RepoStatus } from '@shared/model/status'
 import { useCall } from '../../client'
 import { Callout } from '../../ui'
 import { numberOf, TEXT, WORDS } from './codecs'
 import { SelectSetting, SwitchSetting, TextSetting } from './controls'
+import { SandboxReset } from './sandbox-reset'
 import { Group } from './settings-layout'
 import type { Bind } from './use-bindings'
 
-export function SandboxSettings({ bind }: { bind: Bind<RepoSettings> }): ReactElement {
+export function SandboxSettings({ bind, repo }: { bind: Bind<RepoSettings>; repo: RepoStatus }): ReactElement {
   const found = useCall('setup.tools', {}).data?.sandboxes
   const kind = bind('sandbox').value
   const status = found?.find((sandbox) => sandbox.kind === kind)
@@ -40,6 +42,7 @@ export function SandboxSettings({ bind }: { bind: Bind<RepoSettings> }): ReactEl
           help="Names only; the values come from your shell. Passing an API key can change who pays."
           placeholder="DATABASE_URL"
         />
+        {kind !== 'none' && <SandboxReset repo={repo} />}
       </Group>
       <Group title="Network">
         <TextSetting<string[]>
