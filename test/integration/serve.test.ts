@@ -122,7 +122,7 @@ describe('one engine for a data folder', () => {
       [0, ''],
       [0, ''],
     ])
-    await expect.poll(async () => (await cli.json(['status'])).engine, { interval: 2000 }).toBeNull()
+    await expect.poll(async () => (await cli.json(['status'])).engine).toBeNull()
     expect(await cli.json(['config', '--global'])).toMatchObject({ concurrency: 7, theme: 'dark', 'quota-reserve': 30 })
   })
 

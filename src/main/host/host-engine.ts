@@ -85,7 +85,9 @@ async function host(home: string, self: EngineProcess, unlock: () => void): Prom
   if (background) {
     let idleMs = 0
     idleWatch = setInterval(() => {
-      idleMs = isBusy() || server?.clientCount() ? 0 : idleMs + IDLE_POLL_MS
+      // A client only holds the count, so that a script which polls the status cannot keep the engine for ever.
+      if (isBusy()) idleMs = 0
+      else if (!server?.clientCount()) idleMs += IDLE_POLL_MS
       if (idleMs >= LINGER_MS) void close()
     }, IDLE_POLL_MS)
   }
