@@ -49,5 +49,5 @@ test('a loop started in the browser outlives its page, and its block is shown wi
   const block = reopened.getByRole('region', { name: 'Blocked · shop · TASK-1' })
   await block.getByText('There are no SMTP credentials').waitFor()
   await block.getByRole('link', { name: 'See what it did' }).click()
-  await reopened.waitForURL(/history\/1$/)
+  await reopened.getByText('exports.transport').first().waitFor()
 })
