@@ -7,6 +7,8 @@ import { createCli, type CliOptions } from './cli'
 /** Only a hang should run into this, however loaded the machine is. */
 const PATIENCE_MS = 90_000
 const PROGRAMS = ['chromium', 'chromium-browser', 'google-chrome']
+/** react-aria keeps what it has announced for some seconds, pointing at buttons that may since have gone. */
+const ANNOUNCER = '[data-live-announcer]'
 
 let browser: Promise<Browser> | undefined
 
@@ -56,7 +58,9 @@ export async function serveApp(options?: CliOptions) {
 /** What axe finds serious or critical on the page as it stands, one line for each element. */
 export async function seriousAxeFindings(page: Page) {
   if (!(await page.evaluate('"axe" in window'))) await page.evaluate(axe.source)
-  const { violations } = await page.evaluate<axe.AxeResults>('axe.run({ resultTypes: ["violations"] })')
+  const { violations } = await page.evaluate<axe.AxeResults>(
+    `axe.run({ exclude: '${ANNOUNCER}' }, { resultTypes: ['violations'] })`,
+  )
   return violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')
     .flatMap(({ id, nodes }) =>
