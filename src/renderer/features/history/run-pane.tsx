@@ -1,19 +1,16 @@
 import { useState, type ReactElement } from 'react'
 import { dotted, formatDuration, formatTime, formatUsage, plural } from '@shared/format'
 import { OUTCOME_LABELS } from '@shared/labels'
-import type { Run, RunEnding } from '@shared/model/run'
+import type { Run } from '@shared/model/run'
 import { useCall, useRepo } from '../../client'
-import { Callout, Card, type Tone } from '../../ui'
+import { Callout, Card } from '../../ui'
 import type { Jump } from '../diff/diff-options'
 import { DiffView } from '../diff/diff-view'
 import { Checks } from '../iteration/checks'
 import { elapsedMs } from '../iteration/names'
 import { PaneFrame } from '../iteration/pane-frame'
-
-export function endingTone({ outcome, unverified }: RunEnding): Tone {
-  if (outcome === 'complete') return unverified === 0 ? 'verified' : 'neutral'
-  return outcome === 'stopped' ? 'neutral' : 'attention'
-}
+import { HandOffMenu } from '../review/hand-off-menu'
+import { endingTone } from './ending-tone'
 
 export function RunPane({ run }: { run: Run }): ReactElement {
   const { id, repoId, startedAt, ending, baseline, maxIterations } = run
@@ -25,7 +22,12 @@ export function RunPane({ run }: { run: Run }): ReactElement {
     (run.costUsd ?? run.tokens) === null ? 'cost unknown' : formatUsage(run),
   )
   return (
-    <PaneFrame label="Run" title={`Run of ${formatTime(startedAt)}`} facts={facts}>
+    <PaneFrame
+      label="Run"
+      title={`Run of ${formatTime(startedAt)}`}
+      facts={facts}
+      actions={<HandOffMenu repoId={repoId} />}
+    >
       {ending ? (
         <Callout tone={endingTone(ending)} title={`${OUTCOME_LABELS[ending.outcome]}, ${formatTime(run.endedAt)}`}>
           {ending.message}

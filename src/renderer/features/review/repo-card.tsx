@@ -1,0 +1,101 @@
+import { CircleHelp } from 'lucide-react'
+import type { ReactElement } from 'react'
+import { dotted, formatRoughDuration, formatTime, formatUsage, plural, SECOND_MS } from '@shared/format'
+import { OUTCOME_LABELS, WAIT_LABELS } from '@shared/labels'
+import type { RepoReport } from '@shared/model/review'
+import { routes } from '@shared/routes'
+import { useRepo } from '../../client'
+import { hrefOf } from '../../router'
+import { Badge, Callout, Card, LinkButton, Mark, Row, verdictLook } from '../../ui'
+import { LineCounts } from '../diff/line-counts'
+import { endingTone } from '../history/ending-tone'
+import { HandOffMenu } from './hand-off-menu'
+import styles from './review.module.css'
+
+const IDLE_LABELS = { ...WAIT_LABELS, stopped: 'Not running' }
+const COUNTED = [
+  ['verified', 'verified', 'verified'],
+  ['unverified', 'unverified', 'unverified'],
+  ['rejected', 'rejected', 'rejected'],
+  ['other', 'no-progress', 'unfinished'],
+] as const
+
+function TimeSpent({ workedMs, idle }: RepoReport): ReactElement {
+  const idleParts = idle.filter(({ ms }) => ms >= SECOND_MS)
+  const parts = [
+    { label: 'Working', ms: workedMs, tone: 'running' },
+    ...idleParts.map(({ reason, ms }) => ({
+      label: IDLE_LABELS[reason],
+      ms,
+      tone: reason === 'stopped' ? 'neutral' : 'attention',
+    })),
+  ]
+  return (
+    <div className={styles.time}>
+      <div aria-hidden>
+        {parts.map(({ label, ms, tone }) => (
+          <span key={label} data-tone={tone} style={{ flexGrow: ms }} />
+        ))}
+      </div>
+      <ul aria-label="Where the time went">
+        {parts.map(({ label, ms, tone }) => (
+          <li key={label} data-tone={tone}>
+            {label} {formatRoughDuration(ms)}
+          </li>
+        ))}
+      </ul>
+    </div>
+  )
+}
+
+export function RepoCard({ report }: { report: RepoReport }): ReactElement {
+  const { repoId, name, ending, questions, commits, workedMs } = report
+  const repo = useRepo(repoId)
+  const counts = COUNTED.filter(([field]) => report[field] > 0)
+  return (
+    <Card
+      aria-label={name}
+      className={styles.repo}
+      title={
+        <Row>
+          {repo ? <a href={hrefOf(routes.repo(repoId, 'history'))}>{name}</a> : name}
+          {ending && <Badge tone={endingTone(ending)}>{OUTCOME_LABELS[ending.outcome]}</Badge>}
+          {repo?.run && <Badge tone="running">{repo.activity}</Badge>}
+        </Row>
+      }
+      actions={<HandOffMenu repoId={repoId} />}
+    >
+      <div className={styles.counts}>
+        {counts.map(([field, verdict, word]) => (
+          <Mark key={field} {...verdictLook(verdict)}>{`${report[field]} ${word}`}</Mark>
+        ))}
+        {counts.length === 0 ? (
+          <span className="dim">Nothing new to review</span>
+        ) : (
+          <Row className="dim">
+            {dotted((report.costUsd ?? report.tokens) !== null && formatUsage(report), plural(commits, 'commit'))}
+            <LineCounts {...report} />
+          </Row>
+        )}
+      </div>
+      {ending && !questions.some((question) => ending.message.includes(question)) && (
+        <p className="dim">{dotted(`Ended ${formatTime(ending.at)}`, ending.message)}</p>
+      )}
+      {questions.map((question, index) => (
+        <Callout
+          key={index}
+          tone="attention"
+          icon={CircleHelp}
+          actions={
+            <LinkButton size="sm" to={routes.inbox}>
+              Answer
+            </LinkButton>
+          }
+        >
+          {question}
+        </Callout>
+      ))}
+      {workedMs > 0 && <TimeSpent {...report} />}
+    </Card>
+  )
+}
