@@ -133,6 +133,8 @@ describe.runIf(process.platform === 'linux')('the built-in sandbox', () => {
     const agents = [{ ...AGENT, configPaths: ['.cli/skills', '.cli/absent'] }]
     const sharing = await user.open({ agents, settings: { shareAgentConfig: true } })
     expect((await sharing.sh('cat ~/.cli/skills/one.md; echo changed > ~/.cli/skills/one.md')).out).toBe('skill')
+    await user.open({ agents: [{ ...AGENT, configPaths: [] }], settings: { shareAgentConfig: true } })
+    expect((await sharing.sh('ls ~/.cli')).out).toBe('skills')
     await sharing.sh('ln -sf "$1" ~/.gitconfig', join(user.home, 'elsewhere/kept'))
     expect((await (await user.open({ agents })).sh('ls ~/.cli; git config user.email')).out).toBe('test@example.com')
     expect(readFileSync(join(user.home, '.cli/skills/one.md'), 'utf8')).toBe('skill')

@@ -49,13 +49,15 @@ export async function stageHome(
     const record = join(spec.stateDir, 'furnished.txt')
     const earlier = (await readFile(record, 'utf8').catch(() => '')).split('\n').filter(Boolean)
     const paths = [...Object.keys(files), ...Object.keys(extra.links), ...copies]
-    const argv = shell(FURNISH, stage, ...new Set([...paths, ...earlier]))
+    // A session for another agent, such as a second opinion, must not take away what the loop's agent was given.
+    const kept = earlier.filter((path) => !paths.includes(path) && isShared(spec, path))
+    const argv = shell(FURNISH, stage, ...new Set([...paths, ...earlier.filter((path) => !kept.includes(path))]))
     const { code, stderr } = await inside({ argv, cwd: stage }, { timeoutMs: COPY_TIMEOUT_MS })
     if (code !== 0) {
       const fix = `Free some disk space, or delete ${join(spec.stateDir, 'home')}.`
       throw new NightloopError('sandbox-error', `The sandbox's home could not be set up: ${stderr.trim()}\n${fix}`)
     }
-    await writeFile(record, paths.join('\n'))
+    await writeFile(record, [...paths, ...kept].join('\n'))
   }
 }
 
@@ -68,9 +70,12 @@ for path do
   if [ -e "$from" ]; then mkdir -p "\${to%/*}"; cp -RP "$from" "$to"; fi
 done`
 
-function sharedConfig({ settings, agents, hostEnv }: SandboxSpec): string[] {
-  const paths = settings.shareAgentConfig ? agents.flatMap((agent) => agent.configPaths) : []
-  return [...new Set(paths)].filter((path) => statOf(join(userHome(hostEnv), path)))
+function sharedConfig(spec: SandboxSpec): string[] {
+  return [...new Set(spec.agents.flatMap((agent) => agent.configPaths))].filter((path) => isShared(spec, path))
+}
+
+function isShared({ settings, hostEnv }: SandboxSpec, path: string): boolean {
+  return settings.shareAgentConfig && !!statOf(join(userHome(hostEnv), path))
 }
 
 async function copyConfig(spec: SandboxSpec, path: string, to: string): Promise<void> {
