@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { delimiter, dirname, join } from 'node:path'
-import { onTestFinished } from 'vitest'
+import { expect, onTestFinished } from 'vitest'
 import { createCli, jsonLines } from './cli'
 import { type ModelRequest, type Reply, startMockModel } from './mock-model'
 import { type RealAgent, realAgent } from './real-agents'
@@ -46,7 +46,13 @@ export async function agentProject({ agents = [], script = doTheTask, tasks = 1,
   const setups = agents.map((name) => realAgent(name, model.url))
   const passed: Record<string, string> = Object.assign({}, ...setups.map((setup) => setup.env))
   const bin = join(cli.home, '.local/bin')
-  const env = { ...passed, PATH: [bin, ...setups.map((setup) => setup.bin), cli.env.PATH].join(delimiter) }
+  // The sandbox allows each agent's own hosts. With the mock as its proxy, nothing can leave this machine.
+  const env = {
+    ...passed,
+    HTTPS_PROXY: model.url,
+    NO_PROXY: '127.0.0.1',
+    PATH: [bin, ...setups.map((setup) => setup.bin), cli.env.PATH].join(delimiter),
+  }
   for (const { homeFiles } of setups) writeFiles(cli.home, homeFiles)
 
   const dir = join(cli.scratch, 'project')
@@ -87,6 +93,7 @@ export async function agentProject({ agents = [], script = doTheTask, tasks = 1,
         ],
         { env },
       )
+      expect(model.tunnels, 'hosts that an agent tried to reach').toEqual([])
       const history = await cli.json(['history', dir])
       const log = history.length ? (await cli.run(['log', dir])).stdout : ''
       return {

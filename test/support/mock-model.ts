@@ -113,11 +113,18 @@ export async function startMockModel(script: (request: ModelRequest) => Reply) {
     },
   })
   const front = await startFront(await server.start())
+  const tunnels: string[] = []
+  front.on('connect', (request, socket) => {
+    tunnels.push(request.url ?? '')
+    socket.on('error', () => {}).end('HTTP/1.1 403 Forbidden\r\n\r\n')
+  })
   const host = `127.0.0.1:${(front.address() as AddressInfo).port}`
   return {
     url: `http://${host}`,
     host,
     requests,
+    /** Given as the proxy, it refuses every other host and lists it here. */
+    tunnels,
     async stop() {
       front.close().closeAllConnections()
       await server.stop()
