@@ -4,6 +4,7 @@ import { GlobalSettings } from '@shared/model/settings'
 import { client, desktop, useOverview } from '../../client'
 import { Mark, optionsOf, Page, PageHeader } from '../../ui'
 import { ToolsPanel } from '../first-run/tools-panel'
+import { DiskUsePanel } from '../review/disk-use-panel'
 import { CLOCK, DOLLARS, NUMBER, numberOf, SECONDS, TEXT, TOKENS, WORDS } from './codecs'
 import { SelectSetting, Setting, SwitchSetting, TextSetting } from './controls'
 import { Diagnostics } from './diagnostics'
@@ -102,22 +103,25 @@ function AppSettings({ bind }: Props): ReactElement {
 
 function StorageSettings({ bind }: Props): ReactElement {
   return (
-    <Group title="Old transcripts">
-      <TextSetting
-        bound={bind('compressAfterDays')}
-        codec={DAYS}
-        label="Compress after"
-        help="They can still be read and searched."
-        placeholder="Never"
-      />
-      <TextSetting
-        bound={bind('pruneAfterDays')}
-        codec={DAYS}
-        label="Delete after"
-        help="Verdicts and commits stay."
-        placeholder="Never"
-      />
-    </Group>
+    <>
+      <Group title="Old transcripts">
+        <TextSetting
+          bound={bind('compressAfterDays')}
+          codec={DAYS}
+          label="Compress after"
+          help="They can still be read and searched."
+          placeholder="Never"
+        />
+        <TextSetting
+          bound={bind('pruneAfterDays')}
+          codec={DAYS}
+          label="Delete after"
+          help="Verdicts and commits stay."
+          placeholder="Never"
+        />
+      </Group>
+      <DiskUsePanel />
+    </>
   )
 }
 
