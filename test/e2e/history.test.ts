@@ -109,7 +109,10 @@ test('search lands on its match deep in a transcript, and markup and escapes sta
   expect(await seriousAxeFindings(page)).toEqual([])
 
   await page.getByRole('tab', { name: 'Changes' }).click()
-  await page.getByRole('article', { name: `${markup}.js` }).getByText(`// ${markup} ‹U+001B›[2J‹U+202E›`).waitFor()
+  await page
+    .getByRole('article', { name: `${markup}.js` })
+    .getByText(`// ${markup} ‹U+001B›[2J‹U+202E›`)
+    .waitFor()
   await page.getByRole('heading', { name: `#1 TASK-1 ${markup}` }).waitFor()
   expect(await page.locator('main img').count()).toBe(0)
 })

@@ -12,49 +12,57 @@ async function tabTo(page: Page, name: string) {
   expect(await focused.count(), `Tab reaches ${name}`).toBe(1)
 }
 
-test.runIf(process.platform === 'linux')('a night of six repositories is reviewed by keyboard alone', { timeout: 400_000 }, async () => {
-  const cli = createCli()
-  onTestFinished(() => cli.dispose())
-  const { url, client, repos } = await playNight(cli)
-  const report = () => client.call('review.report', {})
-  const { items } = await report()
-  const page = await openPage(url)
-  const shown = (index: number) =>
-    page.getByRole('heading', { name: new RegExp(`^${items[index]!.repoName} #${items[index]!.iteration} `) }).waitFor()
+test.runIf(process.platform === 'linux')(
+  'a night of six repositories is reviewed by keyboard alone',
+  { timeout: 400_000 },
+  async () => {
+    const cli = createCli()
+    onTestFinished(() => cli.dispose())
+    const { url, client, repos } = await playNight(cli)
+    const report = () => client.call('review.report', {})
+    const { items } = await report()
+    const page = await openPage(url)
+    const shown = (index: number) =>
+      page
+        .getByRole('heading', { name: new RegExp(`^${items[index]!.repoName} #${items[index]!.iteration} `) })
+        .waitFor()
 
-  await page.getByRole('heading', { name: 'Tonight' }).waitFor()
-  await page.keyboard.type('gr')
-  const card = (name: string) => page.getByRole('region', { name, exact: true })
-  expect(await card('api').textContent()).toContain('Drop the column now, or after the release?')
-  expect(await card('billing').textContent()).toContain('1 rejected')
-  expect(await card('tools').textContent()).toContain(`${repos.tools!.subjects().length - 1} commits`)
-  expect(await seriousAxeFindings(page)).toEqual([])
+    await page.getByRole('heading', { name: 'Tonight' }).waitFor()
+    await page.keyboard.type('gr')
+    const card = (name: string) => page.getByRole('region', { name, exact: true })
+    expect(await card('api').textContent()).toContain('Drop the column now, or after the release?')
+    expect(await card('billing').textContent()).toContain('1 rejected')
+    expect(await card('tools').textContent()).toContain(`${repos.tools!.subjects().length - 1} commits`)
+    expect(await seriousAxeFindings(page)).toEqual([])
 
-  await page.keyboard.press('j')
-  await shown(0)
-  await page.keyboard.press('a')
-  await shown(1)
-  await page.keyboard.press('u')
-  await shown(0)
-  await expect.poll(async () => (await report()).items.length).toBe(items.length)
-  await page.keyboard.press('j')
-  await shown(1)
-  await expect.poll(async () => (await report()).place).toEqual({ repoId: items[1]!.repoId, iteration: items[1]!.iteration })
-
-  await page.keyboard.type('gt')
-  await page.getByRole('heading', { name: 'Tonight' }).waitFor()
-  await page.reload()
-  await page.getByRole('heading', { name: 'Tonight' }).waitFor()
-  await page.keyboard.type('gr')
-  await page.getByRole('button', { name: `Resume at ${items[1]!.repoName} #${items[1]!.iteration}` }).waitFor()
-  await page.keyboard.press('j')
-  for (const index of [...items.keys()].slice(1).concat(0)) {
-    await shown(index)
+    await page.keyboard.press('j')
+    await shown(0)
     await page.keyboard.press('a')
-  }
-  await page.getByText('Everything is reviewed').waitFor()
-  await expect.poll(async () => (await report()).items).toEqual([])
-})
+    await shown(1)
+    await page.keyboard.press('u')
+    await shown(0)
+    await expect.poll(async () => (await report()).items.length).toBe(items.length)
+    await page.keyboard.press('j')
+    await shown(1)
+    await expect
+      .poll(async () => (await report()).place)
+      .toEqual({ repoId: items[1]!.repoId, iteration: items[1]!.iteration })
+
+    await page.keyboard.type('gt')
+    await page.getByRole('heading', { name: 'Tonight' }).waitFor()
+    await page.reload()
+    await page.getByRole('heading', { name: 'Tonight' }).waitFor()
+    await page.keyboard.type('gr')
+    await page.getByRole('button', { name: `Resume at ${items[1]!.repoName} #${items[1]!.iteration}` }).waitFor()
+    await page.keyboard.press('j')
+    for (const index of [...items.keys()].slice(1).concat(0)) {
+      await shown(index)
+      await page.keyboard.press('a')
+    }
+    await page.getByText('Everything is reviewed').waitFor()
+    await expect.poll(async () => (await report()).items).toEqual([])
+  },
+)
 
 test('a rejection with a note and a line comment reverts the work, and the task is redone with both', async () => {
   const app = await serveScripted()
@@ -105,5 +113,10 @@ test('a rejection with a note and a line comment reverts the work, and the task 
   await page.getByRole('img', { name: 'Cost per iteration: median $0.25' }).waitFor()
   expect(await seriousAxeFindings(page)).toEqual([])
   const metrics = await saved(page.getByRole('button', { name: 'Export as JSON Lines' }).click())
-  expect(metrics.trim().split('\n').map((line) => JSON.parse(line).review)).toEqual(['rejected', null])
+  expect(
+    metrics
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line).review),
+  ).toEqual(['rejected', null])
 })

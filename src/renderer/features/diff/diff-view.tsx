@@ -1,10 +1,11 @@
 import { FileQuestion, FileX, ListTree } from 'lucide-react'
-import { useCallback, useMemo, type ReactElement, type ReactNode } from 'react'
+import { use, useCallback, useMemo, type ReactElement, type ReactNode } from 'react'
 import { plural } from '@shared/format'
 import type { Diff, DiffFile } from '@shared/model/diff'
+import type { Finding } from '@shared/model/iteration'
 import type { Remote } from '../../client'
 import { Callout, EmptyState, ErrorState, IconButton, LoadingState, optionsOf, SegmentedControl } from '../../ui'
-import { useDiffPreferences, type Jump } from './diff-options'
+import { AnnotationsContext, useDiffPreferences, type Jump } from './diff-options'
 import styles from './diff.module.css'
 import { FileCard } from './file-card'
 import { FileTree } from './file-tree'
@@ -16,6 +17,17 @@ const MIN_TREE_FILES = 4
 
 const sum = (files: DiffFile[], of: 'linesAdded' | 'linesRemoved'): number =>
   files.reduce((total, file) => total + file[of], 0)
+
+/** Flagged files first, then those with lines to read, and the folded ones last. */
+function inReadingOrder(files: DiffFile[], findings: Finding[]): DiffFile[] {
+  const flagged = new Set(findings.map(({ file }) => file))
+  const rank = (file: DiffFile): number => {
+    if (file.fold) return 3
+    if (flagged.has(file.path)) return 0
+    return file.linesAdded + file.linesRemoved > 0 ? 1 : 2
+  }
+  return [...files].sort((a, b) => rank(a) - rank(b))
+}
 
 interface DiffViewProps {
   repoId: string
@@ -29,7 +41,8 @@ interface DiffViewProps {
 function Files({ repoId, diff, jump, onJump }: Omit<DiffViewProps, 'diff'> & { diff: Diff }): ReactElement {
   const tree = useDiffPreferences((preferences) => preferences.tree)
   const { from, to, files, omitted, missing } = diff
-  const ordered = useMemo(() => [...files.filter(({ fold }) => !fold), ...files.filter(({ fold }) => fold)], [files])
+  const { findings } = use(AnnotationsContext)
+  const ordered = useMemo(() => inReadingOrder(files, findings), [files, findings])
   const pick = useCallback((file: string) => onJump({ file, line: null }), [onJump])
   if (missing) {
     return (

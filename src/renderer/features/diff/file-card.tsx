@@ -7,7 +7,7 @@ import type { Jump } from './diff-options'
 import styles from './diff.module.css'
 import { FileContent } from './file-content'
 import { LINE_PX } from './file-lines'
-import { visible } from './line-block'
+import { visible } from './visible'
 import { LineCounts } from './line-counts'
 import { NearScreen } from './near-screen'
 import { findLine } from './rows'
@@ -23,7 +23,8 @@ interface FileCardProps extends Pick<Diff, 'from' | 'to'> {
   jump: Jump | null
 }
 
-const guessHeight = (file: DiffFile): number => (file.linesAdded + file.linesRemoved + CONTEXT_ROWS) * LINE_PX
+const guessHeight = ({ linesAdded, linesRemoved, status }: DiffFile): number =>
+  (linesAdded + linesRemoved + (status === 'modified' ? CONTEXT_ROWS : 0)) * LINE_PX
 
 function Card({ repoId, from, to, file, jump }: FileCardProps): ReactElement {
   const { path, oldPath, status, fold } = file

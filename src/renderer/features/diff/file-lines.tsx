@@ -5,6 +5,7 @@ import { LineBlock } from './line-block'
 import styles from './lines.module.css'
 import { NearScreen } from './near-screen'
 import { findLine, layOut, pairUp } from './rows'
+import { visible } from './visible'
 
 export const LINE_PX = 20
 const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 }
@@ -49,6 +50,7 @@ export function FileLines({ path, hunks, oneSided, jump }: FileLinesProps): Reac
         const rows = split ? pairUp(block.lines).length : block.lines.length
         return (
           <NearScreen key={`${split} ${index}`} height={rows * LINE_PX} forced={index === 0 || landing !== null}>
+            {block.header && !oneSided && <div className={styles.hunk}>{visible(block.header)}</div>}
             <LineBlock {...{ path, block, partners, flags, split, landing }} tabStop={blocks[0]?.lines[0]} />
           </NearScreen>
         )

@@ -2,7 +2,7 @@ import { File, FileMinus, FilePlus, FileSymlink, Folder } from 'lucide-react'
 import { memo, type ReactElement } from 'react'
 import type { DiffFile } from '@shared/model/diff'
 import styles from './diff.module.css'
-import { visible } from './line-block'
+import { visible } from './visible'
 
 const ICONS = { added: FilePlus, deleted: FileMinus, renamed: FileSymlink, modified: File }
 

@@ -6,14 +6,9 @@ import styles from './lines.module.css'
 import { pairUp, placeOf, type Block, type FileLayout } from './rows'
 import { changedRanges, segmentsOf, type Token } from './segments'
 import { useSyntax } from './use-syntax'
+import { visible } from './visible'
 
 const SIGNS = { added: '+', removed: '−', context: '' }
-/** These would reorder or hide the code around them, so they are shown by number. */
-// eslint-disable-next-line no-control-regex
-const INVISIBLE = /[\x00-\x08\x0b-\x1f\x7f\u202a-\u202e\u2066-\u2069]/g
-
-export const visible = (text: string): string =>
-  text.replace(INVISIBLE, (mark) => `‹U+${mark.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}›`)
 
 const Code = memo(function Code(props: { line: DiffLine; partner?: DiffLine; tokens?: Token[] }): ReactElement {
   const { line, partner, tokens = [{ text: line.text }] } = props
@@ -86,16 +81,13 @@ export function LineBlock({ path, block, partners, flags, split, tabStop, landin
   }
 
   return (
-    <>
-      {block.header && <div className={styles.hunk}>{visible(block.header)}</div>}
-      <div className={split ? styles.split : undefined}>
-        {split
-          ? pairUp(block.lines).flatMap(([old, fresh], row) => [
-              show(old, 2 * row, 'oldLine'),
-              show(fresh, 2 * row + 1, 'newLine'),
-            ])
-          : block.lines.map((line, row) => show(line, row))}
-      </div>
-    </>
+    <div className={split ? styles.split : undefined}>
+      {split
+        ? pairUp(block.lines).flatMap(([old, fresh], row) => [
+            show(old, 2 * row, 'oldLine'),
+            show(fresh, 2 * row + 1, 'newLine'),
+          ])
+        : block.lines.map((line, row) => show(line, row))}
+    </div>
   )
 }

@@ -10,11 +10,10 @@ interface NearScreenProps {
   /** Keeps it once it has been shown. */
   stays?: boolean
   children?: ReactNode
-  onNear?: () => void
 }
 
 /** Holds the place of its children while they are far from the visible part of the nearest `data-scroller`. */
-export function NearScreen({ height, forced, stays, onNear, children }: NearScreenProps): ReactElement {
+export function NearScreen({ height, forced, stays, children }: NearScreenProps): ReactElement {
   const box = useRef<HTMLDivElement>(null)
   const [near, setNear] = useState(false)
   const [measured, setMeasured] = useState<number>()
@@ -24,16 +23,15 @@ export function NearScreen({ height, forced, stays, onNear, children }: NearScre
     const observer = new IntersectionObserver(
       (entries) => {
         const arrived = entries.at(-1)?.isIntersecting ?? false
-        if (arrived) onNear?.()
-        else if (stays || element.contains(document.activeElement)) return
-        else if (element.firstChild) setMeasured(element.offsetHeight)
+        if (!arrived && (stays || element.contains(document.activeElement))) return
+        if (!arrived && element.firstChild) setMeasured(element.offsetHeight)
         setNear(arrived)
       },
       { root: element.closest('[data-scroller]'), rootMargin: `${NEAR_PX}px 0px` },
     )
     observer.observe(element)
     return () => observer.disconnect()
-  }, [stays, onNear])
+  }, [stays])
   const shown = near || forced
   return (
     <div ref={box} style={shown ? undefined : { height: measured ?? height }}>

@@ -1,5 +1,5 @@
 import { Rewind, ScrollText } from 'lucide-react'
-import { useState, type ReactElement } from 'react'
+import { useState, type ReactElement, type ReactNode } from 'react'
 import { formatTime, plural } from '@shared/format'
 import { client, useAction, useCall, useRepo } from '../../client'
 import { Button, Callout, Dialog, toast } from '../../ui'
@@ -8,7 +8,7 @@ import { CheckoutNotes } from '../iteration/checkout-notes'
 import styles from './history.module.css'
 
 /** What lies beside the list, where there is any: rewinds to come back from, and the old script's transcripts. */
-export function HistoryExtras({ repoId }: { repoId: string }): ReactElement {
+export function HistoryExtras({ repoId, children }: { repoId: string; children?: ReactNode }): ReactElement {
   const rewinds = useCall('review.rewinds', { repoId }, useRepo(repoId)?.revision).data ?? []
   const old = useCall('plan.oldHistory', { repoId }).data ?? []
   const [dialog, setDialog] = useState<'rewinds' | 'old' | null>(null)
@@ -19,6 +19,7 @@ export function HistoryExtras({ repoId }: { repoId: string }): ReactElement {
   })
   return (
     <div className={styles.extras}>
+      {children}
       {rewinds.length > 0 && (
         <Button size="sm" variant="ghost" icon={Rewind} onPress={() => setDialog('rewinds')}>
           {plural(rewinds.length, 'rewind')}

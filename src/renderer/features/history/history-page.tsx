@@ -3,7 +3,7 @@ import { useMemo, useState, type ReactElement } from 'react'
 import type { IterationRow } from '@shared/model/iteration'
 import type { Run } from '@shared/model/run'
 import { routes } from '@shared/routes'
-import { useOverview } from '../../client'
+import { useOverview, useRepo } from '../../client'
 import { navigate, useRoute, withQuery } from '../../router'
 import { Button, EmptyState, ErrorState, LinkButton, LoadingState } from '../../ui'
 import { IterationPane } from '../iteration/iteration-pane'
@@ -11,6 +11,7 @@ import { KeyHints } from '../iteration/key-hints'
 import list from '../iteration/list.module.css'
 import { useKeys } from '../iteration/use-keys'
 import { VirtualList } from '../iteration/virtual-list'
+import { HandOffMenu } from '../review/hand-off-menu'
 import { Filters, filtersOf } from './filters'
 import { HistoryExtras } from './history-extras'
 import { HistoryRow, RunRow } from './history-rows'
@@ -34,7 +35,8 @@ export function HistoryPage({ repoId, iteration }: { repoId: string; iteration: 
   const [text, setText] = useState('')
   const filters = filtersOf(query, text)
   const filtered = Object.values(filters).some(Boolean)
-  const family = useOverview().repos.filter(({ id, parentId }) => id === repoId || parentId === repoId)
+  const rootId = useRepo(repoId)?.parentId ?? repoId
+  const family = useOverview().repos.filter(({ id, parentId }) => (parentId ?? id) === rootId)
   const revision = family.map((repo) => repo.revision).join()
   const { data, error, reload, loadMore } = useHistory(repoId, filters, iteration, revision)
   const items = useMemo(() => (data ? itemsOf(data.rows, data.runs) : []), [data])
@@ -52,11 +54,18 @@ export function HistoryPage({ repoId, iteration }: { repoId: string; iteration: 
     item.row
       ? withQuery(routes.iteration(repoId, item.row.iteration), kept)
       : withQuery(routes.repo(repoId, 'history'), { ...kept, run: item.run.id })
-  const go = (item?: Item): void => item && navigate(routeOf(item), { replace: true })
-  useKeys({
-    j: () => go(items.slice(current + 1).find(({ row }) => row)),
-    k: () => go(items.slice(0, Math.max(0, current)).findLast(({ row }) => row)),
-  })
+  const step = (by: 1 | -1): void => {
+    const from = selected ?? (items[current + 1]?.row?.iteration ?? 0) + 1
+    // Below the pages that have been loaded, the neighbour is the next number.
+    const unlisted = !filtered && from < (data?.next ?? 0)
+    const row =
+      by < 0
+        ? rows.find((other) => other.iteration < from)
+        : rows.findLast((other) => other.iteration >= from + (run ? 0 : 1))
+    const to = unlisted ? from + by : row?.iteration
+    if (to) navigate(withQuery(routes.iteration(repoId, to), kept), { replace: true })
+  }
+  useKeys({ j: () => step(-1), k: () => step(1) })
   const filter = (change: Record<string, string | null>): void =>
     navigate(withQuery(path, { ...kept, ...change }), { replace: true })
   const clear = (): void => {
@@ -106,7 +115,9 @@ export function HistoryPage({ repoId, iteration }: { repoId: string; iteration: 
             }}
           </VirtualList>
         )}
-        <HistoryExtras repoId={repoId} />
+        <HistoryExtras repoId={repoId}>
+          <HandOffMenu repoId={repoId} />
+        </HistoryExtras>
         <KeyHints hints={HINTS} />
       </div>
       {run ? (

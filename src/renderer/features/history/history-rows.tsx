@@ -1,14 +1,15 @@
 import { Flag, Undo2 } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { dotted, formatRoughDuration, formatTime, formatUsage, plural } from '@shared/format'
-import { OUTCOME_LABELS, VERDICT_LABELS } from '@shared/labels'
+import { OUTCOME_LABELS } from '@shared/labels'
 import type { IterationRow } from '@shared/model/iteration'
 import type { Run } from '@shared/model/run'
 import { useRepo } from '../../client'
 import { hrefOf } from '../../router'
-import { Mark, VerdictMark } from '../../ui'
+import { Mark, verdictLook, VerdictMark } from '../../ui'
 import { ListRow } from '../iteration/list-row'
 import { elapsedMs, taskName } from '../iteration/names'
+import { Sentence } from '../iteration/sentence'
 import styles from './history.module.css'
 
 interface Linked {
@@ -41,7 +42,7 @@ export function HistoryRow({ row, ...link }: Linked & { row: IterationRow }): Re
   return (
     <ListRow {...link} mark={<VerdictMark verdict={verdict} iconOnly />} title={taskName(row)} signs={signs}>
       <span className="truncate">
-        {dotted(`#${iteration}`, verdict ? VERDICT_LABELS[verdict] : 'Running', ...facts)}
+        <Sentence>{dotted(`#${iteration}`, verdictLook(verdict).label, ...facts)}</Sentence>
       </span>
     </ListRow>
   )
@@ -53,7 +54,7 @@ export function RunRow({ run, to, current }: Linked & { run: Run }): ReactElemen
     <a href={hrefOf(to)} className={styles.run} aria-current={current || undefined}>
       <strong>Run of {formatTime(run.startedAt)}</strong>
       <span className="truncate">
-        {dotted(repo?.parentId && repo.branch, run.ending ? OUTCOME_LABELS[run.ending.outcome] : 'Going on')}
+        {dotted(repo?.parentId && repo.branch, run.ending ? OUTCOME_LABELS[run.ending.outcome] : 'In progress')}
       </span>
     </a>
   )

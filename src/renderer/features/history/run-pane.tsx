@@ -9,7 +9,7 @@ import { DiffView } from '../diff/diff-view'
 import { Checks } from '../iteration/checks'
 import { elapsedMs } from '../iteration/names'
 import { PaneFrame } from '../iteration/pane-frame'
-import { HandOffMenu } from '../review/hand-off-menu'
+
 import { endingTone } from './ending-tone'
 
 export function RunPane({ run }: { run: Run }): ReactElement {
@@ -22,12 +22,7 @@ export function RunPane({ run }: { run: Run }): ReactElement {
     (run.costUsd ?? run.tokens) === null ? 'cost unknown' : formatUsage(run),
   )
   return (
-    <PaneFrame
-      label="Run"
-      title={`Run of ${formatTime(startedAt)}`}
-      facts={facts}
-      actions={<HandOffMenu repoId={repoId} />}
-    >
+    <PaneFrame label="Run" title={`Run of ${formatTime(startedAt)}`} facts={facts}>
       {ending ? (
         <Callout tone={endingTone(ending)} title={`${OUTCOME_LABELS[ending.outcome]}, ${formatTime(run.endedAt)}`}>
           {ending.message}

@@ -29,7 +29,7 @@ function Attempts({ detail }: { detail: IterationDetail }): ReactElement {
 
 /** What was asked for beside what was proved. Criteria carry no ticks: Nightloop runs checks, and does not judge them. */
 export function Evidence({ detail }: { detail: IterationDetail }): ReactElement {
-  const { criteria, checks, failedBefore, verdict, lastWords } = detail
+  const { criteria, checks, failedBefore, lastWords } = detail
   const failed = checks.some(({ status }) => status !== 'passed')
   return (
     <>
@@ -43,13 +43,9 @@ export function Evidence({ detail }: { detail: IterationDetail }): ReactElement 
             </ul>
           </Card>
         )}
-        {verdict && (
+        {checks.length > 0 && (
           <Card title="Checks run by Nightloop">
-            {checks.length > 0 ? (
-              <Checks checks={checks} failedBefore={failedBefore} />
-            ) : (
-              <p className="dim">None was run for this iteration.</p>
-            )}
+            <Checks checks={checks} failedBefore={failedBefore} />
           </Card>
         )}
       </div>

@@ -25,6 +25,7 @@ export function IterationActions({ row, onAccept, onRejected }: Decisions & { ro
     void client.call('review.accept', { items: [{ repoId, iteration }], undo }).catch(toastError)
   const accept = verdict && !review ? (onAccept ?? (() => mark(false))) : undefined
   const reject = canReject(row) ? () => setDialog('reject') : undefined
+  const acceptLabel = !asideRef && (verdict === 'verified' || verdict === 'unverified') ? 'Accept' : 'Mark as seen'
   useKeys({ a: accept, x: reject })
 
   const restore = async (): Promise<void> => toast((await client.call('review.restore', { repoId, iteration })).message)
@@ -41,13 +42,13 @@ export function IterationActions({ row, onAccept, onRejected }: Decisions & { ro
         </Button>
       )}
       {reject && (
-        <Button aria-label="Reject" aria-keyshortcuts="x" onPress={reject}>
+        <Button onPress={reject}>
           Reject <Kbd>X</Kbd>
         </Button>
       )}
       {accept && (
-        <Button aria-label={asideRef ? 'Mark as seen' : 'Accept'} aria-keyshortcuts="a" icon={Check} onPress={accept}>
-          {asideRef ? 'Mark as seen' : 'Accept'} <Kbd>A</Kbd>
+        <Button icon={Check} onPress={accept}>
+          {acceptLabel} <Kbd>A</Kbd>
         </Button>
       )}
       <Menu trigger={<IconButton icon={Ellipsis} label="More about this iteration" />}>

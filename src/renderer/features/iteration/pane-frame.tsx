@@ -9,6 +9,11 @@ interface PaneFrameProps {
   children: ReactNode
 }
 
+/** So that the arrow keys and Space scroll what has just been opened. A control that is in use keeps the focus. */
+function takeIdleFocus(scroller: HTMLElement | null): void {
+  if (document.activeElement?.matches('body, main, a')) scroller?.focus()
+}
+
 /** A heading that stays, above content that scrolls. */
 export function PaneFrame({ label, title, facts, actions, children }: PaneFrameProps): ReactElement {
   return (
@@ -20,7 +25,7 @@ export function PaneFrame({ label, title, facts, actions, children }: PaneFrameP
         </div>
         {actions}
       </div>
-      <div className={styles.scroller} data-scroller tabIndex={0} role="group" aria-label="Details">
+      <div ref={takeIdleFocus} className={styles.scroller} data-scroller tabIndex={0} role="group" aria-label="Details">
         <div className={styles.content}>{children}</div>
       </div>
     </section>

@@ -5,6 +5,7 @@ import type { IterationDetail } from '@shared/model/review'
 import { verdictLook } from '../../ui'
 import type { Jump } from '../diff/diff-options'
 import styles from './evidence.module.css'
+import { Sentence } from './sentence'
 
 const MEANINGS: Record<Verdict, string> = {
   verified: 'Nightloop ran the checks itself, after the agent had finished.',
@@ -30,7 +31,7 @@ function Findings({ findings, violations, said, onJump }: FindingsProps): ReactE
     <li key={index} data-tone={violations ? 'rejected' : 'attention'}>
       <Icon size={13} role="img" aria-label={violations ? 'Violation' : 'Flag'} />
       <span>
-        {!(file && said === message) && `${message} `}
+        {!(file && said === message) && <Sentence>{`${message} `}</Sentence>}
         {file && (
           <button type="button" className="link" onClick={() => onJump({ file, line })}>
             <code>{line === null ? file : `${file}:${line}`}</code>
@@ -55,9 +56,10 @@ export function VerdictCard({
     <section className={styles.verdict} data-tone={tone} aria-label="Verdict">
       <Icon size={18} aria-hidden />
       <div>
-        <strong>{verdict ? reason : 'The agent is at work.'}</strong>
+        <strong>{verdict ? <Sentence>{reason}</Sentence> : 'The agent is at work.'}</strong>
         <p className="dim">
           {verdict ? MEANINGS[verdict] : 'Nightloop checks its work when it ends.'}
+          {verdict && detail.checks.length === 0 && ' No check was run.'}
           {asideRef && ' The work is off the branch, and kept so that you can restore it.'}
           {redone && ` The task was then verified in #${redone.iteration}.`}
         </p>

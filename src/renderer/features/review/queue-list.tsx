@@ -7,6 +7,7 @@ import { KeyHints } from '../iteration/key-hints'
 import { ListRow } from '../iteration/list-row'
 import list from '../iteration/list.module.css'
 import { keyOf, taskName } from '../iteration/names'
+import { Sentence } from '../iteration/sentence'
 import { VirtualList } from '../iteration/virtual-list'
 import styles from './review.module.css'
 import type { Queue } from './use-queue'
@@ -43,7 +44,7 @@ function ItemRow({ item, ...link }: { item: ReviewItem; to: string; current: boo
       <span className="truncate">{dotted(`${repoName} #${iteration}`, verdictLook(verdict).label)}</span>
       {(risk !== 'low' || verdict !== 'verified') && (
         <span className={styles.why} title={why.join('\n')}>
-          {why.join(' ')}
+          <Sentence>{why.join(' ')}</Sentence>
         </span>
       )}
     </ListRow>
@@ -62,7 +63,7 @@ export function QueueList({ queue: { items, open, index, routeOf } }: { queue: Q
           if (!item) {
             return (
               <ListRow {...link} mark={<Sunrise size={15} aria-hidden />} title="Morning report">
-                Totals, endings and idle time
+                How the night went
               </ListRow>
             )
           }

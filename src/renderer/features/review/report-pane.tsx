@@ -1,8 +1,9 @@
-import { ArrowRight, CheckCheck, Coffee } from 'lucide-react'
+import { ArrowRight, CheckCheck, Coffee, Ellipsis } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { formatUsage, plural } from '@shared/format'
-import type { RepoReport, Report } from '@shared/model/review'
-import { Button, Callout, Kbd, Page, toast, type Tone } from '../../ui'
+import type { RepoReport, Report, ReviewItem } from '@shared/model/review'
+import { client, useAction } from '../../client'
+import { Button, Callout, IconButton, Kbd, Menu, MenuItem, Page, toast, type Tone } from '../../ui'
 import { RepoCard } from './repo-card'
 import styles from './review.module.css'
 import type { Queue } from './use-queue'
@@ -43,9 +44,9 @@ function NextStep({ queue: { items, place, go, accept } }: { queue: Queue }): Re
   }
   const safe = items.filter(({ risk, verdict }) => risk === 'low' && verdict === 'verified')
   const risky = items.filter(({ risk }) => risk !== 'low').length
-  const acceptSafe = (): void => {
-    accept(safe)
-    toast(`Accepted ${plural(safe.length, 'iteration')}. Press U to undo.`)
+  const acceptMany = (chosen: ReviewItem[]): void => {
+    accept(chosen)
+    toast(`Marked ${plural(chosen.length, 'iteration')} as reviewed. Press U to undo.`)
   }
   return (
     <div className={styles.next}>
@@ -60,25 +61,39 @@ function NextStep({ queue: { items, place, go, accept } }: { queue: Queue }): Re
         </span>
       </p>
       {safe.length > 0 && (
-        <Button icon={CheckCheck} onPress={acceptSafe}>
+        <Button icon={CheckCheck} onPress={() => acceptMany(safe)}>
           Accept {safe.length} low-risk verified
         </Button>
       )}
       <Button variant="primary" icon={ArrowRight} onPress={() => go(place ?? items[0])}>
-        {place ? `Resume at ${place.repoName} #${place.iteration}` : 'Start the review'}
+        {place ? `Resume at ${place.repoName} #${place.iteration}` : 'Start the review'}{' '}
       </Button>
+      <Menu trigger={<IconButton icon={Ellipsis} label="More ways to review" />}>
+        <MenuItem icon={CheckCheck} onAction={() => acceptMany(items)}>
+          Mark everything as reviewed
+        </MenuItem>
+      </Menu>
     </div>
   )
 }
 
 export function ReportPane({ report, queue }: { report: Report; queue: Queue }): ReactElement {
+  const acceptAll = useAction(() => client.call('review.acceptAll', {}))
   const repos = report.repos.filter((repo) => repo.ending ?? concern(repo) > 0).sort((a, b) => concern(b) - concern(a))
   return (
     <Page>
       <NextStep queue={queue} />
       {report.since && <Totals report={report} />}
       {report.omitted > 0 && (
-        <Callout>{plural(report.omitted, 'older iteration')} will be listed as you review these.</Callout>
+        <Callout
+          actions={
+            <Button size="sm" isPending={acceptAll.pending} onPress={() => acceptAll.run()}>
+              Mark all as reviewed, unseen
+            </Button>
+          }
+        >
+          {plural(report.omitted, 'older iteration')} will be listed as you review these.
+        </Callout>
       )}
       <div className={styles.repos}>
         {repos.map((repo) => (

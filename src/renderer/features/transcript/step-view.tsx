@@ -96,7 +96,9 @@ function Tool({
   )
   return (
     <Fold summary={summary} startsOpen={landing !== null}>
-      {call?.event.input && <Output entry={call} text={call.event.input} words={words} />}
+      {call?.event.input && call.event.input !== call.event.summary && (
+        <Output entry={call} text={call.event.input} words={words} />
+      )}
       {result ? (
         <Output entry={result} text={result.event.output || 'No output.'} words={words} />
       ) : (

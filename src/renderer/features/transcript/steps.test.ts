@@ -6,7 +6,13 @@ const call = (id: string, subagent: string | null = null): AgentEvent => ({
   type: 'tool-call',
   ...{ id, subagent, tool: 'Run', summary: id, input: '', activity: '' },
 })
-const result = (id: string, subagent: string | null = null): AgentEvent => ({ type: 'tool-result', id, subagent, ok: true, output: '' })
+const result = (id: string, subagent: string | null = null): AgentEvent => ({
+  type: 'tool-result',
+  id,
+  subagent,
+  ok: true,
+  output: '',
+})
 
 test('results join their calls, a subagent gathers its own, and what began on an earlier page is still shown', () => {
   const events: AgentEvent[] = [

@@ -6,7 +6,7 @@ import type { IterationKey } from '../iteration/names'
 
 /** What is held at once, whatever the size of the transcript. The far end is dropped as the reader moves. */
 const MAX_ENTRIES = 1500
-const MAX_BYTES = 1_000_000
+const MAX_CHARS = 600_000
 const LIVE_POLL_MS = 1500
 
 /** `start` is the first page, `end` the last, and a number the entry to land on. */
@@ -14,8 +14,8 @@ export type Opening = 'start' | 'end' | number
 
 function sizeOf(pages: TranscriptPage[]): number {
   const entries = pages.flatMap((page) => page.entries)
-  const bytes = (entries.at(-1)?.cursor ?? 0) - (entries[0]?.cursor ?? 0)
-  return Math.max(entries.length / MAX_ENTRIES, bytes / MAX_BYTES)
+
+  return Math.max(entries.length / MAX_ENTRIES, JSON.stringify(entries).length / MAX_CHARS)
 }
 
 function trimmed(pages: TranscriptPage[], drop: 'above' | 'below'): TranscriptPage[] {
