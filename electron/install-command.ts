@@ -2,6 +2,7 @@ import { mkdir, readFile, writeFile } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { pathEntries } from '@main/process/environment'
+import { launcherScript } from '@main/process/launcher'
 import { loginEnvironment } from '@main/process/login-environment'
 import { NightloopError } from '@shared/errors'
 
@@ -27,19 +28,8 @@ export async function installCommand(): Promise<string> {
     )
   }
 
-  const argv = [process.execPath, join(__dirname, 'cli.js')]
   await mkdir(folder, { recursive: true })
-  await writeFile(file, isWindows ? batchScript(argv) : shellScript(argv), { mode: 0o755 })
+  await writeFile(file, launcherScript([join(__dirname, 'cli.js')], SIGNATURE), { mode: 0o755 })
   const onPath = pathEntries(await loginEnvironment()).includes(folder)
   return `It is at ${file}. ${onPath ? 'Try' : `Add ${folder} to your PATH, then try`} "nightloop --help" in a terminal.`
-}
-
-function shellScript(argv: string[]): string {
-  const command = argv.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(' ')
-  return `#!/bin/sh\n# ${SIGNATURE}\nELECTRON_RUN_AS_NODE=1 exec ${command} "$@"\n`
-}
-
-function batchScript(argv: string[]): string {
-  const command = argv.map((word) => `"${word.replaceAll('%', '%%')}"`).join(' ')
-  return ['@echo off', `rem ${SIGNATURE}`, 'setlocal', 'set ELECTRON_RUN_AS_NODE=1', `${command} %*`, ''].join('\r\n')
 }

@@ -3,6 +3,7 @@ import { app, dialog, shell } from 'electron'
 import { dataFolder, makeDataFolder } from '@main/host/data-folder'
 import { AllMachines } from '@main/machines'
 import { dialWithSsh } from '@main/machines/ssh'
+import { forHost } from '@main/process/host-path'
 import { loginEnvironment } from '@main/process/login-environment'
 import { messageOf } from '@shared/errors'
 import { Desktop } from './desktop'
@@ -26,7 +27,7 @@ async function start(): Promise<Desktop> {
   const engine = new EngineLink(home, (error) => void giveUp(error))
   await engine.connect()
   const client = new AllMachines(engine.client, async (host, signal) =>
-    dialWithSsh(host, await loginEnvironment(), signal),
+    dialWithSsh(host, forHost(await loginEnvironment()), signal),
   )
   guardQuit(engine, () => client.close())
   servePage()

@@ -90,8 +90,7 @@ function pythonChecks(files: ProjectFiles, names: Set<string>): string[] {
 }
 
 function javaChecks(names: Set<string>): string[] {
-  const launcher = (wrapper: string, tool: string): string =>
-    !names.has(wrapper) ? tool : process.platform === 'win32' ? wrapper : `./${wrapper}`
+  const launcher = (wrapper: string, tool: string): string => (names.has(wrapper) ? `./${wrapper}` : tool)
   if (names.has('pom.xml')) return [`${launcher('mvnw', 'mvn')} -B test`]
   return names.has('build.gradle') || names.has('build.gradle.kts') ? [`${launcher('gradlew', 'gradle')} test`] : []
 }

@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from 'node:util'
 import type { CheckResult } from '@shared/model/iteration'
 import type { Command, Exec } from '../process/command'
+import { typedLine } from '../process/shell'
 
 const OUTPUT_BYTES = 64 * 1024
 /** Colour codes are removed last, since one can span two chunks, so several times the output is held until then. */
@@ -22,16 +23,12 @@ export async function runChecks(commands: string[], options: RunOptions): Promis
   for (const [index, command] of commands.entries()) {
     if (options.signal?.aborted) break
     options.onStart?.(command, index)
-    const result = { command, ...(await runCommand({ argv: shellArgv(command), cwd: options.cwd }, options)) }
+    const result = { command, ...(await runCommand({ argv: typedLine(command), cwd: options.cwd }, options)) }
     if (options.signal?.aborted) break
     results.push(result)
     options.onResult?.(result)
   }
   return results
-}
-
-export function shellArgv(command: string): string[] {
-  return process.platform === 'win32' ? ['cmd.exe', '/d', '/s', '/c', command] : ['sh', '-c', command]
 }
 
 export async function runCommand(

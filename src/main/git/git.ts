@@ -55,8 +55,3 @@ export const fromRaw = (raw: string): string => Buffer.from(raw, 'latin1').toStr
 export async function treeOrEmpty(git: Git, tree: string | null): Promise<string> {
   return tree ?? git.text(['hash-object', '-t', 'tree', '--stdin'], { input: Buffer.alloc(0) })
 }
-
-/** Whether the path is one of `roots` or lies under one. */
-export function isUnder(path: string, roots: string[]): boolean {
-  return roots.some((root) => path === root || path.startsWith(root.endsWith('/') ? root : `${root}/`))
-}

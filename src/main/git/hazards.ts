@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto'
 import { existsSync, lstatSync, readdirSync, readlinkSync } from 'node:fs'
-import { isAbsolute, join, relative, resolve, sep } from 'node:path'
-import { readPlainFile } from './git-folder'
+import { join, relative, resolve, sep } from 'node:path'
+import { isWithin } from '../process/paths'
+import { readPlainFile } from '../process/plain-file'
 import { hostGit } from './host-git'
 import type { GitReader, Hazards, RepoLocation } from './types'
 
@@ -19,6 +20,9 @@ const RUNS_A_PROGRAM = new RegExp(
     'sequence\\.editor|interactive\\.difffilter',
   ].join('|')})$`,
 )
+
+/** Git for Windows also runs a hook by its name plus .exe. Other names with a dot are samples and helpers. */
+const HOOK_NAME = /^[^.]+(\.exe)?$/i
 
 type Report = (kind: string, name: string, content: string | Buffer, file: string, message: string) => void
 
@@ -39,7 +43,7 @@ export async function findHazards(location: RepoLocation, tree: string, reader: 
   }
 
   const hookDirs = (settings.get('core.hookspath') ?? []).map((dir) => resolve(location.topDir, dir))
-  const writable = hookDirs.filter((dir) => !shown(dir).startsWith('..') && !isAbsolute(shown(dir)))
+  const writable = hookDirs.filter((dir) => isWithin(dir, location.topDir))
   for (const hook of [join(location.commonGitDir, 'hooks'), ...writable].flatMap(hooksIn)) {
     report('git-hook', shown(hook), contentOf(hook), hook, `The hook ${shown(hook)} runs when you use git here.`)
   }
@@ -74,7 +78,7 @@ async function readSettings(location: RepoLocation): Promise<Map<string, string[
 function hooksIn(dir: string): string[] {
   try {
     return readdirSync(dir, { withFileTypes: true })
-      .filter((entry) => !entry.isDirectory() && !entry.name.includes('.'))
+      .filter((entry) => !entry.isDirectory() && HOOK_NAME.test(entry.name))
       .map((entry) => join(dir, entry.name))
   } catch {
     return []

@@ -1,6 +1,6 @@
 import type { Snapshot } from '@shared/model/iteration'
+import { currentBranch } from './current-branch'
 import type { Git } from './git'
-import { currentBranch } from './git-folder'
 import { gitFailure } from './settings'
 import type { RepoLocation } from './types'
 

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs'
-import { devNull } from 'node:os'
 import { simpleGit } from 'simple-git'
 import { messageOf, NightloopError } from '@shared/errors'
 import type { Environment } from '../process/command'
+import { cleanEnvironment, pick } from '../process/environment'
+import { distrust, forHost } from '../process/host-path'
 import type { Git, GitOptions, GitResult } from './git'
 import { gitOver } from './git'
 import { NO_PROGRAMS, nowhere, pinnedEnv, PLAIN_ENV } from './settings'
@@ -14,7 +15,7 @@ const SILENCE_LIMIT_MS = 120_000
 const INHERITED = /^(PATH|HOME|XDG_CONFIG_HOME|TMPDIR|TEMP|TMP|USERPROFILE|HOMEDRIVE|HOMEPATH|SYSTEMROOT|SUDO_UID)$/i
 
 /** Settings through which a repository could pass text off as binary. */
-const HONEST_DIFFS = [`core.attributesFile=${devNull}`, 'core.bigFileThreshold=512m']
+const HONEST_DIFFS = ['core.attributesFile=/dev/null', 'core.bigFileThreshold=512m']
 
 /** Git on the host, in any folder. It can reach no remote, so a missing object cannot start a fetch. */
 export function hostGitIn(dir: string, env: Environment = {}, settings: string[] = []): Git {
@@ -23,6 +24,8 @@ export function hostGitIn(dir: string, env: Environment = {}, settings: string[]
 
 /** Git on the host that sees a repository's objects and refs, and neither its work tree nor its index. */
 export function hostGit(location: RepoLocation, settings: string[] = []): Git {
+  // Every registered repository has a reader, so each is named here before any program is looked for.
+  for (const folder of [location.topDir, location.commonGitDir]) distrust(folder)
   const env = { ...pinnedEnv(location), GIT_WORK_TREE: location.gitDir, GIT_INDEX_FILE: nowhere(location) }
   return hostGitIn(location.gitDir, env, settings)
 }
@@ -44,12 +47,13 @@ async function run(dir: string, args: string[], options: GitOptions, settings: s
       `${dir} is gone. If the repository was moved, point Nightloop at its new place.`,
     )
   }
-  const inherited = Object.entries(process.env).filter(([name]) => INHERITED.test(name))
-  const env = { ...Object.fromEntries(inherited), ...PLAIN_ENV, GIT_ALLOW_PROTOCOL: 'none', ...options.env }
+  const inherited = forHost(pick(cleanEnvironment(process.env), (name) => INHERITED.test(name)))
+  const env = { ...inherited, ...PLAIN_ENV, GIT_ALLOW_PROTOCOL: 'none', ...options.env }
   const config = [...NO_PROGRAMS, ...HONEST_DIFFS, ...settings]
   let result: GitResult | undefined
   const git = simpleGit({
-    baseDir: dir,
+    // Not the repository: Windows looks for git.exe in the working folder first.
+    baseDir: '/',
     config,
     allowConfig: config.map((setting) => setting.slice(0, setting.lastIndexOf('='))),
     allowEnvironment: Object.keys(env),
@@ -66,7 +70,7 @@ async function run(dir: string, args: string[], options: GitOptions, settings: s
   })
   // simple-git waits 50 ms more for a command that printed nothing. An empty chunk counts as output.
   git.env(env).outputHandler((_command, _stdout, stderr) => queueMicrotask(() => stderr.emit('data', Buffer.alloc(0))))
-  const failure = await git.raw(args).then(() => 'it gave no result', messageOf)
+  const failure = await git.raw(['-C', dir, ...args]).then(() => 'it gave no result', messageOf)
   if (result) return result
   if (failure.includes('ENOENT')) throw new NightloopError('usage', 'git was not found. Install git and try again.')
   throw new NightloopError('internal', `git ${args[0]} did not finish: ${failure}`)

@@ -1,10 +1,10 @@
 import { mkdir, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Environment } from '../process/command'
+import { readPlainFile } from '../process/plain-file'
 import type { Checkout } from './checkout'
 import type { Git } from './git'
 import { asInput } from './git'
-import { readPlainFile } from './git-folder'
 import { gitFailure } from './settings'
 
 /** The rules that live outside the work tree, where a change shows in no diff. They are read once, before any agent runs. */

@@ -1,6 +1,6 @@
 export { backUp, restoreBackUp } from './back-up'
 export { isBinary, NESTED_REPOSITORY_MODE } from './blobs'
-export { currentBranch } from './git-folder'
+export { currentBranch } from './current-branch'
 export { findHazards } from './hazards'
 export { initRepository, locateRepository } from './locate'
 export { findRemote, pushCommit, type Remote } from './push'

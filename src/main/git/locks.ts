@@ -1,9 +1,9 @@
-import { execFile } from 'node:child_process'
 import { lstat, readdir, readFile, readlink, realpath, rm } from 'node:fs/promises'
-import { join, sep } from 'node:path'
+import { dirname, join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
-import { promisify } from 'node:util'
-import { currentBranch } from './git-folder'
+import { isWithin } from '../process/paths'
+import { systemOutput } from '../process/system-program'
+import { currentBranch } from './current-branch'
 import type { RepoLocation } from './types'
 
 /** An editor's refresh, or a git library that is no process of its own, holds a lock for less than this. */
@@ -23,7 +23,7 @@ export async function clearStaleLocks(location: RepoLocation): Promise<string | 
   for (const lock of locks) {
     if (!(await outlasts(lock))) continue
     // The agent can make a folder on the way a link to anywhere.
-    if (!(await realpath(join(lock, '..'))).concat(sep).startsWith(location.commonGitDir + sep)) continue
+    if (!isWithin(await realpath(dirname(lock)), location.commonGitDir)) continue
     if (await isGitRunningIn(location.topDir)) {
       return `Another git command is at work here and holds ${lock}. Let it finish, or close the editor that it waits for.`
     }
@@ -42,16 +42,15 @@ async function outlasts(lock: string): Promise<boolean> {
 }
 
 async function isGitRunningIn(topDir: string): Promise<boolean> {
-  const list = (file: string, args: string[]): Promise<string> =>
-    promisify(execFile)(file, args).then(
-      ({ stdout }) => stdout,
-      () => '',
-    )
+  const list = (program: string, args: string[]): Promise<string> => systemOutput(program, args).catch(() => '')
   // Windows does not say where a process works, so any git counts.
-  if (process.platform === 'win32') return (await list('tasklist', ['/FI', 'IMAGENAME eq git.exe'])).includes('git.exe')
+  if (process.platform === 'win32')
+    return (await list('tasklist.exe', ['/FI', 'IMAGENAME eq git.exe'])).includes('git.exe')
   // Git moves to the top of the work tree before it does anything.
   if (process.platform !== 'linux') {
-    return (await list('lsof', ['-a', '-c', '/^git$/', '-d', 'cwd', '-Fn'])).split('\n').includes(`n${topDir}`)
+    return (await list('/usr/sbin/lsof', ['-a', '-c', '/^git$/', '-d', 'cwd', '-Fn']))
+      .split('\n')
+      .includes(`n${topDir}`)
   }
   for (const pid of (await readdir('/proc')).filter((name) => /^\d+$/.test(name))) {
     if ((await readlink(`/proc/${pid}/cwd`).catch(() => null)) !== topDir) continue

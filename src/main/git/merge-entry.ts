@@ -19,7 +19,7 @@ export async function mergeEntry(
     const files = await Promise.all(
       [onto, from, to].map(async (entry, index) => {
         const file = join(dir, String(index))
-        await writeFile(file, await git.bytes(['cat-file', 'blob', entry.slice(7)]))
+        await writeFile(file, await git.bytes(['cat-file', 'blob', entry.slice(7)]), { flag: 'wx' })
         return file
       }),
     )

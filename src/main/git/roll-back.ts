@@ -1,6 +1,7 @@
 import type { Snapshot } from '@shared/model/iteration'
+import { isUnder } from '../process/paths'
 import type { Checkout } from './checkout'
-import { isUnder, toRaw, treeOrEmpty } from './git'
+import { toRaw, treeOrEmpty } from './git'
 import type { OuterRules } from './ignore-rules'
 import { ignoredIn } from './ignore-rules'
 import { halfDoneOperations } from './operations'

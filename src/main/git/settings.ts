@@ -1,4 +1,3 @@
-import { devNull } from 'node:os'
 import { NightloopError } from '@shared/errors'
 import type { Environment } from '../process/command'
 import type { RepoLocation } from './types'
@@ -6,9 +5,9 @@ import type { RepoLocation } from './types'
 /** Since git 2.54 a hook can be defined in the config, where `core.hooksPath` does not reach it. */
 const HOOK_EVENTS = ['reference-transaction', 'post-index-change', 'post-checkout', 'pre-push']
 
-/** Given to every git command of ours, on the host and in the sandbox. */
+/** Given to every git command of ours, on the host and in the sandbox. Git for Windows knows /dev/null too. */
 export const NO_PROGRAMS = [
-  `core.hooksPath=${devNull}`,
+  'core.hooksPath=/dev/null',
   ...HOOK_EVENTS.map((event) => `hook.${event}.enabled=false`),
   'core.fsmonitor=false',
   'core.useReplaceRefs=false',

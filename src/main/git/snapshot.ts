@@ -2,11 +2,12 @@ import { lstatSync } from 'node:fs'
 import { utimes, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Snapshot } from '@shared/model/iteration'
+import { isUnder } from '../process/paths'
+import { readPlainFile } from '../process/plain-file'
 import { NESTED_REPOSITORY_MODE } from './blobs'
 import type { Checkout, Scratch } from './checkout'
 import type { Git } from './git'
-import { asInput, fromRaw, isUnder, toRaw, treeOrEmpty } from './git'
-import { readPlainFile } from './git-folder'
+import { asInput, fromRaw, toRaw, treeOrEmpty } from './git'
 import { readHead } from './head'
 import { OWN_IDENTITY } from './identity'
 import type { OuterRules } from './ignore-rules'
@@ -27,7 +28,7 @@ export function takeSnapshot(
     const { git } = scratch
     await copyIndex(checkout, scratch)
     const excludes = join(scratch.dir, 'excludes')
-    await writeFile(excludes, outer.excludes)
+    await writeFile(excludes, outer.excludes, { flag: 'wx' })
     const rules = [`--exclude-from=${excludes}`, '--exclude-per-directory=.gitignore']
     // Looking for new files and for edits are the two slow steps in a large checkout, so they run side by side.
     const [{ head, branch, headTree }, index, untracked, planFiles] = await Promise.all([
@@ -60,7 +61,7 @@ export async function overlay(
 async function copyIndex({ location }: Checkout, { indexFile }: Scratch): Promise<void> {
   const index = readPlainFile(join(location.gitDir, 'index'))
   if (!index) return
-  await writeFile(indexFile, index.content)
+  await writeFile(indexFile, index.content, { flag: 'wx' })
   await utimes(indexFile, index.modified, index.modified)
 }
 

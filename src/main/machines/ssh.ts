@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process'
+import { homedir } from 'node:os'
 import { stripVTControlCharacters } from 'node:util'
 import type { Client } from '@shared/contract'
 import { messageOf, NightloopError } from '@shared/errors'
@@ -24,7 +25,8 @@ export type Dial = (host: string, signal: AbortSignal) => Promise<Link>
 
 export async function dialWithSsh(host: string, env: Environment, signal: AbortSignal): Promise<Link> {
   const args = ['-T', ...SSH_OPTIONS.flatMap((option) => ['-o', option]), '--', host, 'nightloop', 'connect']
-  const ssh = spawn('ssh', args, { env, signal, windowsHide: true })
+  // Windows looks for ssh in the working folder first, and ours may be a repository.
+  const ssh = spawn('ssh', args, { cwd: homedir(), env, signal, windowsHide: true })
   const connection = connectOverStreams(ssh.stdout, ssh.stdin)
   let errors = ''
   ssh.stderr.setEncoding('utf8').on('data', (text: string) => (errors = (errors + text).slice(-KEPT_ERROR_CHARS)))

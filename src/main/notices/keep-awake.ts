@@ -1,5 +1,7 @@
 import { spawn, type ChildProcess } from 'node:child_process'
 import type { Overview } from '@shared/model/status'
+import { cleanEnvironment } from '../process/environment'
+import { forHost } from '../process/host-path'
 
 /** ES_CONTINUOUS | ES_SYSTEM_REQUIRED: the machine stays up, and the screen may still go dark. */
 const WINDOWS_SCRIPT = `
@@ -29,7 +31,8 @@ export function keepAwake(): { set(awake: boolean): void } {
   return {
     set(awake) {
       if (awake && !holder) {
-        holder = spawn(...inhibitor(), { stdio: ['pipe', 'ignore', 'ignore'], windowsHide: true })
+        const env = forHost(cleanEnvironment(process.env))
+        holder = spawn(...inhibitor(), { cwd: '/', env, stdio: ['pipe', 'ignore', 'ignore'], windowsHide: true })
         holder.on('error', () => {}).unref()
       } else if (!awake && holder) {
         holder.stdin?.destroy()

@@ -44,10 +44,6 @@ export function exists(files: PlanFiles, file: string): boolean {
   return files.list(posix.dirname(file)).includes(posix.basename(file))
 }
 
-export function isWithin(file: string, path: string): boolean {
-  return file === path || file.startsWith(`${path}/`)
-}
-
 /** For a file that is only a hint: one that cannot be read counts as absent. */
 export function readIfPossible(files: PlanFiles, file: string): string | null {
   try {

@@ -1,5 +1,5 @@
 import type { Plan } from '@shared/model/plan'
-import { isWithin } from './files'
+import { isUnder } from '../process/paths'
 import { PLUGIN_FILE } from './plugin-state'
 import { FORMATS } from './registry'
 
@@ -11,13 +11,13 @@ export function planPaths(plan: Plan): string[] {
     ...plan.documents.map((doc) => doc.file),
     ...plan.tasks.flatMap((task) => task.specFile ?? []),
   ]
-  return [...new Set([...files.filter((file) => !folders.some((folder) => isWithin(file, folder))), ...folders])]
+  return [...new Set([...files.filter((file) => !isUnder(file, folders)), ...folders])]
 }
 
 /** Whether a change to this file only records work, and is not work itself. */
 export function isBookkeeping(plan: Plan, file: string): boolean {
   return (
-    [plan.file, PLUGIN_FILE, ...FORMATS[plan.format].bookkeeping(plan.file)].some((path) => isWithin(file, path)) ||
+    isUnder(file, [plan.file, PLUGIN_FILE, ...FORMATS[plan.format].bookkeeping(plan.file)]) ||
     plan.documents.some((doc) => doc.file === file && (doc.role === 'steering' || doc.role === 'log')) ||
     plan.tasks.some((task) => task.specFile === file)
   )

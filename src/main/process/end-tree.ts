@@ -1,6 +1,6 @@
-import { execFile } from 'node:child_process'
 import { setTimeout as delay } from 'node:timers/promises'
-import { listProcesses, type ProcessRow } from './process-table'
+import { isRunning, listProcesses, type ProcessRow } from './process-table'
+import { systemOutput } from './system-program'
 
 export interface Tree {
   /** A child of this process that leads its own process group. It may have exited already. */
@@ -25,13 +25,20 @@ export async function endTree(tree: Tree, graceMs: number): Promise<void> {
     for (const row of members) known.add(idOf(row))
     return members
   }
-  const members = await look()
+  const members = await look().catch((error: unknown) => killGroup(tree, error))
   if (!tree.wrapped || members.length === 0) return endAll(members, look, graceMs)
 
   const isInner = (row: ProcessRow): boolean => row.parent !== process.pid
   for (const row of members) if (!isInner(row)) signal(row.pid, 'SIGSTOP')
   await endAll(members.filter(isInner), async () => (await look()).filter(isInner), graceMs)
   await endAll(await look(), look, graceMs)
+}
+
+/** Inside the sandbox on macOS, `ps` cannot be run. The process group is then all that is known of the tree. */
+function killGroup({ pid }: Tree, error: unknown): ProcessRow[] {
+  if (pid === undefined || pid <= 1) throw error
+  signal(-pid, 'SIGKILL')
+  return []
 }
 
 async function endAll(first: ProcessRow[], look: () => Promise<ProcessRow[]>, graceMs: number): Promise<void> {
@@ -82,9 +89,8 @@ function signal(pid: number, name: NodeJS.Signals): void {
 }
 
 /** Windows has no TERM and shows no process's environment, so ancestry is all there is. */
-function endWindowsTree({ pid }: Tree): Promise<void> {
-  return new Promise((resolve) => {
-    if (pid === undefined) resolve()
-    else execFile('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true }, () => resolve())
-  })
+async function endWindowsTree({ pid }: Tree): Promise<void> {
+  // The number of a process that has exited soon goes to a stranger.
+  if (pid === undefined || !isRunning(pid)) return
+  await systemOutput('taskkill.exe', ['/pid', String(pid), '/t', '/f']).catch(() => undefined)
 }

@@ -11,6 +11,10 @@ export function cleanEnvironment(source: Record<string, string | undefined>): En
   return env
 }
 
+export function pick(env: Environment, wanted: (name: string) => boolean): Environment {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => wanted(name)))
+}
+
 export function pathEntries(env: Environment): string[] {
   return (env.PATH ?? '').split(delimiter).filter(Boolean)
 }

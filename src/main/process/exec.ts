@@ -6,6 +6,7 @@ import type { Environment, Exec, ExecOptions, ExecResult, Launch } from './comma
 import { endTree } from './end-tree'
 import { randomMark, withMarks } from './marks'
 import { Output } from './output'
+import { lineForCmd } from './shell'
 
 /** Between TERM and KILL for a command that timed out, was aborted or left something running. */
 export const EXEC_GRACE_MS = 2000
@@ -42,11 +43,14 @@ export function hostLaunch(line: Omit<Launch, 'end'>): Launch {
 export async function execLaunch(launch: Launch, options: ExecOptions, keepLeftovers = false): Promise<ExecResult> {
   const output = new Output(options.onOutput)
   if (options.signal?.aborted) return output.result(launch.file, null, false)
-  const child = spawn(launch.file, launch.args, {
+  const windows = process.platform === 'win32'
+  const line = windows ? lineForCmd(launch.file, launch.args) : null
+  const child = spawn(line ?? launch.file, line === null ? launch.args : [], {
+    shell: line !== null,
     cwd: launch.cwd,
     env: launch.env,
     stdio: [options.input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'],
-    detached: process.platform !== 'win32',
+    detached: !windows,
     windowsHide: true,
   })
   const closed = new Promise<void>((done) => child.once('close', () => done()))

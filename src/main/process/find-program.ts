@@ -1,12 +1,15 @@
-import { delimiter, isAbsolute } from 'node:path'
+import { isAbsolute, join } from 'node:path'
 import which from 'which'
 import type { Environment } from './command'
 import { cleanEnvironment, pathEntries } from './environment'
 
 /** The executable's path, symlinks kept. Relative PATH entries are skipped: they would point into a repository. */
-export function findProgram(name: string, env: Environment): Promise<string | null> {
+export async function findProgram(name: string, env: Environment): Promise<string | null> {
   const folders = pathEntries(cleanEnvironment(env)).filter((folder) => isAbsolute(folder))
-  // Given an empty path, `which` would search this process's own.
-  if (folders.length === 0 && !isAbsolute(name)) return Promise.resolve(null)
-  return which(name, { path: folders.join(delimiter), pathExt: env.PATHEXT, nothrow: true })
+  // By full paths, because on Windows `which` looks for a bare name in the working folder first.
+  for (const path of isAbsolute(name) ? [name] : folders.map((folder) => join(folder, name))) {
+    const found = await which(path, { pathExt: env.PATHEXT, nothrow: true })
+    if (found) return found
+  }
+  return null
 }

@@ -1,7 +1,6 @@
-import { execFile } from 'node:child_process'
 import { readdirSync, readFileSync } from 'node:fs'
-import { promisify } from 'node:util'
 import { marksIn } from './marks'
+import { systemOutput } from './system-program'
 
 export interface ProcessRow {
   pid: number
@@ -10,6 +9,14 @@ export interface ProcessRow {
   /** With the pid, it tells a process from a later one that got the same number. */
   started: string
   marks: string[]
+}
+
+export function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0)
+  } catch {
+    return false
+  }
 }
 
 /** Every live process. Zombies are left out: they hold nothing, and no signal removes them. */
@@ -40,9 +47,7 @@ function readProc(pid: string, file: string): string {
 }
 
 async function listFromPs(): Promise<ProcessRow[]> {
-  const args = ['-axwwE', '-o', 'pid=,ppid=,pgid=,state=,lstart=,command=']
-  const { stdout } = await promisify(execFile)('/bin/ps', args, { env: { LC_ALL: 'C' }, maxBuffer: Infinity })
-  return parsePs(stdout)
+  return parsePs(await systemOutput('/bin/ps', ['-axwwE', '-o', 'pid=,ppid=,pgid=,state=,lstart=,command=']))
 }
 
 export function parsePs(output: string): ProcessRow[] {

@@ -1,6 +1,7 @@
 import type { Plan } from '@shared/model/plan'
 import type { Engine } from '../engine/engine'
 import { isBookkeeping, planPaths } from '../plans'
+import { isUnder } from '../process/paths'
 import { repoOf } from './lookup'
 
 type PathTest = (path: string) => boolean
@@ -14,7 +15,7 @@ export function bookkeepingOf(engine: Engine, repoId: string): PathTest {
 export function planFilesOf(engine: Engine, repoId: string): PathTest {
   return testWithPlan(engine, repoId, (plan) => {
     const roots = planPaths(plan)
-    return (file) => isBookkeeping(plan, file) || roots.some((root) => file === root || file.startsWith(`${root}/`))
+    return (file) => isBookkeeping(plan, file) || isUnder(file, roots)
   })
 }
 

@@ -5,6 +5,7 @@ import { NightloopError } from '@shared/errors'
 import type { RepoLocation } from '../git'
 import type { Environment } from '../process/command'
 import { findProgram } from '../process/find-program'
+import { forHost } from '../process/host-path'
 import { workTreeFile } from './work-tree-file'
 
 /** Editors only. The system's own opener would run a file that is a program. */
@@ -24,8 +25,9 @@ export async function openInEditor(
   path: string,
   line: number,
   setting: string | null,
-  env: Environment,
+  userEnv: Environment,
 ): Promise<void> {
+  const env = forHost(userEnv)
   const file = await workTreeFile(location, path)
   if (!file)
     throw new NightloopError(

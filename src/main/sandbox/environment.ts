@@ -1,9 +1,9 @@
 import { homedir } from 'node:os'
-import { delimiter, isAbsolute } from 'node:path'
 import type { Environment } from '../process/command'
-import { pathEntries } from '../process/environment'
+import { pick } from '../process/environment'
+import { pathOutside } from '../process/host-path'
 import { stableMark } from '../process/marks'
-import { passesThrough, realPaths } from './paths'
+import { realPaths } from '../process/paths'
 import type { SandboxSpec } from './sandbox'
 
 /** What makes the home the user's own: the macOS keychain goes by USER, and git looks in XDG_CONFIG_HOME. */
@@ -11,10 +11,6 @@ const ACCOUNT_VARIABLES = /^(HOME|USER|LOGNAME|XDG_CONFIG_HOME|XDG_DATA_HOME)$/
 /** Few programs start on Windows without these. */
 const WINDOWS_VARIABLES =
   /^(SystemRoot|SystemDrive|windir|ComSpec|PATHEXT|USERPROFILE|USERNAME|HOMEDRIVE|HOMEPATH|(LOCAL)?APPDATA|Program(Data|Files.*))$/i
-
-export function pick(env: Environment, wanted: (name: string) => boolean): Environment {
-  return Object.fromEntries(Object.entries(env).filter(([name]) => wanted(name)))
-}
 
 export function accountVariables(hostEnv: Environment): Environment {
   const windows = process.platform === 'win32'
@@ -45,9 +41,7 @@ export function agentFolders(spec: SandboxSpec): string[] {
   return realPaths([spec.topDir, spec.commonGitDir, spec.stateDir, ...spec.hidden])
 }
 
-/** For programs that we run on the host: `npm run` and virtualenvs put folders on PATH that an agent can write. */
+/** For programs that we run on the host. */
 export function trustedEnvironment(spec: SandboxSpec): Environment {
-  const untrusted = agentFolders(spec)
-  const folders = pathEntries(spec.hostEnv).filter((entry) => isAbsolute(entry) && !passesThrough(entry, untrusted))
-  return { ...spec.hostEnv, PATH: folders.join(delimiter) }
+  return { ...spec.hostEnv, PATH: pathOutside(spec.hostEnv, agentFolders(spec)) }
 }

@@ -1,8 +1,8 @@
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { NightloopError } from '@shared/errors'
+import { childrenOf, isWithin, isWithinAny, linksOnTheWay, lstatOf, realPaths, statOf } from '../process/paths'
 import { userHome } from './environment'
-import { childrenOf, isWithin, isWithinAny, linksOnTheWay, lstatOf, realPaths, statOf } from './paths'
 import type { SandboxSpec } from './sandbox'
 
 /** Outermost first. Each is mounted by itself, so that `.git` cannot be renamed away from its protections. */

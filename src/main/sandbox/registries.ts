@@ -1,8 +1,9 @@
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Environment } from '../process/command'
+import { pick } from '../process/environment'
 import { hostExec } from '../process/exec'
-import { pick, userHome } from './environment'
+import { userHome } from './environment'
 
 const ASK_TIMEOUT_MS = 15_000
 const URLS = /https?:\/\/[^\s"'`,|)]+/g
@@ -16,6 +17,7 @@ const SETTINGS_FILES: [path: string, lines: RegExp][] = [
     (path): [string, RegExp] => [path, /^(\[\w+\]|((extra[-_])?index[-_]url|trusted[-_]host)\s*[=:])/],
   ),
   ['.config/go/env', /^GO(PROXY|SUMDB)=/],
+  ['Library/Application Support/go/env', /^GO(PROXY|SUMDB)=/],
   ['.cargo/config.toml', /^(\[[^[]|(replace-with|registry|index)\s*=)/],
 ]
 const SETTINGS_VARIABLES =

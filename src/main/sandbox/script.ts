@@ -1,6 +1,6 @@
 import { NightloopError } from '@shared/errors'
 import type { Environment } from '../process/command'
-import { quote } from './command-line'
+import { quote } from '../process/shell'
 
 /**
  * A command enters its sandbox in this variable. Unlike an argument, no other user can read it. Unlike the command's

@@ -1,7 +1,8 @@
-import { cpSync, existsSync, mkdirSync, readFileSync } from 'node:fs'
+import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { addWorktree, backUp, findHazards, locateRepository, removeWorktree, restoreBackUp } from '@main/git'
+import { sandboxes } from '@main/sandbox/registry'
 import { gitRepo, type GitRepo } from '../../support/git-repo'
 
 const HOOKS = [
@@ -77,6 +78,31 @@ test.each(Object.keys(TRAPS))('a %s is reported and runs nothing on the host', a
   repo.tryGit('status')
   repo.tryGit('branch', 'plain')
   expect(existsSync(join(repo.root, 'ran'))).toBe(true)
+})
+
+test.each([
+  ['a virtualenv', '.venv/bin', (repo: GitRepo) => join(repo.dir, '.venv/bin')],
+  ['a relative entry', '.git', () => '.'],
+  ['a link, to a folder that comes later', 'later', (repo: GitRepo) => join(repo.root, 'link/later')],
+])('the host runs no program that the agent put on its PATH through %s', async (_, folder, entryFor) => {
+  const repo = await gitRepo()
+  symlinkSync(repo.dir, join(repo.root, 'link'))
+  const PATH = `${entryFor(repo)}:${process.env.PATH}`
+  vi.stubEnv('PATH', PATH)
+  onTestFinished(() => void vi.unstubAllEnvs())
+  await repo.reader.head()
+  mkdirSync(join(repo.dir, folder), { recursive: true })
+  for (const name of ['git', 'bwrap', 'sbx']) repo.script(join(repo.dir, folder, name), `touch ${repo.root}/ran`)
+
+  expect(await repo.reader.head()).toMatchObject({ branch: 'main' })
+  await Promise.all([sandboxes.builtin.probe({ PATH }), sandboxes.sbx.probe({ PATH })])
+  expect(existsSync(join(repo.root, 'ran'))).toBe(false)
+})
+
+test.each(['..hooks/pre-commit', '.hooks/pre-commit.exe'])('the hook %s is reported', async (hook) => {
+  const repo = await gitRepo({ [hook]: '' })
+  repo.git('config', 'core.hooksPath', hook.split('/')[0]!)
+  expect(await findHazards(repo.location, 'HEAD', repo.reader)).toHaveProperty([`git-hook:${hook}`])
 })
 
 test('our commands in the sandbox run no hooks either', async () => {

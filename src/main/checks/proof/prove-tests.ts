@@ -3,12 +3,13 @@ import { delimiter, join, posix } from 'node:path'
 import type { Finding } from '@shared/model/iteration'
 import type { FileChange } from '../../git/types'
 import type { Exec } from '../../process/command'
+import { typedLine } from '../../process/shell'
 import { modelChecks, type CheckModel } from '../definitions/selection'
 import { finding, quoted } from '../finding'
 import type { NewTest } from '../inspect-tests'
 import { isTestSide, languageOf } from '../languages'
 import { testModules } from '../languages/rust'
-import { runCommand, shellArgv } from '../run-checks'
+import { runCommand } from '../run-checks'
 import { Code } from '../source/code'
 import { tokenize } from '../source/tokenize'
 import { openTrees, type TreeReader } from '../tree-files'
@@ -116,7 +117,7 @@ async function runFile(
   // With no report of single tests to read, a whole check has to pass.
   const isModelled = model.selections.some(({ runner }) => runner.language === languageOf(file))
   const check = selection?.check ?? (isModelled ? undefined : proof.checks.find((command) => /test|spec/.test(command)))
-  return check && (await run(shellArgv(check), proof.prefix)).passed ? names : []
+  return check && (await run(typedLine(check), proof.prefix)).passed ? names : []
 }
 
 /** Rust keeps tests in the file that they test, so only the test modules are taken over. */

@@ -1,12 +1,8 @@
 import { mkdir, readdir, realpath, rm, stat, symlink, writeFile } from 'node:fs/promises'
-import { dirname, isAbsolute, join, relative, sep } from 'node:path'
+import { dirname, join, relative, sep } from 'node:path'
+import { isWithin } from '../../process/paths'
 
 const ENVIRONMENTS = ['.venv', 'venv', 'vendor', '.bundle']
-
-function pathWithin(root: string, path: string): string | null {
-  const inner = relative(root, path)
-  return inner.split(sep)[0] === '..' || isAbsolute(inner) ? null : inner
-}
 
 /** A copy of the repository. The agent wrote its contents, so no link in it is followed out of it. */
 export class ScratchCheckout {
@@ -45,13 +41,14 @@ export class ScratchCheckout {
     const real = await realpath(installed).catch(() => null)
     const path = join(this.dir, file)
     if (real === null || !(await this.makeFolder(dirname(path)))) return
-    const source = pathWithin(this.topDir, real)
-    const isOwnPackage = source !== null && real !== installed && !source.split(sep).includes('node_modules')
+    const source = relative(this.topDir, real)
+    const isOwnPackage =
+      isWithin(real, this.topDir) && real !== installed && !source.split(sep).includes('node_modules')
     const type = (await stat(real)).isDirectory() ? 'junction' : 'file'
     await symlink(isOwnPackage ? join(this.dir, source) : installed, path, type).catch(
       (error: NodeJS.ErrnoException) => {
-        // It is tracked, so the copy has its own.
-        if (error.code !== 'EEXIST') throw error
+        // It is tracked, so the copy has its own; or it is a file, which Windows links only in developer mode.
+        if (error.code !== 'EEXIST' && error.code !== 'EPERM') throw error
       },
     )
   }
@@ -59,7 +56,7 @@ export class ScratchCheckout {
   /** False when the folder would lie outside the copy, or a file is in its way. */
   private async makeFolder(path: string): Promise<boolean> {
     const real = await realpath(path).catch(() => null)
-    if (real !== null) return pathWithin(this.dir, real) !== null && (await stat(real)).isDirectory()
+    if (real !== null) return isWithin(real, this.dir) && (await stat(real)).isDirectory()
     if (!(await this.makeFolder(dirname(path)))) return false
     return mkdir(path).then(
       () => true,

@@ -1,10 +1,11 @@
 import type { Task, TaskFields } from '@shared/model/plan'
 import { inWorkOrder } from '@shared/task-order'
+import { isUnder } from '../../process/paths'
 import type { Draft, Field, Place, Snapshot, TaskEditor } from '../editor'
-import { isWithin, type PlanFiles, type Texts } from '../files'
+import type { PlanFiles, Texts } from '../files'
 import { beside } from '../format'
-import { type EntrySource, EntryWriter } from './entry-writer'
 import { lastPriority, reorder } from '../priorities'
+import { type EntrySource, EntryWriter } from './entry-writer'
 import { type Member, rewriteMembers, sourceOf } from './splice'
 import { type JsonShape, readTaskList, type TaskList } from './task-list'
 
@@ -119,7 +120,7 @@ export class JsonListEditor implements TaskEditor {
     const { file, text, list } = this.list
     const inUse = new Set(this.rows.map((row) => row.specFile))
     const orphans = [...this.byId.values()].flatMap(({ specFile }) =>
-      specFile && !inUse.has(specFile) && isWithin(specFile, beside(file, 'tasks')) ? [[specFile, null] as const] : [],
+      specFile && !inUse.has(specFile) && isUnder(specFile, [beside(file, 'tasks')]) ? [[specFile, null] as const] : [],
     )
     return {
       ...this.writer.specs,

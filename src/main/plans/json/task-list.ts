@@ -116,7 +116,7 @@ function storableFields(models: Node[], shape: JsonShape): Field[] {
   )
 }
 
-export function findList(root: Node, preferredKey: string): Node | undefined {
+function findList(root: Node, preferredKey: string): Node | undefined {
   const candidates = [root, ...[preferredKey, ...KEYS.list].map((key) => propertyOf(root, [key])?.value)]
   const lists = candidates.filter((node) => node?.type === 'array')
   return lists.find((list) => list?.children?.length) ?? lists[0]

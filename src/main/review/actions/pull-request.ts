@@ -9,6 +9,7 @@ import { scrub } from '../../notices/scrub'
 import type { Environment } from '../../process/command'
 import { hostExec } from '../../process/exec'
 import { findProgram } from '../../process/find-program'
+import { forHost } from '../../process/host-path'
 import { HistoryQueries } from '../../storage/history-queries'
 import { iterationOf } from '../lookup'
 import { pullRequestBody } from '../markdown'
@@ -35,12 +36,13 @@ export async function previewPullRequest(engine: Engine, repoId: string): Promis
   }
 }
 
-/** `env` is the user's own, with their credentials. Neither git nor gh is run in the repository. */
+/** `userEnv` holds the user's credentials. Neither git nor gh is run in the repository. */
 export async function openPullRequest(
   engine: Engine,
   input: CallInput<'handoff.pullRequest'>,
-  env: Environment,
+  userEnv: Environment,
 ): Promise<{ url: string }> {
+  const env = forHost(userEnv)
   const repo = engine.repos.get(input.repoId)
   const gh = await findProgram('gh', env)
   if (!gh)

@@ -1,3 +1,4 @@
+import { forHost } from '../../process/host-path'
 import { removePrivateHome } from '../home/private-home'
 import type { SandboxBackend } from '../sandbox'
 import { statusOf } from '../status'
@@ -10,7 +11,7 @@ const CONFINES =
 
 export const builtin: SandboxBackend = {
   usesHostAgents: true,
-  probe: (hostEnv) => statusOf('builtin', CONFINES, requirePrograms(hostEnv)),
+  probe: (hostEnv) => statusOf('builtin', CONFINES, requirePrograms(forHost(hostEnv))),
   open: openSession,
   endSurvivors: endHostSurvivors,
   remove: removePrivateHome,

@@ -64,6 +64,8 @@ export class Channel<Theirs extends Calls<Theirs>> {
   }
 
   private send(message: Message): void {
-    this.output.write(`${JSON.stringify(message)}\n`)
+    // Newer Node's readline also ends a line at these two, which JSON leaves as they are.
+    const line = JSON.stringify(message).replaceAll('\u2028', '\\u2028').replaceAll('\u2029', '\\u2029')
+    this.output.write(`${line}\n`)
   }
 }

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path'
 import type { Launch } from '../../process/command'
-import { quote } from '../command-line'
-import type { Link } from '../paths'
+import type { Link } from '../../process/paths'
+import { quote } from '../../process/shell'
 import { scriptVariable, type Inside } from '../script'
 
 /** Other loops' terminals are not close-on-exec, and would let this sandbox read and type into them. */

@@ -3,9 +3,18 @@ import { homedir, tmpdir } from 'node:os'
 import { dirname, join, relative } from 'node:path'
 import type { Environment } from '../../process/command'
 import { entryPath } from '../../process/entries'
+import {
+  childrenOf,
+  isWithin,
+  isWithinAny,
+  linksOnTheWay,
+  passesThrough,
+  realPaths,
+  statOf,
+  type Link,
+} from '../../process/paths'
 import { agentFolders, userHome } from '../environment'
 import { foreignFolders, protectedGitPaths, repositoryFolders } from '../git-folders'
-import { childrenOf, isWithin, isWithinAny, linksOnTheWay, passesThrough, realPaths, statOf, type Link } from '../paths'
 import type { SandboxSpec } from '../sandbox'
 import type { FilePolicy } from './protocol'
 import { Toolchains } from './toolchains'
@@ -53,6 +62,10 @@ export function fileView(spec: SandboxSpec, own: { readable: string[]; writable:
   const kept = [...repository, ...own.readable, ...own.writable]
   const entrances = [spec.projectDir, spec.topDir, spec.gitDir, spec.commonGitDir, ...named].flatMap(linksOnTheWay)
   const links = [...tools.links, ...entrances].filter(({ path }) => !visible(path) && !isWithinAny(path, writable))
+  // Seatbelt has no mounts. A link must be readable to be followed, and a folder can be swapped for a link unless
+  // something in it is read-only, which need not exist.
+  const followed = LINUX ? [] : links.map(({ path }) => path)
+  const anchors = LINUX ? [] : writable.map((folder) => join(folder, '.nightloop-anchor'))
   return {
     policy: () => ({
       hidden: [
@@ -60,9 +73,9 @@ export function fileView(spec: SandboxSpec, own: { readable: string[]; writable:
         ...remounted,
         ...hostSockets((path) => visible(path) && !isWithinAny(path, kept)),
       ],
-      readable: readable.filter(statOf),
+      readable: [...readable.filter(statOf), ...followed],
       writable: writable.filter(statOf),
-      readOnly: spec.readOnly ? [] : protectedGitPaths(spec),
+      readOnly: [...(spec.readOnly ? [] : protectedGitPaths(spec)), ...anchors],
     }),
     links: LINUX ? [...new Map(links.map((link) => [link.path, link])).values()] : [],
     homeLinks: Object.fromEntries(browsers.map((path) => [relative(userHome(spec.hostEnv), path), path])),

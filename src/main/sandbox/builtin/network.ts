@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { messageOf } from '@shared/errors'
-import { quote } from '../command-line'
+import { quote } from '../../process/shell'
 import { trustedEnvironment } from '../environment'
 import { hostLabel } from '../hosts'
 import { parsePorts, type PortPair } from '../ports'

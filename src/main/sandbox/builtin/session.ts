@@ -1,11 +1,12 @@
-import { resolve } from 'node:path'
+import { join, resolve } from 'node:path'
 import { NightloopError } from '@shared/errors'
-import type { Command, Launch } from '../../process/command'
+import type { Command, Environment, Launch } from '../../process/command'
 import { endTree } from '../../process/end-tree'
 import { entryCommand } from '../../process/entries'
+import { pick } from '../../process/environment'
 import { EXEC_GRACE_MS, execLaunch, hostLaunch } from '../../process/exec'
 import { randomMark, withMarks } from '../../process/marks'
-import { checkoutMark, pick, smallEnvironment, trustedEnvironment } from '../environment'
+import { checkoutMark, smallEnvironment, trustedEnvironment } from '../environment'
 import { Logins } from '../home/logins'
 import { makePrivateHome, stageHome } from '../home/private-home'
 import { allowedHosts, parseHost } from '../hosts'
@@ -80,7 +81,8 @@ async function open(spec: SandboxSpec, teardown: Teardown): Promise<SandboxSessi
   let last: { key: string; wrapped: string } | undefined
   async function confine(inside: Inside, interactive = false): Promise<Launch> {
     const files = view.policy()
-    const key = JSON.stringify(files)
+    // On macOS the local ports are part of the profile.
+    const key = JSON.stringify([files, network.policy.localPorts])
     const wrapped =
       last?.key === key && host.running()
         ? last.wrapped
@@ -99,7 +101,9 @@ async function open(spec: SandboxSpec, teardown: Teardown): Promise<SandboxSessi
   }
 
   const given = pick(smallEnvironment(spec), (name) => !isProxyVariable(name))
-  const env = { ...view.env, ...registries.env, ...given, HOME: homeDir, TMPDIR: tmpDir }
+  // Apple's git and compilers would try to keep this cache in the user's own temporary folder, which is hidden.
+  const xcrun: Environment = process.platform === 'darwin' ? { xcrun_db: join(tmpDir, 'xcrun_db') } : {}
+  const env = { ...view.env, ...xcrun, ...registries.env, ...given, HOME: homeDir, TMPDIR: tmpDir }
   const inside = (command: Command): Inside => ({
     argv: command.argv,
     cwd: resolve(spec.projectDir, command.cwd ?? '.'),

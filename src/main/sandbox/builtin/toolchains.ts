@@ -1,7 +1,6 @@
 import { basename, dirname, isAbsolute, join } from 'node:path'
 import type { Environment } from '../../process/command'
 import { pathEntries } from '../../process/environment'
-import { userHome } from '../environment'
 import {
   childrenOf,
   isWithin,
@@ -12,7 +11,8 @@ import {
   realPaths,
   statOf,
   type Link,
-} from '../paths'
+} from '../../process/paths'
+import { userHome } from '../environment'
 
 /**
  * What is shown of the folder above a `bin`. Tokens sit beside these (credentials.toml, config.json, etc/npmrc) under

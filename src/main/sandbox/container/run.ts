@@ -1,10 +1,12 @@
 import { spawn } from 'node:child_process'
 import { createServer } from 'node:net'
 import { NightloopError } from '@shared/errors'
+import { isWithinAny, passesThrough, realPaths } from '../../process/paths'
+import { posixPath } from '../../process/shell'
 import { foreignFolders, protectedGitPaths, repositoryFolders } from '../git-folders'
-import { guestPath, mountable, type Client } from '../guest/client'
+import type { Client } from '../guest/client'
+import { mountable } from '../guest/guest-path'
 import { allowedHosts } from '../hosts'
-import { isWithinAny, passesThrough, realPaths } from '../paths'
 import { parsePorts } from '../ports'
 import type { SandboxSpec } from '../sandbox'
 
@@ -26,7 +28,7 @@ export function requireImage({ settings: { image } }: SandboxSpec): string {
 export function mountFlags(spec: SandboxSpec, own: { readable: string; writable: string[]; empty: string }): string[] {
   const mount = (path: string, mode: string, from = path): [string, string] => [
     path,
-    `${mountable(from)}:${guestPath(mountable(path))}:${mode}`,
+    `${mountable(from)}:${posixPath(mountable(path))}:${mode}`,
   ]
   const repository = repositoryFolders(spec)
   const readable = realPaths(spec.readable.filter((path) => !passesThrough(path, [...repository, ...own.writable])))

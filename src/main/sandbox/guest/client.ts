@@ -1,9 +1,11 @@
 import { basename } from 'node:path'
 import { NightloopError } from '@shared/errors'
 import type { Environment } from '../../process/command'
+import { pick } from '../../process/environment'
 import { hostExec } from '../../process/exec'
 import { findProgram } from '../../process/find-program'
-import { accountVariables, pick } from '../environment'
+import { forHost } from '../../process/host-path'
+import { accountVariables } from '../environment'
 
 const CALL_TIMEOUT_MS = 30_000
 const QUOTED_ERROR_CHARS = 1000
@@ -18,7 +20,8 @@ export interface Client {
   env: Environment
 }
 
-export async function findClient(name: string, flags: string[], hostEnv: Environment): Promise<Client | null> {
+export async function findClient(name: string, flags: string[], given: Environment): Promise<Client | null> {
+  const hostEnv = forHost(given)
   const file = await findProgram(name, hostEnv)
   const env = { ...accountVariables(hostEnv), ...pick(hostEnv, (variable) => CLIENT_VARIABLES.test(variable)) }
   return file ? { file, flags, env } : null
@@ -37,16 +40,4 @@ export async function ask(
     ? `gave no answer in ${Math.round(timeoutMs / 1000)} s. Restart its daemon.`
     : `failed: ${stderr.trim().slice(-QUOTED_ERROR_CHARS) || `exit code ${code}`}${fix && `\n${fix}`}`
   throw new NightloopError('sandbox-error', `"${basename(file)} ${args[0]}" ${cause}`)
-}
-
-/** Where a host path appears in a guest: the same place, with `C:\x` as `/c/x`. Other text stays as it is. */
-export function guestPath(path: string): string {
-  if (process.platform !== 'win32' || !/^[a-z]:\\/i.test(path)) return path
-  return `/${path.charAt(0).toLowerCase()}${path.slice(2).replaceAll('\\', '/')}`
-}
-
-/** Mounts are written as `path:option`. */
-export function mountable(path: string): string {
-  if (!guestPath(path).includes(':')) return path
-  throw new NightloopError('sandbox-error', `${path} has a colon in it, so it cannot be mounted. Rename it.`)
 }

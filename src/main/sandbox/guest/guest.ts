@@ -1,14 +1,17 @@
 import { resolve } from 'node:path'
 import type { Command, Environment, Launch } from '../../process/command'
 import { endTree } from '../../process/end-tree'
+import { pick } from '../../process/environment'
 import { EXEC_GRACE_MS, execLaunch } from '../../process/exec'
 import { MARKS_VARIABLE, randomMark, withMarks } from '../../process/marks'
-import { shell } from '../command-line'
-import { namedVariables, pick } from '../environment'
-import { realPaths } from '../paths'
+import { realPaths } from '../../process/paths'
+import { isRunning } from '../../process/process-table'
+import { posixPath, shell } from '../../process/shell'
+import { namedVariables } from '../environment'
 import type { SandboxSession, SandboxSpec } from '../sandbox'
 import { RUN_SCRIPT, SCRIPT_VARIABLE, scriptVariable } from '../script'
-import { ask, guestPath, type Client } from './client'
+import { ask, type Client } from './client'
+import { guestValue } from './guest-path'
 
 const ROUND_MS = 100
 const ANSWER_TIMEOUT_MS = 30_000
@@ -74,13 +77,13 @@ export function guestCommands(guest: Guest, spec: SandboxSpec, own: Environment)
     const mark = randomMark()
     const cwd = resolve(spec.projectDir, command.cwd ?? '.')
     const variables = Object.entries({ ...env, ...command.env }).map(
-      ([name, value]) => [name, guestPath(value)] as const,
+      ([name, value]) => [name, guestValue(value)] as const,
     )
     const script = scriptVariable({
-      argv: command.argv.map(guestPath),
-      cwd: guestPath(realPaths([cwd])[0] ?? cwd),
+      argv: command.argv.map(guestValue),
+      cwd: posixPath(realPaths([cwd])[0] ?? cwd),
       env: withMarks(Object.fromEntries(variables), mark),
-      stdinFile: stdinFile && guestPath(stdinFile),
+      stdinFile: stdinFile && posixPath(stdinFile),
       setUp: [],
     })
     const { client, name } = guest
@@ -114,13 +117,5 @@ export function guestCommands(guest: Guest, spec: SandboxSpec, own: Environment)
       closed = true
       return endInGuest(guest, sessionMark, EXEC_GRACE_MS)
     },
-  }
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0)
-  } catch {
-    return false
   }
 }

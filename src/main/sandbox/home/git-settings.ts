@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { hostExec } from '../../process/exec'
+import { passesThrough } from '../../process/paths'
 import { agentFolders, trustedEnvironment, userHome } from '../environment'
-import { passesThrough } from '../paths'
 import type { SandboxSpec } from '../sandbox'
 
 const GIT_TIMEOUT_MS = 30_000
@@ -10,7 +10,7 @@ const GIT_TIMEOUT_MS = 30_000
 const CARRIED =
   /^((user|author|committer)\.(name|email)|filter\.lfs\.\w+|lfs\.(?!url|pushurl)\w+|core\.(autocrlf|eol|safecrlf)|init\.defaultbranch)$/
 
-/** The user's global git settings as they apply to this repository, as files relative to a home. */
+/** The user's and the system's git settings as they apply to this repository, as files relative to a home. */
 export async function gitSettings(spec: SandboxSpec): Promise<Record<string, string>> {
   const home = userHome(spec.hostEnv)
   const settings = await globalSettings(spec)
@@ -36,7 +36,8 @@ async function globalSettings(spec: SandboxSpec): Promise<Map<string, string>> {
   )
   const settings = new Map<string, string>()
   for (const [, scope, key = '', value = 'true'] of stdout.toString().matchAll(/(\w+)\0([^\n\0]+)(?:\n([^\0]*))?\0/g)) {
-    if (scope === 'global') settings.set(key, value)
+    // Git for Windows keeps its line-ending setting at the system's level, which a guest does not see.
+    if (scope === 'system' || scope === 'global') settings.set(key, value)
   }
   return settings
 }

@@ -4,8 +4,8 @@ import { dirname, join } from 'node:path'
 import { writeFile } from 'atomically'
 import { messageOf } from '@shared/errors'
 import type { Exec } from '../../process/command'
-import { shell } from '../command-line'
-import { statOf } from '../paths'
+import { statOf } from '../../process/paths'
+import { shell } from '../../process/shell'
 import type { SandboxSpec } from '../sandbox'
 
 /** A refreshed token voids the old one, so other repositories' loops must get it soon. */

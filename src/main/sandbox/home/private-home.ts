@@ -1,10 +1,10 @@
-import { cp, mkdir, readFile, realpath, symlink, writeFile } from 'node:fs/promises'
+import { cp, mkdir, readFile, realpath, rm, symlink, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { messageOf, NightloopError } from '@shared/errors'
 import type { Exec } from '../../process/command'
-import { shell } from '../command-line'
+import { lstatOf, passesThrough, statOf } from '../../process/paths'
+import { shell } from '../../process/shell'
 import { agentFolders, userHome } from '../environment'
-import { passesThrough, statOf } from '../paths'
 import type { Checkout, SandboxSpec } from '../sandbox'
 import { removeFolder } from '../session-folder'
 import { gitSettings } from './git-settings'
@@ -12,8 +12,11 @@ import { gitSettings } from './git-settings'
 const COPY_TIMEOUT_MS = 120_000
 
 export async function makePrivateHome({ stateDir }: Checkout): Promise<string> {
-  await mkdir(join(stateDir, 'home'), { recursive: true, mode: 0o700 })
-  return realpath(join(stateDir, 'home'))
+  const home = join(stateDir, 'home')
+  // What it leads to is about to be opened for writing.
+  if (lstatOf(home)?.isSymbolicLink()) await rm(home)
+  await mkdir(home, { recursive: true, mode: 0o700 })
+  return realpath(home)
 }
 
 export async function removePrivateHome({ stateDir }: Checkout): Promise<void> {

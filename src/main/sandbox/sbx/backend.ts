@@ -4,8 +4,9 @@ import { messageOf, NightloopError } from '@shared/errors'
 import { AgentId } from '@shared/model/agent'
 import type { Environment } from '../../process/command'
 import { findProgram } from '../../process/find-program'
+import { posixPath } from '../../process/shell'
 import { trustedEnvironment } from '../environment'
-import { ask, guestPath } from '../guest/client'
+import { ask } from '../guest/client'
 import { guestCommands, type GuestCommands } from '../guest/guest'
 import { configEntry, gitSettings } from '../home/git-settings'
 import { allowedHosts, parseHost } from '../hosts'
@@ -108,8 +109,8 @@ async function gitEnvironment(spec: SandboxSpec, tmpDir: string): Promise<Enviro
   const at = (path: string): string => join(tmpDir, 'git', path)
   files['.gitconfig'] = [
     configEntry('include.path', '/etc/gitconfig'),
-    configEntry('core.excludesFile', guestPath(at('.config/git/ignore'))),
-    configEntry('core.attributesFile', guestPath(at('.config/git/attributes'))),
+    configEntry('core.excludesFile', posixPath(at('.config/git/ignore'))),
+    configEntry('core.attributesFile', posixPath(at('.config/git/attributes'))),
     files['.gitconfig'],
   ].join('')
   for (const [path, text] of Object.entries(files)) {

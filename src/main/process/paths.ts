@@ -1,5 +1,5 @@
 import { lstatSync, readdirSync, readlinkSync, realpathSync, statSync, type Stats } from 'node:fs'
-import { dirname, join, resolve, sep } from 'node:path'
+import { basename, dirname, join, parse, resolve, sep } from 'node:path'
 
 /** The kernel's own limit. */
 const MAX_LINKS = 40
@@ -15,6 +15,11 @@ export function isWithin(path: string, folder: string): boolean {
 
 export function isWithinAny(path: string, folders: string[]): boolean {
   return folders.some((folder) => isWithin(path, folder))
+}
+
+/** For git's paths and a plan's, which have forward slashes on every system: whether it is a root or lies under one. */
+export function isUnder(path: string, roots: string[]): boolean {
+  return roots.some((root) => path === root || path.startsWith(root.endsWith('/') ? root : `${root}/`))
 }
 
 /** For a look at a path that may be absent or out of our reach. */
@@ -38,25 +43,43 @@ export function realPaths(paths: (string | undefined)[]): string[] {
   return [...new Set(paths.flatMap((path) => (path && attempt(() => realpathSync.native(path))) || []))]
 }
 
-/** Every symlink that is followed on the way to `path`, each at its real location. */
-export function linksOnTheWay(path: string): Link[] {
+/** The real path of a file that need not exist, as the disk spells it. */
+function realLocation(path: string): string {
+  const [real] = realPaths([path])
+  return real ?? (dirname(path) === path ? path : join(realLocation(dirname(path)), basename(path)))
+}
+
+/** Walks a path as the system does. `end` is where it leads, whether or not anything is there yet. */
+function walk(path: string): { links: Link[]; end: string } {
   const links: Link[] = []
-  const ahead = resolve(path).split(sep)
-  let at: string = sep
+  const ahead: string[] = []
+  let at = ''
+  const turnTo = (next: string): void => {
+    const { root } = parse(next)
+    at = root || at
+    ahead.unshift(...next.slice(root.length).split(sep))
+  }
+  turnTo(resolve(path))
   for (let name = ahead.shift(); name !== undefined && links.length < MAX_LINKS; name = ahead.shift()) {
     const next = join(at, name)
-    const target = attempt(() => readlinkSync(next))
-    if (target !== undefined) {
-      links.push({ path: next, target })
-      ahead.unshift(...target.split(sep))
+    const target = lstatOf(next)?.isSymbolicLink() ? attempt(() => readlinkSync(next)) : undefined
+    if (target === undefined) at = next
+    else {
+      links.push({ path: join(realLocation(at), name), target })
+      turnTo(target)
     }
-    at = target === undefined ? next : target.startsWith(sep) ? sep : dirname(next)
   }
-  return links
+  return { links, end: at }
+}
+
+/** Every symlink that is followed on the way to `path`, each at its real location. */
+export function linksOnTheWay(path: string): Link[] {
+  return walk(path).links
 }
 
 /** Whether a path lies in one of the folders or follows a link there, so that whoever writes them decides its target. */
 export function passesThrough(path: string, folders: string[]): boolean {
-  const stops = [resolve(path), ...realPaths([path]), ...linksOnTheWay(path).map((link) => link.path)]
+  const { links, end } = walk(path)
+  const stops = [resolve(path), realLocation(end), ...links.map((link) => link.path)]
   return stops.some((stop) => isWithinAny(stop, folders))
 }
