@@ -11,6 +11,7 @@ import { addHistoryCommand } from './commands/history'
 import { addInitCommand } from './commands/init'
 import { addIterationCommands } from './commands/iteration'
 import { addOpenCommand } from './commands/open'
+import { addPlanCommand } from './commands/plan'
 import { addReplyCommands } from './commands/reply'
 import { addReportCommand } from './commands/report'
 import { addRepoCommands } from './commands/repos'
@@ -20,7 +21,7 @@ import { addStatusCommand } from './commands/status'
 import { addTasksCommand } from './commands/tasks'
 
 const GROUPS: Record<string, ((program: Command) => void)[]> = {
-  'Start here:': [addOpenCommand, addDemoCommand, addInitCommand],
+  'Start here:': [addOpenCommand, addDemoCommand, addInitCommand, addPlanCommand],
   'Repositories:': [addRepoCommands, addConfigCommand, addDoctorCommand],
   'Loops:': [addRunCommand, addControlCommands, addReplyCommands],
   'Results:': [addStatusCommand, addTasksCommand, addHistoryCommand, addReportCommand, addIterationCommands],

@@ -2,6 +2,8 @@ import type { z } from 'zod'
 import type { Failure } from '../errors'
 import { consoleCalls, consoleTopics } from './consoles'
 import type { CallSpec, TopicSpec } from './define'
+import { documentCalls, documentTopics } from './documents'
+import { draftingCalls, draftingTopics } from './drafting'
 import { planningCalls, planningTopics } from './planning'
 import { repoCalls, repoTopics } from './repos'
 import { reviewCalls, reviewTopics } from './review'
@@ -13,6 +15,8 @@ export const calls = {
   ...repoCalls,
   ...runCalls,
   ...planningCalls,
+  ...documentCalls,
+  ...draftingCalls,
   ...reviewCalls,
   ...setupCalls,
   ...consoleCalls,
@@ -23,6 +27,8 @@ export const topics = {
   ...repoTopics,
   ...runTopics,
   ...planningTopics,
+  ...documentTopics,
+  ...draftingTopics,
   ...reviewTopics,
   ...setupTopics,
   ...consoleTopics,

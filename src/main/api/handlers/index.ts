@@ -2,6 +2,8 @@ import type { calls, topics } from '@shared/contract'
 import type { Engine } from '../../engine/engine'
 import type { Handlers } from '../handler-types'
 import { consoleHandlers } from './consoles'
+import { documentHandlers } from './documents'
+import { draftingHandlers } from './drafting'
 import { planningHandlers } from './planning'
 import { repoHandlers } from './repos'
 import { reviewHandlers } from './review'
@@ -16,6 +18,8 @@ export function allHandlers(engine: Engine): All {
     repoHandlers(engine),
     runHandlers(engine),
     planningHandlers(engine),
+    documentHandlers(engine),
+    draftingHandlers(engine),
     reviewHandlers(engine),
     setupHandlers(engine),
     consoleHandlers(engine),

@@ -1,0 +1,93 @@
+import { EditorView } from '@codemirror/view'
+import { type ReactElement, useDeferredValue, useEffectEvent, useLayoutEffect, useMemo, useRef, useState } from 'react'
+import { optionsOf, SegmentedControl, useDraft } from '../../ui'
+import { Markdown } from '../../ui/markdown'
+import { applyFormat, editorExtensions, showText } from './code-mirror'
+import { FormatBar } from './format-bar'
+import styles from './markdown-editor.module.css'
+import { Outline } from './outline'
+import { sectionsOf } from './sections'
+
+const LAYOUTS = { write: 'Write', split: 'Split', preview: 'Preview' }
+
+interface MarkdownEditorProps {
+  label: string
+  value: string
+  onChange: (text: string) => void
+  /** False for a script, which gets no formatting bar, outline or preview. */
+  isMarkdown?: boolean
+}
+
+export function MarkdownEditor({ label, value, onChange, isMarkdown = true }: MarkdownEditorProps): ReactElement {
+  const [chosenLayout, setLayout] = useDraft<keyof typeof LAYOUTS>('editor-layout', 'split')
+  const layout = isMarkdown ? chosenLayout : 'write'
+  const [current, setCurrent] = useState(0)
+  const source = useRef<HTMLDivElement>(null)
+  const preview = useRef<HTMLDivElement>(null)
+  const editor = useRef<EditorView>(null)
+  const settled = useDeferredValue(value)
+  const sections = useMemo(() => (isMarkdown ? sectionsOf(settled) : []), [settled, isMarkdown])
+
+  const showInPreview = (index: number, share: number): void => {
+    const section = preview.current?.children[index] as HTMLElement | undefined
+    if (section) preview.current?.scrollTo({ top: section.offsetTop + share * section.offsetHeight })
+  }
+  const onEdit = useEffectEvent(onChange)
+  const onScroll = useEffectEvent((view: EditorView) => {
+    const { scrollTop, scrollHeight, clientHeight } = view.scrollDOM
+    const top = view.lineBlockAtHeight(scrollTop).from
+    const index = sections.findLastIndex(({ from }) => from <= top)
+    const section = sections[index]
+    if (scrollTop + clientHeight >= scrollHeight - 1) showInPreview(sections.length - 1, 1)
+    else if (section) showInPreview(index, (top - section.from) / section.text.length)
+  })
+  const onSelect = useEffectEvent((at: number) => setCurrent(sections.findLastIndex(({ from }) => from <= at)))
+
+  useLayoutEffect(() => {
+    const extensions = [
+      editorExtensions(label, isMarkdown, (text) => onEdit(text)),
+      EditorView.domEventObservers({ scroll: (_, view) => onScroll(view) }),
+      EditorView.updateListener.of(({ selectionSet, state }) => selectionSet && onSelect(state.selection.main.head)),
+    ]
+    const view = (editor.current = new EditorView({ parent: source.current ?? undefined, extensions }))
+    return () => view.destroy()
+  }, [label, isMarkdown])
+  useLayoutEffect(() => {
+    if (editor.current) showText(editor.current, value)
+  }, [value, label, isMarkdown])
+
+  const goTo = (index: number): void => {
+    const view = editor.current
+    if (!view) return
+    const anchor = Math.min(sections[index]?.from ?? 0, view.state.doc.length)
+    view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: 'start', yMargin: 18 }) })
+    if (layout !== 'preview') view.focus()
+    showInPreview(index, 0)
+  }
+
+  return (
+    <div className={styles.editor}>
+      {isMarkdown && (
+        <div className={styles.bar}>
+          <FormatBar
+            isDisabled={layout === 'preview'}
+            onFormat={(format) => editor.current && applyFormat(editor.current, format)}
+          />
+          <SegmentedControl aria-label="Layout" options={optionsOf(LAYOUTS)} value={layout} onChange={setLayout} />
+        </div>
+      )}
+      <div className={styles.panes}>
+        <div ref={source} className={styles.source} hidden={layout === 'preview'} />
+        {layout !== 'write' && (
+          <div ref={preview} role="region" aria-label="Preview" tabIndex={0} className={styles.preview}>
+            {/* A section at a time, so that a keystroke renders only the one that it is in. */}
+            {sections.map(({ text }, index) => (
+              <Markdown key={index}>{text}</Markdown>
+            ))}
+          </div>
+        )}
+      </div>
+      <Outline sections={sections} current={current} onChoose={goTo} />
+    </div>
+  )
+}

@@ -1,0 +1,48 @@
+import { ScrollText, Search } from 'lucide-react'
+import { type ReactElement, useDeferredValue, useMemo, useState } from 'react'
+import { plural } from '@shared/format'
+import { Button, EmptyState, Row, TextField } from '../../ui'
+import { Markdown } from '../../ui/markdown'
+import { logEntriesOf } from './log-entries'
+import styles from './progress-log.module.css'
+
+const ENTRIES_AT_ONCE = 30
+/** Rendering more than this as Markdown would hold the page up. */
+const MAX_RENDERED_CHARS = 50_000
+
+export function ProgressLog({ log }: { log: string }): ReactElement {
+  const [filter, setFilter] = useState('')
+  const [count, setCount] = useState(ENTRIES_AT_ONCE)
+  const entries = useMemo(() => logEntriesOf(log), [log])
+  const wanted = useDeferredValue(filter.trim().toLowerCase())
+  if (entries.length === 0) {
+    return (
+      <EmptyState icon={ScrollText} title="Nothing is logged yet">
+        Each iteration adds a note here before it commits.
+      </EmptyState>
+    )
+  }
+  const found = entries.filter(({ title, date, body }) => `${date ?? ''} ${title} ${body}`.toLowerCase().includes(wanted))
+  return (
+    <div className={styles.log}>
+      <Row>
+        <TextField aria-label="Filter the log" placeholder="Filter" icon={Search} value={filter} onChange={setFilter} />
+        <span role="status" className="dim">
+          {plural(found.length, 'entry', 'entries')}
+        </span>
+      </Row>
+      <ol className={styles.entries}>
+        {found.slice(0, count).map(({ title, date, body }, index) => (
+          <li key={index}>
+            <div className={styles.title}>
+              <h3>{title || 'Notes'}</h3>
+              {date && <time className="dim numeric">{date}</time>}
+            </div>
+            {body.length > MAX_RENDERED_CHARS ? <pre>{body}</pre> : <Markdown className={styles.body}>{body}</Markdown>}
+          </li>
+        ))}
+      </ol>
+      {found.length > count && <Button onPress={() => setCount(count + ENTRIES_AT_ONCE)}>Show earlier entries</Button>}
+    </div>
+  )
+}
