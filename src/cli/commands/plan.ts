@@ -84,13 +84,21 @@ function readIdea(file: string): string {
 }
 
 /** Settled before the agent is called, so that no money goes on a draft that cannot be written. */
-async function targetOf(client: Client, repoId: string, format: DraftFormat | null, mayAdd: boolean): Promise<DraftTarget> {
+async function targetOf(
+  client: Client,
+  repoId: string,
+  format: DraftFormat | null,
+  mayAdd: boolean,
+): Promise<DraftTarget> {
   const { taskFile, problem } = await follow(client, 'documents', { repoId }, (event) => event)
   if (problem && problem.kind !== 'missing') throw new NightloopError('plan-error', problem.message)
   if (problem || taskFile === null) return format ?? 'agent'
   if (mayAdd && format === null) return 'existing'
   const fix = format === null ? 'Give --add' : 'Give --add, and no --format,'
-  throw new NightloopError('usage', `There is a plan already, ${taskFile}, and it was left as it is. ${fix} to add to it.`)
+  throw new NightloopError(
+    'usage',
+    `There is a plan already, ${taskFile}, and it was left as it is. ${fix} to add to it.`,
+  )
 }
 
 async function draft(client: Client, first: Request, target: DraftTarget, attended: boolean): Promise<void> {
@@ -99,7 +107,7 @@ async function draft(client: Client, first: Request, target: DraftTarget, attend
   void watchInterrupts()
     .then(() => client.call('drafting.cancel', { repoId }))
     .catch(() => {})
-  for (let request = first; ; ) {
+  for (let request = first; ;) {
     const { usage, reply, problem } = await attend(client, request)
     print(paint('dim', `Cost so far: ${formatUsage(usage)}`))
     if (!reply) {

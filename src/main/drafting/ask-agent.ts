@@ -47,7 +47,7 @@ function stepOf(event: AgentEvent): DraftProgress['steps'] {
 }
 
 function problemOf(turn: Turn, settings: RepoSettings): Omit<DraftProblem, 'answer'> {
-  const end = endOf(turn, { kind: 'none' }, settings, false)
+  const end = endOf(turn, { kind: null, text: '', ralphStatus: null }, settings, false)
   const message = 'reason' in end ? end.reason : 'The agent gave no answer.'
   return { outcome: turn.report.error?.kind === 'login' ? 'login-needed' : 'stalled', message }
 }

@@ -82,7 +82,10 @@ function emptyPlan(format: DraftFormat): { location: PlanLocation; texts: Texts 
   const files = overlayFiles(NO_FILES, starting)
   const plan = planAt(files, findPlans(files)[0])
   const ids = plan.tasks.map(({ id }) => id)
-  return { location: plan, texts: { ...starting, ...(ids.length > 0 && editPlan(files, plan, { type: 'delete', ids })) } }
+  return {
+    location: plan,
+    texts: { ...starting, ...(ids.length > 0 && editPlan(files, plan, { type: 'delete', ids })) },
+  }
 }
 
 /** The files of a new plan that holds a draft. Those of its documents that the project has already are kept. */

@@ -55,7 +55,10 @@ export const DraftProblem = z.object({ outcome: Outcome, message: z.string(), an
 export type DraftProblem = z.infer<typeof DraftProblem>
 
 /** `usage` is that of the whole draft so far. `steps` are the agent's latest, oldest first. */
-export const DraftProgress = z.object({ usage: Usage, steps: z.array(z.object({ tool: z.string(), text: z.string() })) })
+export const DraftProgress = z.object({
+  usage: Usage,
+  steps: z.array(z.object({ tool: z.string(), text: z.string() })),
+})
 export type DraftProgress = z.infer<typeof DraftProgress>
 
 /** It has a reply or a problem. */

@@ -1,11 +1,12 @@
-import { FileText, Files, ListPlus } from 'lucide-react'
+import { FileText, Files, ListPlus, Sparkles } from 'lucide-react'
 import type { ReactElement } from 'react'
 import * as Aria from 'react-aria-components'
 import { PLAN_FORMAT_LABELS } from '@shared/labels'
 import { PlanFormat } from '@shared/model/plan'
 import type { Board, RepoStatus } from '@shared/model/status'
 import { type Action, client, useAction, useRepo } from '../../client'
-import { Button, Callout, EmptyState, Page, Select, toast } from '../../ui'
+import { Button, Callout, EmptyState, LinkButton, Page, Select, toast } from '../../ui'
+import { routeTo } from '../documents/place'
 import styles from './board-page.module.css'
 
 interface ChoiceProps {
@@ -84,9 +85,17 @@ export function NoPlan({ repo, board }: { repo: RepoStatus; board: Board }): Rea
       <EmptyState
         icon={ListPlus}
         title={lost ? `${lost} is missing` : 'Start a plan'}
-        actions={board.candidates.length > 0 && <PlanSwitch repoId={repo.id} board={board} />}
+        actions={
+          <>
+            <LinkButton variant="primary" icon={Sparkles} to={routeTo(repo.id, { view: 'draft' })}>
+              Draft it with an agent
+            </LinkButton>
+            {board.candidates.length > 0 && <PlanSwitch repoId={repo.id} board={board} />}
+          </>
+        }
       >
-        The loop works from a plan kept in the repository. Choose its format: no file is overwritten.
+        The loop works from a plan kept in the repository. Have an agent draft one from your idea, or choose a format
+        below and write it yourself. No file is overwritten.
       </EmptyState>
       <div className={styles.formats}>
         {PlanFormat.options.map((format) => (

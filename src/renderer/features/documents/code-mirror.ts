@@ -62,10 +62,12 @@ export function showText(view: EditorView, text: string): void {
   if (doc.toString() === text) return
   const linesOf = (whole: string): string[] => whole.match(/[^\n]*\n|[^\n]+/g) ?? []
   const startOf = (index: number): number => (index < doc.lines ? doc.line(index + 1).from : doc.length)
-  const changes = diffIndices(linesOf(doc.toString()), linesOf(text)).map(({ buffer1: [at, count], buffer2Content }) => ({
-    from: startOf(at),
-    to: startOf(at + count),
-    insert: buffer2Content.join(''),
-  }))
+  const changes = diffIndices(linesOf(doc.toString()), linesOf(text)).map(
+    ({ buffer1: [at, count], buffer2Content }) => ({
+      from: startOf(at),
+      to: startOf(at + count),
+      insert: buffer2Content.join(''),
+    }),
+  )
   view.dispatch({ changes, annotations: [Transaction.remote.of(true), Transaction.addToHistory.of(false)] })
 }

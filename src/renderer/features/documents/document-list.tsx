@@ -29,7 +29,14 @@ function draftNote(draft: Draft | null | undefined): ReactNode {
   return draft?.reply && <small data-tone="attention">Waiting</small>
 }
 
-export function DocumentList({ repoId, documents, unsaved, draft, current, outlineRef }: DocumentListProps): ReactElement {
+export function DocumentList({
+  repoId,
+  documents,
+  unsaved,
+  draft,
+  current,
+  outlineRef,
+}: DocumentListProps): ReactElement {
   const entry = (place: Place, Icon: LucideIcon, label: string, note?: ReactNode): ReactElement => {
     const route = routeTo(repoId, place)
     return (

@@ -31,7 +31,9 @@ function Missing({ repoId, document: { role, file } }: DocumentProps): ReactElem
   )
   return (
     <EmptyState icon={ROLES[role].icon} title={`There is no ${file} yet`} actions={button}>
-      {role === 'prompt' ? 'It will begin as a copy of Nightloop’s prompt, for you to change.' : 'The loop runs without it.'}
+      {role === 'prompt'
+        ? 'It will begin as a copy of Nightloop’s prompt, for you to change.'
+        : 'The loop runs without it.'}
     </EmptyState>
   )
 }

@@ -9,7 +9,8 @@ export function inline(mark: string): Formatting {
   const size = mark.length
   return (state) =>
     state.changeByRange(({ from, to }) => {
-      const marked = from >= size && state.sliceDoc(from - size, from) === mark && state.sliceDoc(to, to + size) === mark
+      const marked =
+        from >= size && state.sliceDoc(from - size, from) === mark && state.sliceDoc(to, to + size) === mark
       if (marked) {
         const changes = [from - size, to].map((at) => ({ from: at, to: at + size }))
         return { changes, range: EditorSelection.range(from - size, to - size) }

@@ -9,7 +9,12 @@ import { Markdown } from '../../ui/markdown'
 import styles from './documents-page.module.css'
 import { Pane } from './pane'
 
-const MODE_LABELS: Record<Mode, string> = { implement: 'Implement', refactor: 'Refactor', review: 'Review', test: 'Test' }
+const MODE_LABELS: Record<Mode, string> = {
+  implement: 'Implement',
+  refactor: 'Refactor',
+  review: 'Review',
+  test: 'Test',
+}
 
 interface NextIterationProps {
   repo: RepoStatus
@@ -81,9 +86,13 @@ export function NextIteration({ repo, promptFile, hasUnsaved }: NextIterationPro
     <Pane
       title="Next iteration"
       subtitle="The agent starts with no memory. This is all that it is told."
-      actions={<SegmentedControl aria-label="Mode" options={optionsOf(MODE_LABELS)} value={mode} onChange={choose.run} />}
+      actions={
+        <SegmentedControl aria-label="Mode" options={optionsOf(MODE_LABELS)} value={mode} onChange={choose.run} />
+      }
     >
-      {repo.run && <Callout>A run keeps the mode that it started with. A change here holds from the next run on.</Callout>}
+      {repo.run && (
+        <Callout>A run keeps the mode that it started with. A change here holds from the next run on.</Callout>
+      )}
       <Tabs aria-label="Prompt" tabs={tabs} value={tab} onChange={setTab}>
         {tab === 'sent' ? (
           <SentPrompt repo={repo} hasUnsaved={hasUnsaved} />

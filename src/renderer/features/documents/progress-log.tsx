@@ -22,7 +22,9 @@ export function ProgressLog({ log }: { log: string }): ReactElement {
       </EmptyState>
     )
   }
-  const found = entries.filter(({ title, date, body }) => `${date ?? ''} ${title} ${body}`.toLowerCase().includes(wanted))
+  const found = entries.filter(({ title, date, body }) =>
+    `${date ?? ''} ${title} ${body}`.toLowerCase().includes(wanted),
+  )
   return (
     <div className={styles.log}>
       <Row>

@@ -1,4 +1,13 @@
-import { BookOpen, Compass, FileCode, FileText, type LucideIcon, MessageSquareText, ScrollText, Text } from 'lucide-react'
+import {
+  BookOpen,
+  Compass,
+  FileCode,
+  FileText,
+  type LucideIcon,
+  MessageSquareText,
+  ScrollText,
+  Text,
+} from 'lucide-react'
 import type { PlanDocument } from '@shared/model/plan'
 
 interface Role {

@@ -37,7 +37,7 @@ export interface OpenDocument {
 export function useDocument(repoId: string, file: string, stored: string | null): OpenDocument {
   const unsaved = useStore((repos) => repos[repoId]?.[file])
   const keep = (next: Unsaved | undefined): void =>
-    useStore.setState((repos) => ({ [repoId]: { ...repos[repoId], [file]: next } }))
+    void useStore.setState((repos) => ({ [repoId]: { ...repos[repoId], [file]: next } }))
   const [sending, setSending] = useState<string | null>(null)
 
   const theirs = stored ?? unsaved?.base ?? ''

@@ -34,24 +34,49 @@ function TaskText({ task: { title, description, criteria, dependsOn }, earlier }
   )
 }
 
-function TaskForm({ task, earlier, onChange }: TaskProps & { onChange: (part: Partial<DraftTask>) => void }): ReactElement {
+function TaskForm({
+  task,
+  earlier,
+  onChange,
+}: TaskProps & { onChange: (part: Partial<DraftTask>) => void }): ReactElement {
   const options = earlier.map(({ key }, index) => ({ value: key, label: String(index + 1) }))
   return (
     <div className={styles.form}>
       <TextField autoFocus label="Title" value={task.title} onChange={(title) => onChange({ title })} />
-      <TextArea label="Description" rows={2} value={task.description} onChange={(description) => onChange({ description })} />
-      <ListField label="Criteria" noun="criterion" items={task.criteria} onChange={(criteria) => onChange({ criteria })} />
+      <TextArea
+        label="Description"
+        rows={2}
+        value={task.description}
+        onChange={(description) => onChange({ description })}
+      />
+      <ListField
+        label="Criteria"
+        noun="criterion"
+        items={task.criteria}
+        onChange={(criteria) => onChange({ criteria })}
+      />
       {options.length > 0 && (
         <Row>
           <span className="dim">Waits for</span>
-          <ChipGroup aria-label="Waits for" options={options} value={task.dependsOn} onChange={(dependsOn) => onChange({ dependsOn })} />
+          <ChipGroup
+            aria-label="Waits for"
+            options={options}
+            value={task.dependsOn}
+            onChange={(dependsOn) => onChange({ dependsOn })}
+          />
         </Row>
       )}
     </div>
   )
 }
 
-export function DraftTasks({ tasks, onChange }: { tasks: DraftTask[]; onChange: (tasks: DraftTask[]) => void }): ReactElement {
+export function DraftTasks({
+  tasks,
+  onChange,
+}: {
+  tasks: DraftTask[]
+  onChange: (tasks: DraftTask[]) => void
+}): ReactElement {
   const [editing, setEditing] = useState<string | null>(null)
   const [removed, setRemoved] = useState<{ task: DraftTask; index: number } | null>(null)
   const splice = (start: number, count: number, ...added: DraftTask[]): void =>
@@ -83,7 +108,11 @@ export function DraftTasks({ tasks, onChange }: { tasks: DraftTask[]; onChange: 
             <li key={task.key} data-open={isOpen}>
               <span className={styles.number}>{index + 1}</span>
               <div className={styles.content}>
-                {isOpen ? <TaskForm {...shared} onChange={(part) => splice(index, 1, { ...task, ...part })} /> : <TaskText {...shared} />}
+                {isOpen ? (
+                  <TaskForm {...shared} onChange={(part) => splice(index, 1, { ...task, ...part })} />
+                ) : (
+                  <TaskText {...shared} />
+                )}
               </div>
               <div className={styles.actions}>
                 <IconButton

@@ -20,7 +20,13 @@ interface DraftViewProps {
   taskFile: string | null
 }
 
-function Problem({ problem: { message, answer }, onRetry }: { problem: DraftProblem; onRetry: () => void }): ReactElement {
+function Problem({
+  problem: { message, answer },
+  onRetry,
+}: {
+  problem: DraftProblem
+  onRetry: () => void
+}): ReactElement {
   const retry = (
     <Button size="sm" icon={RotateCw} onPress={onRetry}>
       Try again
@@ -85,7 +91,11 @@ export function DraftView({ repo, draft: remote, documents, taskFile }: DraftVie
   const startOver = <StartOver repoId={repoId} />
   if (reply.kind === 'questions') {
     return (
-      <Pane title="The agent has questions" subtitle={dotted('It chooses for itself where you leave one open', cost)} actions={startOver}>
+      <Pane
+        title="The agent has questions"
+        subtitle={dotted('It chooses for itself where you leave one open', cost)}
+        actions={startOver}
+      >
         {problem}
         <Questions
           draftKey={`draft-answers:${repoId}`}

@@ -28,7 +28,8 @@ interface IdeaFormProps {
 }
 
 async function textOf(file: File): Promise<string> {
-  if (file.size > MAX_IDEA_CHARS) throw new NightloopError('usage', `${file.name} is over 200 KB. Plan a part at a time.`)
+  if (file.size > MAX_IDEA_CHARS)
+    throw new NightloopError('usage', `${file.name} is over 200 KB. Plan a part at a time.`)
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(await file.arrayBuffer())
   } catch {

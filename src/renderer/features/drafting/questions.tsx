@@ -48,7 +48,13 @@ export function Questions({ draftKey, questions, isPending, onAnswer }: Question
           />
         </Card>
       ))}
-      <Button variant="primary" icon={Sparkles} className={styles.end} isPending={isPending} onPress={() => onAnswer(answers)}>
+      <Button
+        variant="primary"
+        icon={Sparkles}
+        className={styles.end}
+        isPending={isPending}
+        onPress={() => onAnswer(answers)}
+      >
         Draft with these answers
       </Button>
     </div>

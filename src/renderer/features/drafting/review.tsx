@@ -23,7 +23,16 @@ interface ReviewProps {
   children: ReactNode
 }
 
-export function Review({ repoId, replyId, reply, taskFile, subtitle, startOver, onRevise, children }: ReviewProps): ReactElement {
+export function Review({
+  repoId,
+  replyId,
+  reply,
+  taskFile,
+  subtitle,
+  startOver,
+  onRevise,
+  children,
+}: ReviewProps): ReactElement {
   const fresh = { replyId, proposal: reply.proposal, wish: '' }
   const [kept, keep, forgetEdits] = useDraft(`draft-review:${repoId}`, fresh)
   const [, , forgetIdea] = useDraft(`draft-idea:${repoId}`, '')
@@ -59,7 +68,13 @@ export function Review({ repoId, replyId, reply, taskFile, subtitle, startOver, 
         <div className={styles.panel}>
           {tab === 'prd' ? (
             <>
-              <TextArea aria-label="Summary" placeholder="Summary" rows={2} value={proposal.summary} onChange={(summary) => change({ summary })} />
+              <TextArea
+                aria-label="Summary"
+                placeholder="Summary"
+                rows={2}
+                value={proposal.summary}
+                onChange={(summary) => change({ summary })}
+              />
               <MarkdownEditor label="Drafted PRD" value={proposal.prd} onChange={(prd) => change({ prd })} />
             </>
           ) : (
@@ -90,7 +105,13 @@ export function Review({ repoId, replyId, reply, taskFile, subtitle, startOver, 
         </Button>
       </form>
       {writing && (
-        <WriteDialog repoId={repoId} proposal={proposal} taskFile={taskFile} onWritten={onWritten} onClose={() => setWriting(false)} />
+        <WriteDialog
+          repoId={repoId}
+          proposal={proposal}
+          taskFile={taskFile}
+          onWritten={onWritten}
+          onClose={() => setWriting(false)}
+        />
       )}
     </Pane>
   )

@@ -12,7 +12,11 @@ const KEEPS: Record<DraftFormat, string> = {
   features: 'One file. Criteria become the steps of a feature',
   checklist: 'One Markdown file. Criteria become notes under a checkbox',
 }
-const FORMATS = DraftFormat.options.map((value) => ({ value, label: PLAN_FORMAT_LABELS[value], description: KEEPS[value] }))
+const FORMATS = DraftFormat.options.map((value) => ({
+  value,
+  label: PLAN_FORMAT_LABELS[value],
+  description: KEEPS[value],
+}))
 
 interface WriteDialogProps {
   repoId: string
@@ -46,7 +50,9 @@ export function WriteDialog({ repoId, proposal, taskFile, onWritten, onClose }: 
       footer={footer}
       onClose={onClose}
     >
-      {!addsTo && <Select label="Format" description={KEEPS[format]} options={FORMATS} value={format} onChange={setFormat} />}
+      {!addsTo && (
+        <Select label="Format" description={KEEPS[format]} options={FORMATS} value={format} onChange={setFormat} />
+      )}
       {error && (
         <Callout role="alert" tone="rejected">
           {error.message}
