@@ -54,6 +54,8 @@ export const opencode: Agent = {
       env: {
         OPENCODE_CONFIG: await writeConfig(request),
         OPENCODE_DISABLE_AUTOUPDATE: '1',
+        // With a plugin it first waits for a package, which takes 70 s of retries where npm's registry is out of reach.
+        npm_config_fetch_retries: '0',
         OPENCODE_PERMISSION: JSON.stringify(Object.fromEntries(denied.map((tool) => [tool, 'deny']))),
       },
     }
