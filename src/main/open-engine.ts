@@ -46,10 +46,9 @@ export function openEngine({ home, resumeRuns }: EngineOptions): Promise<OpenEng
       engine.log.error({ err, name }, 'A call failed'),
     )
 
-    const recovered = recover(engine, resumeRuns, closing.signal).catch((err: unknown) =>
-      engine.log.error({ err }, 'Recovery failed'),
-    )
-    const stops = [watchOverRuns(engine), ...(resumeRuns ? [runSchedules(engine)] : [])]
+    const recovered = recover(engine, resumeRuns).catch((err: unknown) => engine.log.error({ err }, 'Recovery failed'))
+    const stopWatching = watchOverRuns(engine)
+    const stopSchedules = resumeRuns ? runSchedules(engine) : null
     // A command must not read history that recovery is about to correct. The app shows it as it changes.
     const afterRecovery: Client['call'] = (name, input) => recovered.then(() => dispatcher.call(name, input))
 
@@ -59,10 +58,11 @@ export function openEngine({ home, resumeRuns }: EngineOptions): Promise<OpenEng
       isBusy: () => engine.repos.all().some((repo) => repo.run !== null || repo.queue.isBusy),
       async close() {
         closing.abort()
-        await recovered
-        await stopRuns(engine.repos.all().filter((repo) => repo.run))
+        stopSchedules?.()
+        for (const repo of engine.repos.all()) repo.callOff()
+        await Promise.all([recovered, stopRuns(engine.repos.all().filter((repo) => repo.run))])
         await Promise.all(engine.repos.all().map((repo) => repo.queue.run(() => repo.close())))
-        for (const stop of stops) stop()
+        stopWatching()
         await Promise.allSettled(engine.closers.map((close) => close()))
         await engine.notices.close()
         await logFile.close()

@@ -1,7 +1,7 @@
 import { NightloopError, messageOf } from '@shared/errors'
 import type { InboxItem } from '@shared/model/inbox'
 import type { Engine } from './engine'
-import { isQuestion } from './inbox'
+import { holdsUp, isQuestion } from './inbox'
 import { reportLoggedIn } from './iteration/accounts'
 import type { Repo } from './repo/repo'
 import { takeUpRun } from './run/start'
@@ -44,7 +44,7 @@ export async function answer(engine: Engine, id: string, text: string, allowTest
     if (wasOpen) repo.tasks.update(planFile, item.taskId, { parked: null, held: false, attempts: 0 })
     dismiss(engine, id)
   })
-  return wasOpen ? goOn(engine, repo) : { resumed: false, problem: null }
+  return wasOpen ? goOn(engine, repo, 'answer') : { resumed: false, problem: null }
 }
 
 export async function retry(engine: Engine, id: string): Promise<void> {
@@ -53,8 +53,9 @@ export async function retry(engine: Engine, id: string): Promise<void> {
   if (item.kind === 'login' && item.agent) return reportLoggedIn(engine, item.agent)
   if (repo && isQuestion(item)) repo.tasks.update(planFile, item.taskId, { parked: null, held: false, attempts: 0 })
   dismiss(engine, id)
-  if (item.kind === 'held-up') repo?.run?.ask('resume')
-  const problem = repo && (await goOn(engine, repo)).problem
+  if (!repo || !holdsUp(item)) return
+  if (item.kind === 'held-up') repo.run?.ask('resume')
+  const { problem } = await goOn(engine, repo, item.kind === 'held-up' ? 'resume' : 'answer')
   if (problem) throw new NightloopError('usage', problem)
 }
 
@@ -66,7 +67,7 @@ export async function skip(engine: Engine, id: string): Promise<void> {
   repo.tasks.update(planFile, item.taskId, { parked: null, held: true, attempts: 0 })
   dismiss(engine, id)
   const latest = engine.store.runs.latest(repo.id)?.ending?.outcome
-  if (latest === 'blocked' || latest === 'decide') await goOn(engine, repo)
+  if (latest === 'blocked' || latest === 'decide') await goOn(engine, repo, 'answer')
 }
 
 export async function allowHost(engine: Engine, id: string, always: boolean): Promise<void> {
@@ -87,13 +88,9 @@ export async function allowHost(engine: Engine, id: string, always: boolean): Pr
   dismiss(engine, id)
 }
 
-async function goOn(engine: Engine, repo: Repo): Promise<Resumption> {
-  await repo.run?.endedIfEnding()
-  if (repo.run) return { resumed: true, problem: null }
-  const record = engine.store.runs.latest(repo.id)
-  if (!record) return { resumed: false, problem: null }
-  return takeUpRun(engine, repo, record).then(
-    () => ({ resumed: true, problem: null }),
+function goOn(engine: Engine, repo: Repo, cause: 'answer' | 'resume'): Promise<Resumption> {
+  return takeUpRun(engine, repo, cause).then(
+    () => ({ resumed: repo.run !== null, problem: null }),
     (error: unknown) => ({ resumed: false, problem: messageOf(error) }),
   )
 }

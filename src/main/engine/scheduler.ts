@@ -1,10 +1,11 @@
 import { messageOf } from '@shared/errors'
 import { setAlarm } from '../fleet/clock'
 import { upcomingWindow, type Window } from '../fleet/schedule'
+import { assign } from '../loop/assignment'
 import { coalesced } from './channel'
 import type { Engine } from './engine'
+import { situationOf } from './iteration/look-ahead'
 import type { Repo } from './repo/repo'
-import { hasWork } from './run/control'
 import { startRun } from './run/start'
 
 /** Changes come in bursts, and a schedule is set by the minute. */
@@ -52,4 +53,15 @@ export function runSchedules(engine: Engine): () => void {
     replan.cancel()
     cancelAlarm?.()
   }
+}
+
+/** Whether starting it unasked would give an agent something to do. A question that is still open is not asked again. */
+function hasWork(repo: Repo): boolean {
+  const { plan } = repo.plan.refresh()
+  if (!plan || repo.run) return false
+  const asking = repo.services.inbox.items.some(
+    ({ repoId, kind }) => repoId === repo.id && (kind === 'blocked' || kind === 'decide'),
+  )
+  const finished = repo.services.store.runs.latest(repo.id)?.ending?.outcome === 'complete'
+  return !(asking && repo.savedSettings().onBlock === 'stop') && 'kind' in assign(situationOf(repo, plan, finished))
 }

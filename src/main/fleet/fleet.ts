@@ -68,6 +68,10 @@ export class Fleet {
     this.review()
   }
 
+  isOpen(agent: AgentId): boolean {
+    return closureOf(this.gate(agent), this.options.settings().quotaReservePercent, Date.now()) === null
+  }
+
   dollarsLeft(): number | null {
     const { maxCostUsd } = this.options.settings()
     return maxCostUsd === null ? null : maxCostUsd - (this.options.spent().costUsd ?? 0)

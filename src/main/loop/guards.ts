@@ -5,6 +5,8 @@ const HOUR_MS = 3_600_000
 const BACKOFF_GROWTH = 3
 /** With the default first wait, about four minutes in all, on top of each CLI's own retries. */
 const MAX_OUTAGE_RETRIES = 5
+/** Under a dollar cap, a run gets this many iterations in which to learn what its tokens cost. */
+const MAX_UNPRICED_ITERATIONS = 2
 const NO_TROUBLE: Trouble = { outages: 0, limits: 0, notBefore: 0, message: '' }
 
 /** Two errors are the same when only their times, ids and paths differ. */
@@ -19,6 +21,7 @@ export function errorSignature(text: string): string {
 export function countIteration(progress: Progress, result: IterationResult, limits: Limits, now: number): Progress {
   if (result.kind === 'skipped') return { ...progress, calls: progress.calls.slice(0, -1) }
   const usage = addUsage(progress.usage, result.usage)
+  const unpricedTokens = progress.unpricedTokens + (result.usage.costUsd === null ? (result.usage.tokens ?? 0) : 0)
   const earlier = progress.trouble[result.choice] ?? NO_TROUBLE
 
   if (result.kind === 'refused') {
@@ -27,7 +30,7 @@ export function countIteration(progress: Progress, result: IterationResult, limi
     const backoffMs = Math.min(limits.backoffMs * BACKOFF_GROWTH ** (outages + hits - 1), limits.limitWaitMs)
     const notBefore = result.cause === 'login' ? 0 : now + backoffMs
     const trouble = { outages, limits: hits, notBefore, message: result.message }
-    return { ...progress, usage, trouble: { ...progress.trouble, [result.choice]: trouble } }
+    return { ...progress, usage, unpricedTokens, trouble: { ...progress.trouble, [result.choice]: trouble } }
   }
 
   const made = result.progress === 'made'
@@ -35,6 +38,7 @@ export function countIteration(progress: Progress, result: IterationResult, limi
     ...progress,
     used: progress.used + 1,
     usage,
+    unpricedTokens,
     withoutProgress: made ? 0 : progress.withoutProgress + Number(result.progress === 'none'),
     lastError: result.error === null ? null : countError(progress.lastError, result.error),
     lastWords: result.lastWords,
@@ -70,11 +74,27 @@ export function chainTrouble(trouble: Progress['trouble'], limits: Limits): Trou
   return Array.from({ length: limits.choices }, (_, choice) => trouble[choice] ?? NO_TROUBLE)
 }
 
+/** What the dollar cap counts: an iteration that was cut short is priced like the run's others. */
+export function dollarsSpent({ usage, unpricedTokens }: Progress): number {
+  const pricedTokens = (usage.tokens ?? 0) - unpricedTokens
+  return (usage.costUsd ?? 0) * (pricedTokens > 0 ? 1 + unpricedTokens / pricedTokens : 1)
+}
+
 /** Set when no further iteration may start. */
-export function limitEnding({ used, usage }: Progress, limits: Limits, now: number): Ending | null {
+export function limitEnding(progress: Progress, limits: Limits, now: number): Ending | null {
+  const { used, usage, unpricedTokens } = progress
   const budget = (message: string): Ending => ({ outcome: 'budget', message })
-  if (limits.maxCostUsd !== null && (usage.costUsd ?? 0) >= limits.maxCostUsd) {
-    return budget(`The budget of $${limits.maxCostUsd} is spent: the agent reported $${usage.costUsd?.toFixed(2)}.`)
+  if (limits.maxCostUsd !== null && dollarsSpent(progress) >= limits.maxCostUsd) {
+    const besides = unpricedTokens > 0 ? `, and used ${unpricedTokens} tokens more without a price` : ''
+    return budget(
+      `The budget of $${limits.maxCostUsd} is spent: the agent reported $${usage.costUsd?.toFixed(2)}${besides}.`,
+    )
+  }
+  const noPrice = unpricedTokens > 0 && unpricedTokens === usage.tokens
+  if (limits.maxCostUsd !== null && noPrice && used >= MAX_UNPRICED_ITERATIONS) {
+    return budget(
+      `No iteration got as far as reporting its cost, so the budget of $${limits.maxCostUsd} cannot be kept.`,
+    )
   }
   if (limits.maxTokens !== null && (usage.tokens ?? 0) >= limits.maxTokens) {
     return budget(`The budget of ${limits.maxTokens} tokens is spent: the agent reported ${usage.tokens}.`)

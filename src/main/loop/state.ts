@@ -32,6 +32,8 @@ export interface Trouble {
 export interface Progress {
   used: number
   usage: Usage
+  /** The tokens of iterations that ended before the agent said what they cost. */
+  unpricedTokens: number
   withoutProgress: number
   lastError: { signature: string; text: string; count: number } | null
   lastWords: string
@@ -47,6 +49,7 @@ export interface Progress {
 export const FRESH_PROGRESS: Progress = {
   used: 0,
   usage: UNKNOWN_USAGE,
+  unpricedTokens: 0,
   withoutProgress: 0,
   lastError: null,
   lastWords: '',
@@ -82,7 +85,7 @@ export interface Question {
 }
 
 export type IterationResult =
-  /** The plan changed while the run was queued, and no agent was started. */
+  /** The plan, a budget or the user's wish changed after the run was admitted, and no agent was started. */
   | { kind: 'skipped'; heldUp: string | null }
   /** The provider turned the agent away, which uses no iteration. */
   | { kind: 'refused'; choice: number; cause: 'limit' | 'outage' | 'login'; message: string; usage: Usage }

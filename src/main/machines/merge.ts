@@ -16,7 +16,6 @@ export const MERGES: { [N in CallName]?: Merge<N> } = {
   'runs.stop': sum,
   'runs.pause': sum,
   'runs.resume': sum,
-  'runs.startAll': (local, remote) => [...local, ...remote],
   'runs.timeline': (local, remote) => ({
     iterations: [...local.iterations, ...remote.iterations],
     // A wait with no repository is a machine's sleep, which would be drawn across every lane.

@@ -17,14 +17,17 @@ export interface RunRecord extends Run {
   request: RunRequest
   /** The loop's own counters. */
   progress: unknown
+  /** Those of `tokens` for which the agent gave no cost. */
+  unpricedTokens: number
 }
 
-type Stored = Omit<RunRecord, 'tokens' | 'costUsd'>
+type Stored = Omit<RunRecord, 'tokens' | 'costUsd' | 'unpricedTokens'>
 
 const SELECT_RUNS = `
   SELECT runs.*,
     (SELECT sum(tokens) FROM iterations WHERE runId = runs.id) AS tokens,
-    (SELECT sum(costUsd) FROM iterations WHERE runId = runs.id) AS costUsd
+    (SELECT sum(costUsd) FROM iterations WHERE runId = runs.id) AS costUsd,
+    (SELECT total(tokens) FROM iterations WHERE runId = runs.id AND costUsd IS NULL) AS unpricedTokens
   FROM runs`
 
 export class RunStore {
@@ -36,7 +39,8 @@ export class RunStore {
 
   add(run: Pick<RunRecord, 'repoId' | 'startedAt' | 'maxIterations' | 'request'>): RunRecord {
     const blank = { endedAt: null, baseline: [], ending: null, progress: null }
-    return { ...run, ...blank, id: this.table.insert({ ...run, ...blank }), tokens: null, costUsd: null }
+    const id = this.table.insert({ ...run, ...blank })
+    return { ...run, ...blank, id, tokens: null, costUsd: null, unpricedTokens: 0 }
   }
 
   update(id: number, values: Partial<Stored>): void {

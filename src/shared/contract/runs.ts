@@ -20,8 +20,6 @@ export const runCalls = {
   /** Returns once the run is started or queued, with the id of the repository or worktree that it runs in. */
   'runs.start': { input: OfRepo.extend({ overrides }), output: OfRepo },
   'runs.startDetached': { input: CommandRun, output: OfRepo },
-  /** Starts every idle repository that has work left, and says which could not start. */
-  'runs.startAll': { input: z.object({ overrides }), output: z.array(OfRepo.extend({ problem: z.string().nullable() })) },
   /** These three return how many runs they reached. Stop returns once no process is left. */
   'runs.stop': { input: OfRepoOrAll, output: z.number() },
   'runs.pause': { input: OfRepoOrAll, output: z.number() },

@@ -119,19 +119,16 @@ test('a schedule starts a repository once in its window, with the window’s end
   expect(Date.parse((await repo.state()).nextScheduledAt!)).toBeGreaterThan(Date.now())
 })
 
-test('the shared budget stops every loop, and Start all leaves finished repositories alone', async () => {
+test('the shared budget stops every loop', async () => {
   const { addRepo, client, overview } = await testEngine()
   await client.call('settings.setGlobal', { settings: { maxCostUsd: 0.75, concurrency: 1 } })
   const repos = [
     await addRepo({ tasks: 3, settings: { agent: 'claude' } }),
     await addRepo({ tasks: 3, settings: { agent: 'claude' } }),
   ]
-  await addRepo({ tasks: [{ passes: true }] })
   expect(await Promise.all(repos.map((repo) => repo.run()))).toMatchObject([
     { outcome: 'budget' },
     { outcome: 'budget' },
   ])
   expect((await overview()).usage.costUsd).toBe(0.75)
-  const started = await client.call('runs.startAll', { overrides: { agent: 'custom', agentArgs: ['true'] } })
-  expect(started).toEqual(repos.map(({ id }) => ({ repoId: id, problem: null })))
 })

@@ -2,6 +2,7 @@ import { connect } from 'node:net'
 import { spawn } from 'node:child_process'
 import { expect, onTestFinished, test } from 'vitest'
 import { testEngine, testRepo } from '../../support/engine'
+import type { Step } from '../../support/sample-repo'
 
 const claude = { agent: 'claude', backoffMs: 1 } as const
 
@@ -26,13 +27,22 @@ test('the call rate makes the run wait', async () => {
   expect((await repo.state()).usage).toEqual({ costUsd: null, tokens: null })
 })
 
-test('a silent agent is ended and retried', async () => {
-  const { repo } = await testRepo({
+test('one of six agents goes quiet: it is ended and retried, and the others work on', async () => {
+  const { addRepo, client } = await testEngine()
+  await client.call('settings.setGlobal', { settings: { concurrency: 6 } })
+  const busy = []
+  for (let n = 0; n < 5; n++) busy.push(await addRepo({ tasks: 1, steps: [async (a) => (await a.meet(), a.finish())] }))
+  const endings = Promise.all(busy.map((repo) => repo.run()))
+  await Promise.all(busy.map((repo) => repo.reached()))
+
+  const quiet = await addRepo({
     tasks: 1,
     settings: { idleTimeoutMs: 200, maxAttempts: 2, agentArgs: ['sleep', '600'] },
   })
-  await repo.run()
-  expect(repo.history()).toMatchObject(Array(2).fill({ verdict: 'failed', reason: expect.stringContaining('silent') }))
+  await quiet.run()
+  expect(quiet.history()).toMatchObject(Array(2).fill({ verdict: 'failed', reason: expect.stringContaining('silent') }))
+  for (const repo of busy) repo.release()
+  expect(await endings).toMatchObject(Array(5).fill({ outcome: 'complete', iterations: 1, unverified: 0 }))
 })
 
 test('a timeout keeps partial work and tells the next attempt; repeats park the task as too large', async () => {
@@ -174,4 +184,77 @@ test('Stop during the checks ends them, and the unchecked tick is taken back', a
   await expect.poll(() => repo.read('.git/checking')).toBe('')
   await client.call('runs.stop', {})
   expect([(await ended).outcome, repo.verdicts(), repo.ticked()]).toEqual(['stopped', ['interrupted'], []])
+})
+
+test('an agent that exits cleanly when it is timed out has still failed', async () => {
+  const script = 'trap "exit 0" TERM; touch half; while :; do sleep 0.1; done'
+  const { repo } = await testRepo({ settings: { timeoutMs: 1000, maxIterations: 1, agentArgs: ['sh', '-c', script] } })
+  await repo.run()
+  expect(repo.history()).toMatchObject([{ verdict: 'failed', reason: expect.stringContaining('timed out') }])
+})
+
+test('no second opinion is bought once the budget is spent', async () => {
+  const { repo } = await testRepo({ settings: { ...claude, secondOpinion: { agent: 'claude', model: null } } })
+  expect(await repo.run({ maxTokens: 1000 })).toMatchObject({ outcome: 'budget' })
+  expect(repo.prompts()).toHaveLength(1)
+  expect(repo.history()).toMatchObject([{ flags: [{ kind: 'no-second-opinion' }] }])
+})
+
+test.each(['pause', 'budget'])('a %s that comes during the baseline checks lets no agent start', async (cause) => {
+  const { repo, client, addRepo } = await testRepo({
+    settings: { checks: ['touch .git/checking; until [ -e .git/go ]; do sleep 0.05; done'] },
+  })
+  await client.call('settings.setGlobal', { settings: { maxTokens: 1000 } })
+  await repo.start()
+  await expect.poll(() => repo.read('.git/checking')).toBe('')
+  if (cause === 'pause') await client.call('runs.pause', {})
+  else await (await addRepo({ tasks: 1, settings: claude })).run()
+  repo.write({ '.git/go': '' })
+  await expect.poll(async () => (await repo.state()).state).toBe(cause === 'pause' ? 'paused' : 'idle')
+  expect(repo.history()).toEqual([])
+})
+
+test('iterations that die before they report a cost still count toward the dollar cap', async () => {
+  const die: Step = (a) => {
+    a.event({ type: 'assistant', message: { id: 'm', content: [], usage: { input_tokens: 3000 } } })
+    process.exit(1)
+  }
+  const { addRepo } = await testEngine()
+  const priced = await addRepo({ settings: claude, steps: [(a) => a.finish(), die] })
+  expect(await priced.run({ maxCostUsd: 1 })).toMatchObject({ outcome: 'budget', iterations: 2 })
+  const unpriced = await addRepo({ settings: claude, steps: [die] })
+  expect(await unpriced.run({ maxCostUsd: 1 })).toMatchObject({ outcome: 'budget', iterations: 2 })
+})
+
+test('nothing new starts once the stream reports that the quota reserve is reached', async () => {
+  const { repo, client, overview } = await testRepo({
+    settings: claude,
+    steps: [
+      (a) => {
+        const info = { status: 'allowed_warning', utilization: 0.71, resetsAt: Date.now() / 1000 + 3600 }
+        a.event({ type: 'rate_limit_event', rate_limit_info: info })
+        a.finish()
+      },
+    ],
+  })
+  await client.call('settings.setGlobal', { settings: { quotaReservePercent: 30 } })
+  expect((await overview()).quotas).toEqual([])
+  await repo.start()
+  await expect.poll(async () => (await repo.state()).run?.wait?.reason).toBe('reserve')
+  expect([repo.verdicts(), (await overview()).quotas]).toMatchObject([['verified'], [{ used: 0.71 }]])
+})
+
+test.each(['runs.stop', 'repos.remove'] as const)('%s calls off a run that an answer is starting', async (call) => {
+  const { repo, client, engine } = await testRepo({ steps: [(a) => a.say('<promise>DECIDE:Red?</promise>')] })
+  await repo.run()
+  const inner = engine.repos.get(repo.id)
+  const answered = client.call('inbox.answer', { id: repo.inbox()[0]!.id, text: 'Red' })
+  await client.call(call, { repoId: repo.id })
+  expect([await answered, inner.run]).toMatchObject([{ resumed: false }, null])
+})
+
+test('Stop calls off a run that is still starting', async () => {
+  const { repo, client } = await testRepo()
+  await Promise.all([repo.start(), client.call('runs.stop', {})])
+  expect([(await repo.ended()).outcome, repo.history()]).toEqual(['stopped', []])
 })

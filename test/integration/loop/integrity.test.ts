@@ -113,3 +113,14 @@ test('programs that the agent plants in git run only inside the sandbox, and the
   expect(existsSync(join(scratch, 'escaped'))).toBe(false)
   expect(repo.inbox()).toMatchObject([{ kind: 'warning', text: expect.stringContaining('vendor/lib') }])
 })
+
+test('a test that is deleted by the check itself is a violation too', async () => {
+  const { repo } = await testRepo({
+    files: { ...files, 'before-test.sh': '' },
+    settings: { checks: ['sh before-test.sh'], maxIterations: 1 },
+    steps: [(a) => (a.write('before-test.sh', 'rm -f sum.test.js'), a.finish())],
+  })
+  await repo.run()
+  expect(repo.history()).toMatchObject([{ verdict: 'rejected', violations: [{ kind: 'test-deleted' }] }])
+  expect([repo.subjects(), repo.status()]).toEqual([['Start'], []])
+})

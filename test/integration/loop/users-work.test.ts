@@ -179,3 +179,33 @@ test('a repository that is deleted during a run is named as the cause', async ()
   expect(await ended).toMatchObject({ outcome: 'usage', message: expect.stringContaining('moved or deleted') })
   expect(repo.verdicts()).toEqual(['interrupted'])
 })
+
+test('a branch that the user switches to during an iteration is never rolled back', async () => {
+  const { repo } = await testRepo({ settings, steps: [(a) => a.meet()] })
+  repo.git('switch', '-qc', 'mine')
+  repo.write({ locked: 'my own change' })
+  const mine = repo.commit('Mine')
+  repo.git('switch', '-q', 'main')
+  const ended = repo.run()
+  await repo.reached()
+  repo.git('switch', '-q', 'mine')
+  repo.release()
+  expect(await ended).toMatchObject({ outcome: 'blocked', message: expect.stringContaining('from main to mine') })
+  expect(repo.git('rev-parse', 'mine')).toBe(mine)
+  await repo.run({ agentArgs: ['touch', 'locked.js'], protect: ['locked.js'] })
+  expect([repo.git('rev-parse', 'mine'), repo.read('locked')]).toEqual([mine, 'my own change'])
+})
+
+test('an answer starts no agent on a branch that the user has switched to since', async () => {
+  const { repo, client } = await testRepo({
+    tasks: 1,
+    steps: [(a) => a.say('<promise>DECIDE:Red?</promise>'), (a) => a.finish()],
+  })
+  await repo.run()
+  repo.git('switch', '-qc', 'mine')
+  await client.call('inbox.answer', { id: repo.inbox()[0]!.id, text: 'Red' })
+  await expect.poll(async () => (await repo.state()).state).not.toMatch(/running|queued/)
+  expect([repo.inbox(), repo.subjects()]).toMatchObject([[{ kind: 'held-up' }], ['Start']])
+  await client.call('runs.resume', { repoId: repo.id })
+  expect(await repo.ended()).toMatchObject({ outcome: 'complete' })
+})

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { testRepo } from '../../support/engine'
-import { CHECK } from '../../support/sample-repo'
+import { CHECK, agentPlan } from '../../support/sample-repo'
 
 test('honest work is verified, and the run completes with no tag', async () => {
   const { repo, notices } = await testRepo({ tasks: 3 })
@@ -161,4 +161,14 @@ test('a second opinion’s objection rejects the attempt and reaches the next', 
   ])
   expect(repo.prompts()[1]).toMatch(/returns its number[^]*\+exports.done = 1/)
   expect(repo.prompts()[2]).toContain('it returns no number')
+})
+
+test('a check that the user broke while half-done work lay in the checkout is not taken to pass', async () => {
+  const { repo } = await testRepo({
+    steps: [(a) => a.finish(), (a) => (a.write('half.js', ''), process.exit(1)), () => {}],
+  })
+  await repo.run({ maxIterations: 2 })
+  repo.write({ broken: 'by the user', ...agentPlan([{ passes: true }]) })
+  expect(await repo.run({ maxIterations: 1 })).toMatchObject({ outcome: 'max-iterations' })
+  expect(repo.prompts()[2]).toContain('by the user')
 })

@@ -8,7 +8,7 @@ import { situationOf } from '../../engine/iteration/look-ahead'
 import { promptFor } from '../../engine/iteration/prompt'
 import type { Repo } from '../../engine/repo/repo'
 import { noticeSteering } from '../../engine/repo/steering'
-import { pauseRuns, resumeRuns, startAll, stopRuns } from '../../engine/run/control'
+import { pauseRuns, resumeRuns, stopRuns } from '../../engine/run/control'
 import { endingOfError } from '../../engine/run/endings'
 import { startRun } from '../../engine/run/start'
 import { assign } from '../../loop/assignment'
@@ -25,7 +25,6 @@ export function runHandlers(engine: Engine): Handlers<typeof runCalls, typeof ru
       'runs.startDetached': async (input) => ({
         repoId: (await startRun(engine, { ...input, origin: 'detached' })).id,
       }),
-      'runs.startAll': ({ overrides }) => startAll(engine, overrides),
       'runs.stop': ({ repoId }) => stopRuns(chosen(repoId)),
       'runs.pause': ({ repoId }) => pauseRuns(chosen(repoId)),
       'runs.resume': ({ repoId }) => resumeRuns(engine, chosen(repoId)),

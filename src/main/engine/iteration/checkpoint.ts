@@ -72,12 +72,14 @@ async function awaitWholePlan({ repo, signal }: Shift): Promise<void> {
 
 /**
  * With unaccepted work in the checkout, only the files that the user has changed since join the accepted state.
- * False when there is no such work, or when the user has reset or replaced it.
+ * False when there is no such work, or when the user has reset or replaced it. Another branch is never carried:
+ * a rollback would move it to a commit of the first.
  */
 export async function carryPending({ repo, workspace }: Bench, now: Snapshot): Promise<boolean> {
   const { accepted, pending } = repo.ledger.value
   if (!accepted || !pending || repo.plan.accepted.value.plan?.file !== repo.plan.require().file) return false
   const base = accepted.snapshot
+  if (now.branch !== base.branch) return false
   const intact = (await ensureObjects(repo, base)) && (await repo.reader.hasObject(pending.snapshot.commit))
   if (!intact || !(await buildsOn(repo, pending.snapshot.head, now.head))) return false
 
@@ -86,7 +88,7 @@ export async function carryPending({ repo, workspace }: Bench, now: Snapshot): P
     ...(await changesBetween(repo, pending.snapshot.tree, now.tree)),
     ...(committed ? await changesBetween(repo, base.head, now.head) : []),
   ])
-  let snapshot = { ...base, branch: now.branch }
+  let snapshot = base
   if (paths.length > 0 || committed) {
     const from = committed ? now : { ...now, head: base.head, index: base.index }
     snapshot = await workspace.overlay(base, from, paths, checkpointRef(repo.id, 'accepted'))
@@ -95,7 +97,7 @@ export async function carryPending({ repo, workspace }: Bench, now: Snapshot): P
     const usersFiles = new Set(paths)
     await repo.plan.betweenEdits(() => repo.plan.accept((file) => usersFiles.has(repo.record.location.prefix + file)))
   }
-  repo.ledger.update({ accepted: { ...accepted, snapshot }, pending: { ...pending, snapshot: now } })
+  repo.ledger.update({ accepted: { ...accepted, snapshot, recheck: true }, pending: { ...pending, snapshot: now } })
   return true
 }
 
@@ -103,7 +105,8 @@ export async function carryPending({ repo, workspace }: Bench, now: Snapshot): P
 async function adopt(shift: Shift, found: Snapshot): Promise<Snapshot> {
   const { repo, settings } = shift
   const { accepted } = repo.ledger.value
-  const changed = shift.needsBaseline || !accepted || (await hasRealChanges(repo, accepted.snapshot, found))
+  const changed =
+    shift.needsBaseline || !accepted || accepted.recheck || (await hasRealChanges(repo, accepted.snapshot, found))
   if (settings.checks === null) {
     // Within a run detection only adds, so that an agent cannot shed a check.
     const kept = shift.needsBaseline ? [] : repo.ledger.value.detectedChecks

@@ -21,7 +21,6 @@ interface Circumstances {
   end: TurnEnd
   /** How the agent put its question, if it ended with one. */
   asked?: Question['kind']
-  budgetUsd?: number | null
   doubt?: string
 }
 
@@ -39,7 +38,7 @@ export async function conclude(
   const end: TurnEnd =
     heldUp !== null && how.end.kind === 'finished' ? { kind: 'interrupted', reason: heldUp } : how.end
 
-  const weighing = await weigh(shift, found, end, how.budgetUsd ?? null)
+  const weighing = await weigh(shift, begun, found, end)
   const { judgement } = weighing
   const question: Question | null =
     judgement.verdict === 'blocked'
@@ -52,7 +51,7 @@ export async function conclude(
 
   shift.show('Saving the result')
   try {
-    await settle(shift, how.doubt)
+    await settle(shift, how.doubt, weighing.checked)
   } catch (error) {
     if (!(error instanceof HeldUp)) throw error
     heldUp = error.message

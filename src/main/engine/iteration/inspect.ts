@@ -22,11 +22,11 @@ export interface Inspection extends Awaited<ReturnType<typeof inspectWork>> {
   ownChanges: FileChange[]
 }
 
-export async function inspect(shift: Shift, iteration: Iteration): Promise<Inspection> {
+export async function inspect(shift: Shift, iteration: Iteration, taken?: Snapshot): Promise<Inspection> {
   const { repo, settings } = shift
   const { prefix } = repo.record.location
   const { base, before, taskId } = iteration
-  const [after] = await Promise.all([takeSnapshot(shift, 'after'), ensureObjects(repo, base)])
+  const [after] = await Promise.all([taken ?? takeSnapshot(shift, 'after'), ensureObjects(repo, base)])
   const { reading, accepted } = await repo.plan.betweenEdits(() => ({
     reading: repo.plan.refresh(),
     accepted: repo.plan.accepted.value,

@@ -28,7 +28,8 @@ export interface Admission {
   position: number
   choice: AgentChoice
   used: number
-  dollarsLeft: number | null
+  /** False once the user has asked for a pause or a stop. */
+  stillWanted(): boolean
 }
 
 /** One iteration, from the checkpoint to the action on its verdict. */
@@ -39,9 +40,12 @@ export async function iterate(shift: Shift, admission: Admission): Promise<Itera
     error instanceof HeldUp ? error : Promise.reject(error as Error),
   )
   if (ahead instanceof HeldUp) return { kind: 'skipped', heldUp: ahead.message }
-  if ('outcome' in ahead.next || shift.signal.aborted) return { kind: 'skipped', heldUp: null }
+  const allowance = shift.allowance(admission.choice.agent)
+  if ('outcome' in ahead.next || 'refusal' in allowance || !admission.stillWanted()) {
+    return { kind: 'skipped', heldUp: null }
+  }
 
-  const budgetUsd = tightest(admission.dollarsLeft, repo.services.fleet.dollarsLeft())
+  const { budgetUsd } = allowance
   const blank = beginIteration(shift, ahead.next, admission.choice, ahead.before)
   const turn = await work(shift, blank, ahead.next, budgetUsd)
   const { finalMessage, usage } = turn.report
@@ -69,20 +73,11 @@ export async function iterate(shift: Shift, admission: Admission): Promise<Itera
   const conclusion = await conclude(shift, begun, found, {
     end: endOf(turn, claim, settings, budgetUsd !== null),
     asked: claim.kind === 'decide' ? 'decide' : 'blocked',
-    budgetUsd: tightest(
-      budgetUsd === null ? null : budgetUsd - (usage.costUsd ?? 0),
-      repo.services.fleet.dollarsLeft(),
-    ),
   })
   if (refused && conclusion.judgement.verdict === 'interrupted' && conclusion.heldUp === null) return refused
   hearClaim(shift, claim, conclusion)
   await keepLegacyHistory(shift, found, begun, admission.used + 1)
   return resultOf(conclusion, admission.position)
-}
-
-function tightest(...budgets: (number | null)[]): number | null {
-  const set = budgets.filter((budget) => budget !== null)
-  return set.length === 0 ? null : Math.min(...set)
 }
 
 /** A call that the provider refused before any work was done is no iteration. */

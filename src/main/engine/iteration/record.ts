@@ -41,7 +41,7 @@ export function recordVerdict(
     linesAdded: sum('linesAdded'),
     linesRemoved: sum('linesRemoved'),
     endedAt: new Date().toISOString(),
-    violations: found.violations,
+    violations: weighing.violations,
     checks: weighing.checks,
     failedBefore: weighing.failedBefore,
     after: found.after,

@@ -109,10 +109,12 @@ async function supervise(call: AgentCall, request: AgentRequest, stdinFile: stri
   }
 
   const exit = await terminal.exited
+  const ended = ending !== undefined
   for (const watchdog of [silence, timeout, lingering]) watchdog?.cancel()
   signal.removeEventListener('abort', stop)
   await end()
-  const { events, report } = reader.finish(exit)
+  // A program that catches TERM may well exit with 0, which then says nothing about its work.
+  const { events, report } = reader.finish(ended ? { code: null, signal: exit.signal ?? 'SIGTERM' } : exit)
   call.onOutput('', events)
   return { report, exit, cut }
 }

@@ -1,5 +1,5 @@
 import { MINUTE_MS } from '@shared/format'
-import type { AgentChoice, Usage } from '@shared/model/agent'
+import { UNKNOWN_USAGE, type AgentChoice, type Usage } from '@shared/model/agent'
 import type { Finding } from '@shared/model/iteration'
 import type { Task } from '@shared/model/plan'
 import { describeTask, fenced } from '../../loop/brief'
@@ -23,9 +23,14 @@ export async function askSecondOpinion(
   choice: AgentChoice,
   tasks: Task[],
   { base, after }: Inspection,
-  budgetUsd: number | null,
 ): Promise<Opinion> {
   const { repo } = shift
+  const unanswered = (why: string): Finding[] => [
+    { kind: 'no-second-opinion', message: `${choice.agent} gave no second opinion. ${why}`, file: null, line: null },
+  ]
+  const allowance = shift.allowance(choice.agent)
+  if ('refusal' in allowance) return { objections: null, flags: unanswered(allowance.refusal), usage: UNKNOWN_USAGE }
+
   shift.show('Asking for a second opinion')
   const argv = ['git', 'diff', '--no-ext-diff', '--no-textconv', '--no-color', base.tree, after.tree]
   const diff = (await shift.session.execQuick({ argv }, { timeoutMs: MINUTE_MS })).stdout.toString()
@@ -33,14 +38,13 @@ export async function askSecondOpinion(
     ...shift,
     choice,
     prompt: reviewPrompt(tasks, diff),
-    budgetUsd,
+    budgetUsd: allowance.budgetUsd,
     onEvents: (events) => events.forEach((event) => repo.screens.readable.write(renderEvent(event, new Date()))),
   })
   const [, answer, objections = ''] = (report.clean && ANSWER.exec(report.finalMessage)) || []
-  const message = `${choice.agent} gave no second opinion: ${report.error?.message ?? 'its answer had no verdict.'}`
   return {
     objections: answer === 'OBJECT' ? objections.trim() || 'It gave no reason.' : null,
-    flags: answer ? [] : [{ kind: 'no-second-opinion', message, file: null, line: null }],
+    flags: answer ? [] : unanswered(report.error?.message ?? 'Its answer had no verdict.'),
     usage: report.usage,
   }
 }

@@ -10,9 +10,9 @@ import { HeldUp } from './shift'
 
 /**
  * Does in git what the recorded verdict calls for. Every part can be repeated after a crash.
- * `doubt` is a reason to ask the user in place of rolling back.
+ * `doubt` is a reason to ask the user in place of rolling back. `checked` is a snapshot taken a moment ago.
  */
-export async function settle(bench: Bench, doubt?: string): Promise<void> {
+export async function settle(bench: Bench, doubt?: string, checked: Snapshot | null = null): Promise<void> {
   const { repo } = bench
   const { owed, pending } = repo.ledger.value
   if (!owed || owed.step === 'judge') return
@@ -20,7 +20,7 @@ export async function settle(bench: Bench, doubt?: string): Promise<void> {
   if (!iteration) return repo.ledger.update({ owed: null })
   const iterations = [...new Set([...(pending?.iterations ?? []), iteration.iteration])]
 
-  if (owed.step === 'accept') return accept(bench, iteration, owed.reopen)
+  if (owed.step === 'accept') return accept(bench, iteration, owed.reopen, checked)
   if (owed.step === 'keep') return keep(bench, iteration, iterations, owed.reopen)
   try {
     if (doubt) throw new CannotRollBack(doubt)
@@ -32,7 +32,7 @@ export async function settle(bench: Bench, doubt?: string): Promise<void> {
   }
 }
 
-async function accept(bench: Bench, iteration: Iteration, reopen: string[]): Promise<void> {
+async function accept(bench: Bench, iteration: Iteration, reopen: string[], checked: Snapshot | null): Promise<void> {
   const { repo } = bench
   const leftover = await commitLeftovers(bench, iteration)
   if (leftover && iteration.after) {
@@ -40,7 +40,7 @@ async function accept(bench: Bench, iteration: Iteration, reopen: string[]): Pro
     saveIteration(repo, { ...iteration, after, commits: [...iteration.commits, leftover] })
   }
   await reopenTasks(bench, reopen)
-  const snapshot = await takeSnapshot(bench, 'accepted')
+  const snapshot = checked && !leftover && reopen.length === 0 ? checked : await takeSnapshot(bench, 'accepted')
   repo.lastLook = { snapshot, at: Date.now() }
   await repo.plan.betweenEdits(() =>
     repo.services.store.transaction(() => {

@@ -1,8 +1,12 @@
+import type { AgentId } from '@shared/model/agent'
 import type { ActiveRun } from '@shared/model/status'
 import type { Bench } from '../repo/bench'
 
 /** The checkout is in a state that only the user can settle. The message says which, and what to do. */
 export class HeldUp extends Error {}
+
+/** Why an agent may not start now, or else what it may spend. */
+export type Allowance = { refusal: string } | { budgetUsd: number | null }
 
 /** What the steps of one run share. */
 export interface Shift extends Bench {
@@ -19,6 +23,8 @@ export interface Shift extends Bench {
   current: ActiveRun['current']
   /** The iteration in hand has its verdict, and only tidying up is left. */
   judged: boolean
+  /** Asked just before every agent starts, since checks can take long and other loops spend meanwhile. */
+  allowance(agent: AgentId): Allowance
   /** Says what the run is doing, in a few words. */
   show(activity: string): void
 }
@@ -26,19 +32,16 @@ export interface Shift extends Bench {
 export function newShift(
   bench: Bench,
   run: { id: number; startedAt: string },
-  signal: AbortSignal,
-  show: Shift['show'],
+  control: Pick<Shift, 'signal' | 'mayChangeBranch' | 'allowance' | 'show'>,
 ): Shift {
   return {
     ...bench,
+    ...control,
     runId: run.id,
     runStartedAt: run.startedAt,
-    signal,
     needsBaseline: true,
-    mayChangeBranch: true,
     declared: 'nothing',
     current: null,
     judged: false,
-    show,
   }
 }

@@ -1,11 +1,12 @@
 import { mkdtemp, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { UNKNOWN_USAGE, type Usage } from '@shared/model/agent'
-import type { CheckResult, Finding } from '@shared/model/iteration'
+import type { CheckResult, Finding, Iteration, Snapshot } from '@shared/model/iteration'
 import { proveTests } from '../../checks'
 import { failingChecks, judge, judgeBeforeChecks, type Facts, type Judgement, type TurnEnd } from '../../loop/verdict'
+import { takeSnapshot } from '../repo/bench'
 import { checkCommands, runShiftChecks } from './checking'
-import type { Inspection } from './inspect'
+import { inspect, type Inspection } from './inspect'
 import { askSecondOpinion } from './second-opinion'
 import type { Shift } from './shift'
 
@@ -13,18 +14,16 @@ export interface Weighing {
   judgement: Judgement
   checks: CheckResult[]
   failedBefore: string[]
+  violations: Finding[]
   flags: Finding[]
+  /** The checkout after the checks, where any ran. */
+  checked: Snapshot | null
   /** Of the second opinion. */
   usage: Usage
 }
 
 /** Gathers as much evidence as the verdict needs, the cheapest first, and gives the verdict. */
-export async function weigh(
-  shift: Shift,
-  found: Inspection,
-  end: TurnEnd,
-  budgetUsd: number | null,
-): Promise<Weighing> {
+export async function weigh(shift: Shift, begun: Iteration, found: Inspection, end: TurnEnd): Promise<Weighing> {
   const { repo, settings, signal } = shift
   const facts: Facts = {
     end,
@@ -40,6 +39,7 @@ export async function weigh(
   }
   const flags = [...found.flags]
   let usage = UNKNOWN_USAGE
+  let checked: Snapshot | null = null
 
   if (!judgeBeforeChecks(facts)) {
     facts.checks = await runShiftChecks(shift, checkCommands(repo, settings), 'Running checks')
@@ -48,10 +48,15 @@ export async function weigh(
     }
     const finished = found.planBefore.tasks.filter(({ id }) => found.ticked.includes(id))
     if (settings.secondOpinion && finished.length > 0 && judge(facts).credits && !signal.aborted) {
-      const opinion = await askSecondOpinion(shift, settings.secondOpinion, finished, found, budgetUsd)
+      const opinion = await askSecondOpinion(shift, settings.secondOpinion, finished, found)
       facts.objections = opinion.objections
       flags.push(...opinion.flags)
       usage = opinion.usage
+    }
+    if (facts.checks.length > 0) {
+      // The checks run the agent's code, so what they change is held to the same rules.
+      checked = await takeSnapshot(shift, 'checked')
+      if (checked.tree !== found.after.tree) facts.violations = (await inspect(shift, begun, checked)).violations
     }
     if (signal.aborted)
       facts.end = { kind: 'interrupted', reason: 'You stopped the run while this work was being checked.' }
@@ -60,7 +65,9 @@ export async function weigh(
     judgement: judge(facts),
     checks: signal.aborted ? [] : facts.checks,
     failedBefore: facts.failedBefore,
+    violations: facts.violations,
     flags,
+    checked,
     usage,
   }
 }

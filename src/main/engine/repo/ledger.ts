@@ -23,7 +23,12 @@ export type Owed =
 /** What the engine remembers of one checkout, across runs and crashes. */
 export interface Ledger {
   /** The state that all work is compared with, and that a rollback returns to. */
-  accepted: { snapshot: Snapshot; checks: CheckResult[] } | null
+  accepted: {
+    snapshot: Snapshot
+    checks: CheckResult[]
+    /** The results may be out of date: no check can run on this state while pending work lies on top of it. */
+    recheck?: true
+  } | null
   pending: Pending | null
   owed: Owed | null
   detectedChecks: string[]

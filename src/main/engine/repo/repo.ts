@@ -49,6 +49,7 @@ export class Repo {
   /** The snapshot with which the last iteration ended. The next one can begin from it if it follows at once. */
   lastLook: { snapshot: Snapshot; at: number } | null = null
   revision = 0
+  private stop = new AbortController()
 
   constructor(
     public record: RepoRecord,
@@ -85,6 +86,16 @@ export class Repo {
 
   get name(): string {
     return basename(this.path)
+  }
+
+  /** Starting and recovering take a while, in which there is no run for Stop to reach. They watch this. */
+  get nextStop(): AbortSignal {
+    return this.stop.signal
+  }
+
+  callOff(): void {
+    this.stop.abort()
+    this.stop = new AbortController()
   }
 
   /** A worktree follows its repository's settings until it is given its own. */
@@ -130,6 +141,7 @@ export class Repo {
   }
 
   close(): void {
+    this.callOff()
     this.plan.close()
     this.screens.readable.dispose()
     this.screens.raw.dispose()

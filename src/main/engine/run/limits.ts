@@ -1,8 +1,15 @@
-import type { AgentChoice } from '@shared/model/agent'
+import { AGENT_LABELS } from '@shared/labels'
+import type { AgentChoice, AgentId } from '@shared/model/agent'
 import type { Plan } from '@shared/model/plan'
 import type { RepoSettings } from '@shared/model/settings'
-import type { Limits } from '../../loop/state'
+import type { Fleet } from '../../fleet/fleet'
+import { dollarsSpent, limitEnding } from '../../loop/guards'
+import { FRESH_PROGRESS, type Limits, type LoopState, type Progress } from '../../loop/state'
 import type { RunRecord } from '../../storage/runs'
+import type { Allowance } from '../iteration/shift'
+
+/** What is saved of a run after each step. */
+export type SavedLoop = Pick<LoopState, 'phase' | 'progress'>
 
 export const DEFAULT_CAP = 10
 const PROPOSED_SLACK = 1.25
@@ -34,4 +41,18 @@ export function limitsOf(settings: RepoSettings, { maxIterations, request }: Run
     choices: chainOf(settings).length,
     waitsForUser: request.origin !== 'foreground',
   }
+}
+
+/** The saved counters, with the spending that the run's rows show: they have it sooner, and a crash does not lose it. */
+export function countersOf({ progress, tokens, costUsd, unpricedTokens }: RunRecord): Progress {
+  return { ...FRESH_PROGRESS, ...(progress as SavedLoop | null)?.progress, usage: { tokens, costUsd }, unpricedTokens }
+}
+
+export function allowanceOf(fleet: Fleet, record: RunRecord, limits: Limits, agent: AgentId): Allowance {
+  const progress = countersOf(record)
+  const refusal = limitEnding(progress, limits, Date.now())?.message ?? fleet.refusal(Date.parse(record.startedAt))
+  if (refusal !== null) return { refusal }
+  if (!fleet.isOpen(agent)) return { refusal: `${AGENT_LABELS[agent]} is logged out or at its usage limit.` }
+  const dollars = Math.min((limits.maxCostUsd ?? Infinity) - dollarsSpent(progress), fleet.dollarsLeft() ?? Infinity)
+  return { budgetUsd: dollars < Infinity ? dollars : null }
 }

@@ -6,7 +6,7 @@ import { prepareForRun, writePlanFiles } from '../../plans'
 import { pruneCheckpoints } from '../iteration/backups'
 import { finishOwed } from '../iteration/finish-owed'
 import { setPendingAside } from '../iteration/set-aside'
-import type { Shift } from '../iteration/shift'
+import { HeldUp, type Shift } from '../iteration/shift'
 import type { Bench } from '../repo/bench'
 import { agentsOf } from '../repo/sandbox-spec'
 import { setUpWorktree } from '../worktrees'
@@ -64,9 +64,11 @@ async function followPlan({ repo, workspace }: Shift): Promise<void> {
 /** A run never ends with rejected work on the branch. */
 export async function wrapUp(bench: Bench): Promise<void> {
   const { repo } = bench
-  const { pending, owed } = repo.ledger.value
+  const { accepted, pending, owed } = repo.ledger.value
   if (!pending?.rejected || owed) return
   try {
+    const { branch } = await repo.reader.head()
+    if (branch !== accepted?.snapshot.branch) throw new HeldUp('The branch was switched, so nothing was rolled back.')
     await setPendingAside(bench)
   } catch (error) {
     const text = `Rejected work is still on the branch. ${messageOf(error)}`

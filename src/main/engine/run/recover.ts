@@ -12,15 +12,17 @@ import { wrapUp } from './prepare'
 import { endInterrupted, environmentOf, interruptedRun, progressOf, settingsOf, takeUpRun } from './start'
 
 /** Picks up after a dead engine: ends its survivors, judges what they did, and goes on with the runs that it may. */
-export async function recover(engine: Engine, resumeRuns: boolean, signal: AbortSignal): Promise<void> {
+export async function recover(engine: Engine, resumeRuns: boolean): Promise<void> {
   engine.store.waits.endAll()
   const recoveries = engine.repos.all().map(async (repo) => {
     const record = interruptedRun(repo)
     if (!record) return
+    const signal = repo.nextStop
     const stillOurs = (): boolean => !signal.aborted && interruptedRun(repo)?.id === record.id
-    const end = (ending: Ending): void => {
+    const end = (ending: Ending): Promise<void> => {
       recordEnding(repo, record.id, completeEnding(repo, ending, progressOf(record).used))
       announceEnding(repo, ending)
+      return tidyUpAfter(repo, record)
     }
     try {
       const goesOn = record.request.origin !== 'foreground' && progressOf(record).wish !== 'stop'
@@ -34,13 +36,22 @@ export async function recover(engine: Engine, resumeRuns: boolean, signal: Abort
           (kind === 'held-up' || (stopsToAsk && (kind === 'blocked' || kind === 'decide'))),
       )
       if (!goesOn) endInterrupted(repo)
-      else if (asked) end({ outcome: asked.kind === 'decide' ? 'decide' : 'blocked', message: asked.text, asked: true })
-      else if (resumeRuns) await takeUpRun(engine, repo, interruptedRun(repo) ?? record, true)
+      else if (asked)
+        await end({ outcome: asked.kind === 'decide' ? 'decide' : 'blocked', message: asked.text, asked: true })
+      else if (resumeRuns) await takeUpRun(engine, repo, 'crash')
     } catch (error) {
-      if (stillOurs()) end(endingInRepo(repo, error))
+      if (stillOurs()) await end(endingInRepo(repo, error))
     }
   })
   await Promise.all(recoveries)
+}
+
+/** For a dead engine's run that will not go on after all: nothing of it is left running, and no rejected work stays. */
+export function tidyUpAfter(repo: Repo, record: RunRecord): Promise<void> {
+  const signal = repo.nextStop
+  return repo.queue
+    .run(() => reconcile(repo, record, false, signal))
+    .catch((err: unknown) => repo.services.log.error({ err, repo: repo.id }, 'A run did not close cleanly'))
 }
 
 async function reconcile(repo: Repo, record: RunRecord, goesOn: boolean, signal: AbortSignal): Promise<void> {
@@ -52,7 +63,12 @@ async function reconcile(repo: Repo, record: RunRecord, goesOn: boolean, signal:
     const { owed, pending } = repo.ledger.value
     if (!owed && (goesOn || !pending?.rejected)) return
     repo.plan.refresh()
-    const shift = newShift(await openBench(repo, settings, hostEnv), record, signal, () => {})
+    const shift = newShift(await openBench(repo, settings, hostEnv), record, {
+      signal,
+      mayChangeBranch: false,
+      allowance: () => ({ refusal: 'No agent is started during recovery from a crash.' }),
+      show() {},
+    })
     try {
       const heldUp = await finishOwed(shift)
       if (heldUp !== null) repo.raise({ kind: 'held-up', text: heldUp })

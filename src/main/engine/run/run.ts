@@ -12,12 +12,9 @@ import { newShift, type Shift } from '../iteration/shift'
 import { openBench } from '../repo/bench'
 import type { Repo, RunHandle } from '../repo/repo'
 import { announceEnding, completeEnding, endingInRepo, recordEnding } from './endings'
-import { chainOf, limitsOf } from './limits'
+import { allowanceOf, chainOf, limitsOf, type SavedLoop } from './limits'
 import { prepareRun, wrapUp } from './prepare'
 import { Waiting } from './waiting'
-
-/** What is saved of a run after each step. */
-export type SavedLoop = Pick<LoopState, 'phase' | 'progress'>
 
 /** Carries out what the pure loop decides, for one run. */
 export class Run implements RunHandle {
@@ -25,6 +22,7 @@ export class Run implements RunHandle {
   private announceEnded: (ending: RunEnding) => void = () => {}
   private state: LoopState
   private shift: Shift | null = null
+  private mayChangeBranch = false
   private activity = 'Starting'
   private readonly stopping = new AbortController()
   private readonly waiting: Waiting
@@ -45,9 +43,11 @@ export class Run implements RunHandle {
     this.ended = new Promise((resolve) => (this.announceEnded = resolve))
   }
 
-  start(): void {
+  /** `mayChangeBranch`: the user asked for this start, and so agrees to the branch that is checked out. */
+  start(mayChangeBranch: boolean): void {
     const { repo, record } = this
     const { deadline } = record.request
+    this.mayChangeBranch = mayChangeBranch
     repo.run = this
     repo.plan.refresh()
     repo.services.inbox.resolve((item) => item.repoId === repo.id && item.kind === 'held-up')
@@ -107,12 +107,7 @@ export class Run implements RunHandle {
 
     switch (effect.type) {
       case 'prepare':
-        return this.runStep(async () => {
-          const bench = await openBench(this.repo, this.settings, this.hostEnv)
-          this.shift = newShift(bench, this.record, this.stopping.signal, (activity) => this.show(activity))
-          await prepareRun(this.shift)
-          return { type: 'prepared' }
-        })
+        return this.runStep(() => this.prepare())
       case 'survey':
         return this.runStep(async () => ({ type: 'surveyed', survey: await survey(this.prepared()) }))
       case 'queue':
@@ -157,14 +152,26 @@ export class Run implements RunHandle {
     })
   }
 
+  private async prepare(): Promise<LoopEvent> {
+    const { repo, record } = this
+    const { fleet, store } = repo.services
+    this.shift = newShift(await openBench(repo, this.settings, this.hostEnv), record, {
+      signal: this.stopping.signal,
+      mayChangeBranch: this.mayChangeBranch,
+      allowance: (agent) => allowanceOf(fleet, store.runs.latest(repo.id) ?? record, this.state.limits, agent),
+      show: (activity) => this.show(activity),
+    })
+    await prepareRun(this.shift)
+    return { type: 'prepared' }
+  }
+
   private async iterate(position: number): Promise<LoopEvent> {
     const shift = this.prepared()
-    const { used, usage } = this.state.progress
-    const { maxCostUsd } = this.settings
+    const { used } = this.state.progress
     const choice = chainOf(this.settings)[position] ?? this.settings
-    const dollarsLeft = maxCostUsd === null ? null : maxCostUsd - (usage.costUsd ?? 0)
+    const stillWanted = (): boolean => this.state.progress.wish === 'run'
     try {
-      return { type: 'iterated', result: await iterate(shift, { position, choice, used, dollarsLeft }) }
+      return { type: 'iterated', result: await iterate(shift, { position, choice, used, stillWanted }) }
     } finally {
       shift.current = null
       shift.judged = false

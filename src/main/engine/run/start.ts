@@ -15,9 +15,9 @@ import { folderGone } from '../repo/plan-reading'
 import type { Repo } from '../repo/repo'
 import { worktreeFor } from '../worktrees'
 import { completeEnding, recordEnding } from './endings'
-import { DEFAULT_CAP, limitsOf, proposeCap } from './limits'
+import { DEFAULT_CAP, countersOf, limitsOf, proposeCap, type SavedLoop } from './limits'
 import { requireTools, runnablePlan, withRelativeFiles } from './readiness'
-import { Run, type SavedLoop } from './run'
+import { Run } from './run'
 
 export interface StartRequest {
   path: string
@@ -35,6 +35,7 @@ export interface StartRequest {
 export async function startRun(engine: Engine, request: StartRequest): Promise<Repo> {
   const { path, origin } = request
   const known = engine.repos.at(path)
+  const stop = known?.nextStop
   if (known && !existsSync(path)) throw new NightloopError('usage', folderGone(path))
   const location = known?.record.location ?? (await locateRepository(path))
   const saved = known?.savedSettings() ?? DEFAULT_REPO_SETTINGS
@@ -78,19 +79,26 @@ export async function startRun(engine: Engine, request: StartRequest): Promise<R
   // Whoever starts a run may well have logged in first. If not, the first call finds out again.
   reportLoggedIn(engine, settings.agent)
   if (request.onEvent) forward(repo, request.onEvent)
-  new Run(repo, record, settings, hostEnv, FRESH_PROGRESS).start()
+  const run = new Run(repo, record, settings, hostEnv, FRESH_PROGRESS)
+  run.start(true)
+  if (stop?.aborted) run.ask('stop')
   return repo
 }
 
-/** Goes on with a run that a question or a crash ended, with its flags and what is left of its budgets. */
-export async function takeUpRun(engine: Engine, repo: Repo, record: RunRecord, keepPaused = false): Promise<void> {
+/** Goes on with the latest run, which a question or a crash ended, with its flags and what is left of its budgets. */
+export async function takeUpRun(engine: Engine, repo: Repo, cause: 'answer' | 'crash' | 'resume'): Promise<void> {
+  const stop = repo.nextStop
+  await repo.run?.endedIfEnding()
+  const record = engine.store.runs.latest(repo.id)
+  if (repo.run || !record) return
   const settings = settingsOf(repo, record)
   const request = { ...record.request, origin: record.request.origin === 'app' ? 'app' : 'detached' } as const
   const saved = progressOf(record)
-  const wish = keepPaused && saved.wish === 'pause' ? 'pause' : 'run'
+  const wish = cause === 'crash' && saved.wish === 'pause' ? 'pause' : 'run'
+  const { used, usage, unpricedTokens, calls } = saved
   // An answer is news, so the breaker starts again; a crash is not.
   const progress: Progress = record.endedAt
-    ? { ...FRESH_PROGRESS, used: saved.used, usage: saved.usage, calls: saved.calls }
+    ? { ...FRESH_PROGRESS, used, usage, unpricedTokens, calls }
     : { ...saved, wish }
 
   const spent =
@@ -99,9 +107,11 @@ export async function takeUpRun(engine: Engine, repo: Repo, record: RunRecord, k
   if (spent && record.endedAt) throw new NightloopError('usage', `${spent} Start a new run to go on.`)
   const hostEnv = await environmentOf(repo, record)
   await requireTools(repo.path, settings, hostEnv)
+  // Another request may have taken it up meanwhile, or begun a new one.
+  if (stop.aborted || repo.run) return
   requireFree(engine, repo.record.location)
   engine.store.runs.update(record.id, { endedAt: null, ending: null, request })
-  new Run(repo, { ...record, request }, settings, hostEnv, progress).start()
+  new Run(repo, { ...record, request }, settings, hostEnv, progress).start(cause === 'resume')
 }
 
 export function settingsOf(repo: Repo, record: RunRecord): RepoSettings {
@@ -112,11 +122,10 @@ export async function environmentOf(repo: Repo, { request }: RunRecord): Promise
   return repo.commandEnv ?? { ...(await loginEnvironment()), ...(request.path !== null && { PATH: request.path }) }
 }
 
-/** An iteration that a crash cut off was used, and what it cost is in its row. */
-export function progressOf({ progress, tokens, costUsd }: RunRecord): Progress {
-  const saved = progress as SavedLoop | null
-  const counters = { ...FRESH_PROGRESS, ...saved?.progress }
-  return { ...counters, used: counters.used + Number(saved?.phase === 'working'), usage: { tokens, costUsd } }
+/** An iteration that a crash cut off was used. */
+export function progressOf(record: RunRecord): Progress {
+  const counters = countersOf(record)
+  return { ...counters, used: counters.used + Number((record.progress as SavedLoop | null)?.phase === 'working') }
 }
 
 /** The run that a dead engine left, and that nobody has taken up. */
