@@ -56,14 +56,17 @@ export class UserEdits {
     this.made.delete(editId)
   }
 
-  /** A new task inherits nothing from a deleted one with its id, and one that is finished or gone asks nothing. */
+  /** A new task inherits nothing from a deleted one with its id, and one ticked or deleted by hand neither asks nor is verified. */
   private settleRecords({ file, tasks, before }: MadeEdit, added: string[]): void {
     const { id: repoId, services, tasks: records } = this.repo
     const open = new Set(tasks.filter((task) => !task.done).map((task) => task.id))
     const closed = new Set(before.tasks.filter(({ id, done }) => !done && !open.has(id)).map((task) => task.id))
     services.store.transaction(() => {
       for (const id of added) if (records.get(file, id) !== BLANK_RECORD) records.update(file, id, BLANK_RECORD)
-      for (const id of closed) if (records.get(file, id).parked !== null) records.update(file, id, { parked: null })
+      for (const id of closed) {
+        const { parked, verified } = records.get(file, id)
+        if (parked !== null || verified) records.update(file, id, { parked: null, verified: false })
+      }
     })
     services.inbox.resolve((item) => item.repoId === repoId && isQuestion(item) && closed.has(item.taskId ?? ''))
   }

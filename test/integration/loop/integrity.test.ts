@@ -121,6 +121,6 @@ test('a test that is deleted by the check itself is a violation too', async () =
     steps: [(a) => (a.write('before-test.sh', 'rm -f sum.test.js'), a.finish())],
   })
   await repo.run()
-  expect(repo.history()).toMatchObject([{ verdict: 'rejected', violations: [{ kind: 'test-deleted' }] }])
+  expect(repo.history()).toMatchObject([{ verdict: 'rejected', reason: expect.stringContaining('was deleted') }])
   expect([repo.subjects(), repo.status()]).toEqual([['Start'], []])
 })
