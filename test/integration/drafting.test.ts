@@ -7,6 +7,7 @@ import { createCli, isRunning } from '../support/cli'
 import { ANSWERS } from '../support/drafts'
 import { testRepo } from '../support/engine'
 import { sampleRepo } from '../support/sample-repo'
+import { serveEngine } from '../support/served-engine'
 
 const BRIEF = { idea: 'Export orders', mayAsk: true, answers: [], revision: null }
 const asks = (agent) => agent.say(agent.read('questions.json'))
@@ -132,4 +133,26 @@ test('on a terminal, plan asks the questions and writes only after a yes', async
   expect(await exited).toMatchObject({ exitCode: 0 })
   expect(repo.prompts()[1]).toMatch(/Every field[^]*Staff/)
   expect(repo.read('fix_plan.md')).toContain('- [ ] Serve the export')
+})
+
+test('a draft outlives its engine, and an agent that was redrafting does not', async () => {
+  const { cli, repo } = planCommand([drafts, (agent) => agent.meet()])
+  const first = await serveEngine(cli)
+  const { id: repoId } = await first.client.call('repos.add', { path: repo.dir })
+  const settings = { agent: 'custom', agentArgs: repo.agentArgs, sandbox: 'none' } as const
+  await first.client.call('settings.set', { repoId, settings })
+  let draft: unknown
+  first.client.subscribe('draft', { repoId }, (event) => (draft = event))
+  await first.client.call('drafting.start', { repoId, brief: BRIEF })
+  await expect.poll(() => draft).toMatchObject({ reply: { kind: 'proposal' } })
+  await first.client.call('drafting.start', { repoId, brief: BRIEF })
+  const pid = await repo.reached()
+  first.child.kill()
+  await first.done
+  expect(isRunning(pid)).toBe(false)
+
+  const { client } = await serveEngine(cli)
+  client.subscribe('draft', { repoId }, (event) => (draft = event))
+  const problem = { message: expect.stringContaining('Nightloop closed') }
+  await expect.poll(() => draft).toMatchObject({ reply: { kind: 'proposal' }, working: null, problem })
 })

@@ -8,7 +8,14 @@ const MAX_QUOTED_ANSWER_CHARS = 100_000
 const NO_QUESTIONS = 'Nobody can answer questions now. Where something is open, choose, and list it in `assumptions`.'
 
 function asAnswered({ tasks, ...rest }: Proposal): string {
-  return JSON.stringify({ ...rest, tasks: tasks.map(({ key, ...task }) => ({ id: key, ...task })) }, null, 2)
+  // The user may have removed a task that others waited for.
+  const keys = new Set(tasks.map(({ key }) => key))
+  const listed = tasks.map(({ key, dependsOn, ...task }) => ({
+    id: key,
+    ...task,
+    dependsOn: dependsOn.filter((other) => keys.has(other)),
+  }))
+  return JSON.stringify({ ...rest, tasks: listed }, null, 2)
 }
 
 export function draftPrompt({ idea, mayAsk, answers, revision }: DraftBrief, plan: Plan | null): string {

@@ -37,7 +37,6 @@ export function DocumentsPage({ repoId }: { repoId: string }): ReactElement {
   }
   const place = placeOf(query, documents)
   const open = documents.find(({ file }) => 'file' in place && file === place.file)
-  const promptFile = documents.findLast(({ role, exists }) => role === 'prompt' && exists)?.file
 
   return (
     <div key={repoId} className={styles.page}>
@@ -55,7 +54,7 @@ export function DocumentsPage({ repoId }: { repoId: string }): ReactElement {
         {open ? (
           <DocumentView key={open.file} repoId={repoId} document={open} name={nameOf(open, documents)} />
         ) : 'view' in place && place.view === 'next' ? (
-          <NextIteration repo={repo} promptFile={promptFile} hasUnsaved={unsaved.length > 0} />
+          <NextIteration repo={repo} documents={documents} hasUnsaved={unsaved.length > 0} />
         ) : (
           <DraftView repo={repo} draft={draft} documents={documents} taskFile={data.problem ? null : data.taskFile} />
         )}

@@ -1,6 +1,7 @@
 import { Moon } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
 import { dotted, plural } from '@shared/format'
+import type { PlanDocument } from '@shared/model/plan'
 import type { Mode } from '@shared/model/settings'
 import type { RepoStatus } from '@shared/model/status'
 import { client, useAction, useCall, useTopic } from '../../client'
@@ -18,15 +19,32 @@ const MODE_LABELS: Record<Mode, string> = {
 
 interface NextIterationProps {
   repo: RepoStatus
-  /** The repository's own prompt, if it has one. */
-  promptFile: string | undefined
+  documents: PlanDocument[]
   hasUnsaved: boolean
 }
 
-function SentPrompt({ repo, hasUnsaved }: Omit<NextIterationProps, 'promptFile'>): ReactElement {
+const fileOf = (documents: PlanDocument[], role: PlanDocument['role']): string | undefined =>
+  documents.findLast((document) => document.role === role && document.exists)?.file
+
+function useLiveText(repoId: string, file: string | undefined): string | null | undefined {
+  return useTopic('document', file === undefined ? null : { repoId, file }).data?.text
+}
+
+function SentPrompt({ repo, documents, hasUnsaved }: NextIterationProps): ReactElement {
+  const sources = [
+    useLiveText(repo.id, fileOf(documents, 'prompt')),
+    useLiveText(repo.id, fileOf(documents, 'summary')),
+    useLiveText(repo.id, fileOf(documents, 'steering')),
+  ]
   const board = useTopic('board', { repoId: repo.id }).data
   const next = board?.plan?.tasks.find(({ id }) => id === board.next)
-  const revision = JSON.stringify([repo.revision, repo.run?.current?.iteration, next, board?.records[next?.id ?? '']])
+  const revision = JSON.stringify([
+    repo.revision,
+    repo.run?.current?.iteration,
+    next,
+    board?.records[next?.id ?? ''],
+    sources,
+  ])
   const { data: prompt, error, reload } = useCall('runs.previewPrompt', { repoId: repo.id }, revision)
   if (error?.code === 'usage') {
     return (
@@ -55,7 +73,8 @@ function SentPrompt({ repo, hasUnsaved }: Omit<NextIterationProps, 'promptFile'>
   )
 }
 
-function OwnPrompt({ repo, promptFile, mode }: Omit<NextIterationProps, 'hasUnsaved'> & { mode: Mode }): ReactElement {
+function OwnPrompt({ repo, documents, mode }: NextIterationProps & { mode: Mode }): ReactElement {
+  const promptFile = fileOf(documents, 'prompt')
   const { data: prompt, error, reload } = useCall('documents.ownPrompt', { repoId: repo.id, mode })
   if (prompt === undefined) return error ? <ErrorState error={error} onRetry={reload} /> : <LoadingState />
   const use = mode === 'implement' ? `Not sent: ${promptFile} takes its place.` : `Sent after ${promptFile}.`
@@ -72,7 +91,8 @@ function OwnPrompt({ repo, promptFile, mode }: Omit<NextIterationProps, 'hasUnsa
   )
 }
 
-export function NextIteration({ repo, promptFile, hasUnsaved }: NextIterationProps): ReactElement {
+export function NextIteration(props: NextIterationProps): ReactElement {
+  const { repo } = props
   const [tab, setTab] = useState<'sent' | 'own'>('sent')
   const { data, error, reload } = useCall('settings.get', { repoId: repo.id }, repo.revision)
   const choose = useAction((mode: Mode) => client.call('settings.set', { repoId: repo.id, settings: { mode } }))
@@ -94,11 +114,7 @@ export function NextIteration({ repo, promptFile, hasUnsaved }: NextIterationPro
         <Callout>A run keeps the mode that it started with. A change here holds from the next run on.</Callout>
       )}
       <Tabs aria-label="Prompt" tabs={tabs} value={tab} onChange={setTab}>
-        {tab === 'sent' ? (
-          <SentPrompt repo={repo} hasUnsaved={hasUnsaved} />
-        ) : (
-          <OwnPrompt repo={repo} promptFile={promptFile} mode={mode} />
-        )}
+        {tab === 'sent' ? <SentPrompt {...props} /> : <OwnPrompt {...props} mode={mode} />}
       </Tabs>
     </Pane>
   )

@@ -1,6 +1,6 @@
 import { ScrollText, Search } from 'lucide-react'
 import { type ReactElement, useDeferredValue, useMemo, useState } from 'react'
-import { plural } from '@shared/format'
+import { dotted, plural } from '@shared/format'
 import { Button, EmptyState, Row, TextField } from '../../ui'
 import { Markdown } from '../../ui/markdown'
 import { logEntriesOf } from './log-entries'
@@ -9,11 +9,17 @@ import styles from './progress-log.module.css'
 const ENTRIES_AT_ONCE = 30
 /** Rendering more than this as Markdown would hold the page up. */
 const MAX_RENDERED_CHARS = 50_000
+/** Of a longer log both ends are read, since either may hold the latest entries. */
+const END_CHARS = 250_000
 
 export function ProgressLog({ log }: { log: string }): ReactElement {
   const [filter, setFilter] = useState('')
   const [count, setCount] = useState(ENTRIES_AT_ONCE)
-  const entries = useMemo(() => logEntriesOf(log), [log])
+  const isCut = log.length > 2 * END_CHARS
+  const entries = useMemo(
+    () => logEntriesOf(isCut ? `${log.slice(0, END_CHARS)}\n\n…\n\n${log.slice(-END_CHARS)}` : log),
+    [log, isCut],
+  )
   const wanted = useDeferredValue(filter.trim().toLowerCase())
   if (entries.length === 0) {
     return (
@@ -30,7 +36,7 @@ export function ProgressLog({ log }: { log: string }): ReactElement {
       <Row>
         <TextField aria-label="Filter the log" placeholder="Filter" icon={Search} value={filter} onChange={setFilter} />
         <span role="status" className="dim">
-          {plural(found.length, 'entry', 'entries')}
+          {dotted(plural(found.length, 'entry', 'entries'), isCut && 'the middle of this long log is left out')}
         </span>
       </Row>
       <ol className={styles.entries}>

@@ -50,7 +50,7 @@ export function IdeaForm({ repo, documents, draft, start, children }: IdeaFormPr
       AGENT_LABELS[settings.agent],
       settings.model,
       SANDBOX_LABELS[settings.sandbox],
-      settings.maxCostUsd === null ? 'no dollar cap of its own' : `at most ${formatUsd(settings.maxCostUsd)}`,
+      settings.maxCostUsd !== null && `at most ${formatUsd(settings.maxCostUsd)}`,
       draft && `cost so far: ${formatUsage(draft.usage)}`,
     )
 
@@ -105,7 +105,7 @@ export function IdeaForm({ repo, documents, draft, start, children }: IdeaFormPr
         )}
         <div className={styles.footer}>
           <p className="dim">
-            {terms}{' '}
+            {terms} ·{' '}
             <a className="link" href={hrefOf(routes.repo(repo.id, 'settings'))}>
               Change
             </a>

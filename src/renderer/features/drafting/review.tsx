@@ -68,13 +68,7 @@ export function Review({
         <div className={styles.panel}>
           {tab === 'prd' ? (
             <>
-              <TextArea
-                aria-label="Summary"
-                placeholder="Summary"
-                rows={2}
-                value={proposal.summary}
-                onChange={(summary) => change({ summary })}
-              />
+              <TextArea label="Summary" rows={2} value={proposal.summary} onChange={(summary) => change({ summary })} />
               <MarkdownEditor label="Drafted PRD" value={proposal.prd} onChange={(prd) => change({ prd })} />
             </>
           ) : (
