@@ -10,6 +10,8 @@ import type { Environment } from '../process/command'
 import { entryPath } from '../process/entries'
 import { hostExec } from '../process/exec'
 import { findProgram } from '../process/find-program'
+import { forHost } from '../process/host-path'
+import { launcherScript } from '../process/launcher'
 import { loginEnvironment } from '../process/login-environment'
 import { sandboxes } from '../sandbox/registry'
 import type { Sample } from './sample'
@@ -62,7 +64,7 @@ async function createSample(
     await mkdir(dirname(join(dir, file)), { recursive: true })
     await writeFile(join(dir, file), text)
   }
-  const exec = hostExec({ cwd: dir, env, keepLeftovers: true })
+  const exec = hostExec({ cwd: dir, env: forHost(env), keepLeftovers: true })
   for (const args of [
     ['init', '--quiet', '--initial-branch=main', '--template='],
     ['config', 'user.name', 'Scripted demo agent'],
@@ -77,10 +79,11 @@ async function createSample(
       throw new NightloopError('usage', `The demo needs git 2.28 or newer, which failed: ${stderr.trim()}`)
   }
 
-  const node = (await findProgram('node', env)) ? 'node' : await lendOwnRuntime(dir)
+  const agent = entryPath('demo-agent')
+  const node = !agent.includes('.asar') && (await findProgram('node', env)) ? 'node' : await lendOwnRuntime(dir)
   const settings: Partial<RepoSettings> = {
     agent: 'custom',
-    agentArgs: [node, entryPath('demo-agent'), sample.name],
+    agentArgs: [node, agent, sample.name],
     checks: [`${node} --test`],
     onBlock: 'continue',
     maxIterations: ITERATION_CAP,
@@ -88,13 +91,9 @@ async function createSample(
   return { dir, settings }
 }
 
-/** The installed app may be on a machine with no Node, and can stand in for it. */
+/** The installed app stands in for Node: the machine may have none, and no other program can read the app's archive. */
 async function lendOwnRuntime(dir: string): Promise<string> {
-  const windows = process.platform === 'win32'
-  const file = join('.git', windows ? 'node.cmd' : 'node')
-  const script = windows
-    ? `@set ELECTRON_RUN_AS_NODE=1\r\n@"${process.execPath}" %*\r\n`
-    : `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec '${process.execPath.replaceAll("'", "'\\''")}' "$@"\n`
-  await writeFile(join(dir, file), script, { mode: 0o755 })
+  const file = join('.git', process.platform === 'win32' ? 'node.cmd' : 'node')
+  await writeFile(join(dir, file), launcherScript([], 'Node, for the demo'), { mode: 0o755 })
   return file
 }
