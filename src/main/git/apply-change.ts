@@ -1,11 +1,9 @@
 import { lstatSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Checkout } from './checkout'
-import type { Git } from './git'
-import { fromRaw } from './git'
+import { fromRaw, type Git } from './git'
 import { CONFLICT, mergeEntry } from './merge-entry'
-import type { Difference } from './tree-edits'
-import { differences, editWorkTree, isGitlink } from './tree-edits'
+import { differences, editWorkTree, isGitlink, type Difference } from './tree-edits'
 import type { TreeChange } from './types'
 
 export async function applyChange(checkout: Checkout, workTree: string, change: TreeChange): Promise<string[]> {

@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { readFiles } from './blobs'
-import type { Git } from './git'
-import { treeOrEmpty } from './git'
+import { treeOrEmpty, type Git } from './git'
 import type { FileChange, RepoLocation } from './types'
 
 const STATUS: Record<string, FileChange['status']> = { A: 'added', D: 'deleted', R: 'renamed' }

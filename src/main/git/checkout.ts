@@ -1,9 +1,9 @@
 import { mkdtemp, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Environment, Exec } from '../process/command'
-import type { Git } from './git'
-import { gitOver } from './git'
-import { diskFull, NO_PROGRAMS, pinnedEnv, PLAIN_ENV } from './settings'
+import { diskFull } from './failures'
+import { gitOver, type Git } from './git'
+import { NO_PROGRAMS, pinnedEnv, PLAIN_ENV } from './settings'
 import type { RepoLocation } from './types'
 
 const COMMAND_LIMIT_MS = 10 * 60_000

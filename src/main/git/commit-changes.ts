@@ -1,11 +1,9 @@
 import type { Snapshot } from '@shared/model/iteration'
 import type { Checkout } from './checkout'
 import type { Committer } from './identity'
-import type { OuterRules } from './ignore-rules'
-import { ignoredIn, ignoredNow } from './ignore-rules'
+import { ignoredIn, ignoredNow, type OuterRules } from './ignore-rules'
 import { CONFLICT, mergeEntry } from './merge-entry'
-import type { Difference, Edits, Entry } from './tree-edits'
-import { differences, editIndex, editTree, isGitlink } from './tree-edits'
+import { differences, editIndex, editTree, isGitlink, type Difference, type Edits, type Entry } from './tree-edits'
 
 export async function commitChanges(
   checkout: Checkout,

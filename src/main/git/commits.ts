@@ -1,5 +1,5 @@
+import { gitFailure } from './failures'
 import type { Git } from './git'
-import { gitFailure } from './settings'
 
 export async function commitsBetween(git: Git, from: string | null, to: string | null): Promise<string[]> {
   if (to === null || from === to) return []

@@ -1,5 +1,5 @@
 import type { Environment } from '../process/command'
-import { gitFailure } from './settings'
+import { gitFailure } from './failures'
 
 export interface GitOptions {
   input?: string | Buffer

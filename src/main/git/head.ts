@@ -1,7 +1,7 @@
 import type { Snapshot } from '@shared/model/iteration'
 import { currentBranch } from './current-branch'
+import { gitFailure } from './failures'
 import type { Git } from './git'
-import { gitFailure } from './settings'
 import type { RepoLocation } from './types'
 
 export type Head = Pick<Snapshot, 'head' | 'branch'> & { headTree: string | null }

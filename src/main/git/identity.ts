@@ -1,6 +1,5 @@
 import type { Environment } from '../process/command'
-import type { Git } from './git'
-import { treeOrEmpty } from './git'
+import { treeOrEmpty, type Git } from './git'
 
 /** Long enough for a hardware key or an agent that is awake; a prompt is never answered. */
 const SIGNING_LIMIT_MS = 8000

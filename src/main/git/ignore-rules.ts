@@ -3,9 +3,8 @@ import { join } from 'node:path'
 import type { Environment } from '../process/command'
 import { readPlainFile } from '../process/plain-file'
 import type { Checkout } from './checkout'
-import type { Git } from './git'
-import { asInput } from './git'
-import { gitFailure } from './settings'
+import { gitFailure } from './failures'
+import { asInput, type Git } from './git'
 
 /** The rules that live outside the work tree, where a change shows in no diff. They are read once, before any agent runs. */
 export interface OuterRules {

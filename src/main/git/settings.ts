@@ -1,4 +1,3 @@
-import { NightloopError } from '@shared/errors'
 import type { Environment } from '../process/command'
 import type { RepoLocation } from './types'
 
@@ -34,13 +33,4 @@ export function pinnedEnv(location: RepoLocation): Environment {
 /** A path that git takes for a missing file. */
 export function nowhere(location: RepoLocation): string {
   return `${location.gitDir}/nightloop-nothing`
-}
-
-export function diskFull(): NightloopError {
-  return new NightloopError('conflict', 'The disk is full, so git could not write. Free some space and try again.')
-}
-
-export function gitFailure(args: string[], stderr: string): NightloopError {
-  if (/No space left on device|Disk quota exceeded|Out of diskspace/i.test(stderr)) return diskFull()
-  return new NightloopError('internal', `git ${args[0]} failed: ${stderr.trim().slice(0, 2000) || 'it gave no reason'}`)
 }

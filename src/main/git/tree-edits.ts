@@ -1,7 +1,6 @@
 import { NESTED_REPOSITORY_MODE } from './blobs'
 import type { Checkout } from './checkout'
-import type { Git } from './git'
-import { asInput, treeOrEmpty } from './git'
+import { asInput, treeOrEmpty, type Git } from './git'
 
 /** A mode and an object id, as in "100644 1a2b…". */
 export type Entry = string

@@ -34,7 +34,7 @@ const DIRECTORY_OPTIONS = new Set(['-C', '--prefix', '--cwd', '--dir', '--direct
 const EVERY_PACKAGE = /^(?:-r|--recursive|--workspaces|-ws|workspaces)$/
 const MAX_DEFINITIONS = 500
 
-export function inside(dir: string, path: string): string {
+function inside(dir: string, path: string): string {
   return posix.join(dir, path).replace(/^\.\/?$/, '')
 }
 

@@ -204,6 +204,10 @@ const RUNNERS: Runner[] = [
   },
 ]
 
+/** Programs that are known, and known not to run tests. */
+export const NOT_TESTS =
+  /^(?:tsc|vue-tsc|eslint|prettier|biome|ruff|mypy|black|flake8|vite|next|webpack|rollup|esbuild|rimraf|rubocop|go|cargo|mvnw?|gradlew?|pip3?|install|ci|false|test|\[)$/
+
 export interface Rule {
   effect: Effect | 'dodge'
   value: string

@@ -1,0 +1,51 @@
+import { NightloopError } from '@shared/errors'
+import { hostGit } from './host-git'
+import type { RepoLocation } from './types'
+
+/** A folder is refused: pushing to one runs its hooks, and the agent can name a folder of its own making. */
+const HOSTED =
+  /^(?:(?:https?|ssh):\/\/(?:[^/\s]+@)?(\w[\w.-]*)(?::\d+)?\/|(?:\w[\w.-]*@)?(\w[\w.-]+):\/?)(\w[\w./-]*?)(?:\.git)?\/?$/
+
+export interface Remote {
+  name: string
+  url: string
+  /** The address without any user name or password. */
+  shown: string
+  /** HOST/OWNER/NAME. */
+  project: string
+  defaultBranch: string | null
+}
+
+/** The branch's own remote, or else origin, or else the first. */
+export async function findRemote(location: RepoLocation, branch: string): Promise<Remote> {
+  const git = hostGit(location)
+  const pairs = (await git.fields(['config', '--local', '--list', '-z'])).map(
+    (entry) => entry.split('\n', 2) as [string, string],
+  )
+  const settings = new Map(pairs)
+  const names = pairs.flatMap(([key]) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? [])
+  const preferred = [
+    settings.get(`branch.${branch}.pushremote`),
+    settings.get('remote.pushdefault'),
+    settings.get(`branch.${branch}.remote`),
+    'origin',
+  ]
+  const name = preferred.find((candidate) => candidate && names.includes(candidate)) ?? names[0]
+  if (!name)
+    throw new NightloopError('usage', 'This repository has no remote. Add one with "git remote add origin ADDRESS".')
+  const url = settings.get(`remote.${name}.pushurl`) ?? settings.get(`remote.${name}.url`) ?? ''
+  const hosted = HOSTED.exec(url)
+  if (!hosted)
+    throw new NightloopError(
+      'usage',
+      `The remote ${name} is not an https or ssh address, so it has no pull requests. Push with git.`,
+    )
+  const head = await git.attempt(['symbolic-ref', '--quiet', `refs/remotes/${name}/HEAD`])
+  return {
+    name,
+    url,
+    shown: url.replace(/\/\/[^/]+@/, '//'),
+    project: `${hosted[1] ?? hosted[2]}/${hosted[3]}`,
+    defaultBranch: head.code === 0 ? head.stdout.toString().trim().slice(`refs/remotes/${name}/`.length) : null,
+  }
+}
