@@ -1,6 +1,11 @@
-import { rmSync } from 'node:fs'
-import { expect, test } from 'vitest'
-import { seriousAxeFindings } from '../support/browser'
+import { mkdirSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, onTestFinished, test } from 'vitest'
+import { openEngine } from '@main/open-engine'
+import { openPage, seriousAxeFindings } from '../support/browser'
+import { createCli } from '../support/cli'
+import { addPastRun } from '../support/past-iterations'
+import { sampleRepo } from '../support/sample-repo'
 import { serveScripted } from '../support/served-repos'
 
 async function ran(...repo: Parameters<Awaited<ReturnType<typeof serveScripted>>['addRepo']>) {
@@ -115,4 +120,37 @@ test('search lands on its match deep in a transcript, and markup and escapes sta
     .waitFor()
   await page.getByRole('heading', { name: `#1 TASK-1 ${markup}` }).waitFor()
   expect(await page.locator('main img').count()).toBe(0)
+})
+
+test('a long history loads as it is scrolled, and can be filtered', async () => {
+  const cli = createCli()
+  onTestFinished(() => cli.dispose())
+  mkdirSync(cli.dataFolder)
+  const { engine, client, close } = await openEngine({ home: cli.dataFolder, resumeRuns: false })
+  const { id } = await client.call('repos.add', { path: sampleRepo(join(cli.scratch, 'old')).dir })
+  await addPastRun(
+    engine,
+    id,
+    Array.from({ length: 250 }, (_, n) => (n === 6 ? { verdict: 'failed' as const } : {})),
+  )
+  await close()
+  const page = await openPage(`${(await cli.serve()).url}&route=/repo/${id}/history/20`)
+  await page.getByRole('heading', { name: '#20 TASK-20' }).waitFor()
+  const list = page.getByRole('navigation', { name: 'Iterations' })
+  await list.getByText('TASK-250').waitFor()
+  await page.keyboard.press('k')
+  await page.getByRole('heading', { name: '#21 TASK-21' }).waitFor()
+
+  const oldestAfterScrolling = async () => {
+    await list.evaluate((element) => element.scrollTo(0, element.scrollHeight))
+    return list.getByRole('link').last().textContent()
+  }
+  await expect.poll(oldestAfterScrolling).toContain('#1 ·')
+  expect(await list.getByRole('link').count()).toBeLessThan(60)
+
+  await page.getByRole('button', { name: 'All Show' }).click()
+  await page.getByRole('option', { name: 'Failed' }).click()
+  await expect
+    .poll(() => list.getByRole('link', { name: 'TASK' }).allTextContents())
+    .toEqual([expect.stringContaining('#7 · Failed')])
 })

@@ -2,7 +2,7 @@ import type { DiffLine, Hunk } from '@shared/model/diff'
 import type { LineComment } from '@shared/model/review'
 
 /** Only the blocks near the screen are rendered, so a block is about a screenful or two. */
-export const BLOCK_LINES = 80
+export const BLOCK_LINES = 50
 
 export type LinePlace = Pick<LineComment, 'line' | 'side'>
 

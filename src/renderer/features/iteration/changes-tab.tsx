@@ -38,7 +38,7 @@ function scopesOf(detail: IterationDetail): Option<Scope>[] {
   ]
 }
 
-interface ChangesTabProps {
+export interface ChangesTabProps {
   detail: IterationDetail
   diff: Remote<Diff>
   scope: Scope

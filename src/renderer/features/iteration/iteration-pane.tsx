@@ -8,7 +8,7 @@ import { navigate, useRoute, withQuery } from '../../router'
 import { Badge, Callout, ErrorState, LoadingState, Tabs, VerdictMark } from '../../ui'
 import type { Jump } from '../diff/diff-options'
 import { TranscriptTab } from '../transcript/transcript-tab'
-import { ChangesTab, judgedScope, targetOf, type Scope } from './changes-tab'
+import { ChangesTab, judgedScope, targetOf, type ChangesTabProps, type Scope } from './changes-tab'
 import { Evidence } from './evidence'
 import { IterationActions, type Decisions } from './iteration-actions'
 import { elapsedMs, taskName, type IterationKey } from './names'
@@ -30,12 +30,11 @@ function factsOf(detail: IterationDetail): string {
   )
 }
 
-function Details({ detail }: { detail: IterationDetail }): ReactElement {
+function Details({ detail, diff, scope, onScope }: Omit<ChangesTabProps, 'jump' | 'onJump'>): ReactElement {
   const { repoId, iteration, verdict, review, screenshots, missing } = detail
   const { path, query } = useRoute()
-  const [scope, setScope] = useState<Scope>('iteration')
+  const [openingTab] = useState(verdict ? 'changes' : 'transcript')
   const [jump, setJump] = useState<Jump | null>(null)
-  const diff = useCall('diff.files', { repoId, target: targetOf(scope, iteration) }, verdict ?? 'running')
 
   const tabs = [
     { id: 'changes', label: 'Changes', count: diff.data?.missing ? undefined : diff.data?.files.length },
@@ -44,7 +43,7 @@ function Details({ detail }: { detail: IterationDetail }): ReactElement {
     ...(screenshots.length > 0 ? [{ id: 'screenshots', label: 'Screenshots', count: screenshots.length }] : []),
   ]
   const ids = tabs.map(({ id }) => id)
-  const tab = ids.find((id) => id === query.get('tab')) ?? (verdict ? 'changes' : 'transcript')
+  const tab = ids.find((id) => id === query.get('tab')) ?? openingTab
   const show = (id = 'changes'): void =>
     navigate(withQuery(path, { ...Object.fromEntries(query), tab: id, at: null }), { replace: true })
   const leaveFor = (id?: string): void => {
@@ -54,7 +53,7 @@ function Details({ detail }: { detail: IterationDetail }): ReactElement {
   useKeys({ v: () => leaveFor(ids[ids.indexOf(tab) + 1]) })
 
   const jumpToFinding = (place: Jump): void => {
-    setScope(judgedScope(detail))
+    onScope(judgedScope(detail))
     setJump(place)
     show('changes')
   }
@@ -70,7 +69,7 @@ function Details({ detail }: { detail: IterationDetail }): ReactElement {
       {missing.length > 0 && <Callout tone="attention">{missing.join('\n')}</Callout>}
       <Evidence detail={detail} />
       <Tabs aria-label="Evidence" tabs={tabs} value={tab} onChange={leaveFor}>
-        {tab === 'changes' && <ChangesTab {...{ detail, diff, scope, jump }} onScope={setScope} onJump={setJump} />}
+        {tab === 'changes' && <ChangesTab {...{ detail, diff, scope, onScope, jump }} onJump={setJump} />}
         {tab === 'transcript' && <TranscriptTab repoId={repoId} iteration={iteration} live={verdict === null} />}
         {tab === 'prompt' && <PromptTab prompt={detail.prompt} />}
         {tab === 'screenshots' && <ScreenshotsTab detail={detail} />}
@@ -87,6 +86,9 @@ interface IterationPaneProps extends IterationKey, Decisions {
 /** Everything about one iteration. Give it a `key`, so that nothing carries over to the next. */
 export function IterationPane({ repoId, iteration, repoName, ...decisions }: IterationPaneProps): ReactElement {
   const { data, error, reload } = useCall('history.get', { repoId, iteration }, useRepo(repoId)?.revision)
+  const [scope, setScope] = useState<Scope>('iteration')
+  const running = data?.verdict === null
+  const diff = useCall('diff.files', { repoId, target: targetOf(scope, iteration) }, String(running))
   if (!data) return error ? <ErrorState error={error} onRetry={reload} /> : <LoadingState />
   return (
     <PaneFrame
@@ -105,7 +107,7 @@ export function IterationPane({ repoId, iteration, repoName, ...decisions }: Ite
       }
       actions={<IterationActions row={data} {...decisions} />}
     >
-      <Details detail={data} />
+      <Details detail={data} diff={diff} scope={scope} onScope={setScope} />
     </PaneFrame>
   )
 }

@@ -1,6 +1,8 @@
 import { Copy, Download, FolderX, GitMerge, GitPullRequestDraft, Share } from 'lucide-react'
 import { useState, type ReactElement } from 'react'
+import { routes } from '@shared/routes'
 import { client, useAction, useRepo } from '../../client'
+import { navigate } from '../../router'
 import { Button, Menu, MenuItem, toast } from '../../ui'
 import { CheckoutDialog } from '../iteration/checkout-dialog'
 import { PullRequestDialog } from './pull-request-dialog'
@@ -18,13 +20,12 @@ export function HandOffMenu({ repoId }: { repoId?: string }): ReactElement {
     toast('The report was copied as Markdown.')
   })
   const save = useAction(async () => saveFile('nightloop-report.md', [await markdown()]))
-  const worktree = repo && {
-    repoId: repo.id,
-    onClose: close,
-    perform: async () =>
-      toast(
-        (await client.call(dialog === 'merge' ? 'worktrees.merge' : 'worktrees.remove', { repoId: repo.id })).message,
-      ),
+  const merge = async (id: string): Promise<void> =>
+    toast((await client.call('worktrees.merge', { repoId: id })).message)
+  const remove = async (id: string, parentId: string): Promise<void> => {
+    const onItsOwnScreen = location.hash.includes(routes.repo(id, 'history'))
+    toast((await client.call('worktrees.remove', { repoId: id })).message)
+    if (onItsOwnScreen) navigate(routes.repo(parentId, 'history'), { replace: true })
   }
   const trigger = repoId ? (
     <Button size="sm" variant="ghost" icon={Share}>
@@ -59,15 +60,28 @@ export function HandOffMenu({ repoId }: { repoId?: string }): ReactElement {
         )}
       </Menu>
       {repo && dialog === 'pull-request' && <PullRequestDialog repoId={repo.id} onClose={close} />}
-      {worktree && dialog === 'merge' && (
-        <CheckoutDialog {...worktree} title={`Merge ${repo.branch ?? repo.name}?`} verb="Merge">
+      {repo && parent && dialog === 'merge' && (
+        <CheckoutDialog
+          repoId={repo.id}
+          onClose={close}
+          perform={() => merge(repo.id)}
+          title={`Merge ${repo.branch ?? repo.name}?`}
+          verb="Merge"
+        >
           <p>
-            Its commits join {parent?.branch ?? 'the checkout'} in {parent?.name}. If they conflict, nothing changes.
+            Its commits join {parent.branch ?? 'the checkout'} in {parent.name}. If they conflict, nothing changes.
           </p>
         </CheckoutDialog>
       )}
-      {worktree && dialog === 'remove' && (
-        <CheckoutDialog {...worktree} danger title={`Remove ${repo.name}?`} verb="Remove">
+      {repo && parent && dialog === 'remove' && (
+        <CheckoutDialog
+          repoId={repo.id}
+          onClose={close}
+          perform={() => remove(repo.id, parent.id)}
+          danger
+          title={`Remove ${repo.name}?`}
+          verb="Remove"
+        >
           <p>
             The folder {repo.path} is deleted, ignored files too. Its branch, its history and a checkpoint of
             uncommitted work stay.

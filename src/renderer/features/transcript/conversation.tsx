@@ -56,12 +56,12 @@ export function Conversation({ live, opening, search, ...key }: ConversationProp
             Show later
           </Button>
         )}
-        {!more && live && (
+        {!more && last?.next !== null && (
           <Row className="dim">
             <Spinner /> The agent is still at work
           </Row>
         )}
-        {!more && !live && <span className="dim">End of the transcript</span>}
+        {last?.next === null && <span className="dim">End of the transcript</span>}
       </div>
     </div>
   )
