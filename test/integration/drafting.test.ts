@@ -36,8 +36,9 @@ test('an answer that cannot be used gets one more try, and both are paid for', a
 })
 
 test('no call is made past the dollar cap, or with an agent that could not be held to it', async () => {
-  const { repo, ask } = await drafting({ steps: [rambles], settings: { agent: 'claude', maxCostUsd: 0.2 } })
+  const { client, repo, ask } = await drafting({ steps: [rambles], settings: { agent: 'claude', maxCostUsd: 0.2 } })
   expect(await ask()).toMatchObject({ problem: { outcome: 'budget' }, usage: { costUsd: 0.25 } })
+  expect((await client.call('overview.get', {})).usage.costUsd).toBe(0.25)
   const uncounted = await ask({ agent: 'custom', agentArgs: repo.agentArgs })
   expect(uncounted.problem?.message).toContain('reports no cost')
   expect(repo.prompts()).toHaveLength(1)

@@ -1,5 +1,5 @@
 import { formatUsd } from '@shared/format'
-import { addUsage, type Usage } from '@shared/model/agent'
+import type { Usage } from '@shared/model/agent'
 import type { RepoSettings } from '@shared/model/settings'
 import type { Services } from '../engine/services'
 
@@ -12,7 +12,7 @@ export interface Allowance {
 /** A draft has the caps of one run, over all its calls, within what is left of the shared budgets. */
 export function allowanceOf({ settings: shared, night }: Services, own: RepoSettings, spent: Usage): Allowance {
   const left = (cap: number | null, used: number | null): number => (cap ?? Infinity) - (used ?? 0)
-  const tonight = addUsage(night.spent(), spent)
+  const tonight = night.spent()
   return {
     dollars: Math.min(left(own.maxCostUsd, spent.costUsd), left(shared.value.maxCostUsd, tonight.costUsd)),
     tokens: Math.min(left(own.maxTokens, spent.tokens), left(shared.value.maxTokens, tonight.tokens)),

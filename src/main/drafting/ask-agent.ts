@@ -93,6 +93,8 @@ export async function askAgent(engine: Engine, request: DraftRequest): Promise<D
       },
     }).finally(() => signal.removeEventListener('abort', cut))
     usage = addUsage(before, turn.report.usage)
+    engine.night.addAside(turn.report.usage)
+    engine.changes.send()
     signal.throwIfAborted()
     const ranOut = cutOff.signal.aborted || turn.report.error?.kind === 'budget'
     return ranOut && !turn.report.clean ? null : turn

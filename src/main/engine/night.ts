@@ -7,13 +7,19 @@ import { Kept } from './kept'
 /** A start after this long with nothing running begins a new night, and with it the shared budgets. */
 const DAY_GAP_MS = 4 * HOUR_MS
 
+interface Begun {
+  startedAt: string | null
+  /** Spent outside any iteration, on drafting. */
+  aside: Usage
+}
+
 /** The stretch of work that Tonight shows and the shared budgets count over. */
 export class Night {
-  private readonly kept: Kept<{ startedAt: string | null }>
+  private readonly kept: Kept<Begun>
   private cached: RepoTotals[] | null = null
 
   constructor(private readonly store: Store) {
-    this.kept = new Kept<{ startedAt: string | null }>(store.documents.slot('night'), { startedAt: null })
+    this.kept = new Kept<Begun>(store.documents.slot('night'), { startedAt: null, aside: UNKNOWN_USAGE })
   }
 
   get startedAt(): string | null {
@@ -26,7 +32,7 @@ export class Night {
       ...[this.store.runs.lastEndedAt(), this.startedAt].map((at) => (at ? Date.parse(at) : 0)),
     )
     if (Date.now() - lastActiveAt < DAY_GAP_MS) return
-    this.kept.update({ startedAt: new Date().toISOString() })
+    this.kept.update({ startedAt: new Date().toISOString(), aside: UNKNOWN_USAGE })
     this.recount()
   }
 
@@ -39,7 +45,11 @@ export class Night {
     return (this.cached ??= this.startedAt === null ? [] : this.store.iterations.totalsSince(this.startedAt))
   }
 
+  addAside(usage: Usage): void {
+    this.kept.update({ aside: addUsage(this.kept.value.aside, usage) })
+  }
+
   spent(): Usage {
-    return this.totals().reduce<Usage>(addUsage, UNKNOWN_USAGE)
+    return this.totals().reduce<Usage>(addUsage, this.kept.value.aside)
   }
 }

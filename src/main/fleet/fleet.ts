@@ -77,6 +77,12 @@ export class Fleet {
     return maxCostUsd === null ? null : maxCostUsd - (this.options.spent().costUsd ?? 0)
   }
 
+  /** What one agent may spend of it, beside the others that are at work. */
+  dollarsEach(): number | null {
+    const left = this.dollarsLeft()
+    return left === null ? null : left / Math.max(1, this.working.size)
+  }
+
   /** Why the shared limits let a run that began at this time start nothing; null when they do. */
   refusal(runStartedAt: number): string | null {
     const { maxCostUsd, maxTokens, until } = this.options.settings()

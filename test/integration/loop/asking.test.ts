@@ -132,3 +132,19 @@ test('the shared budget stops every loop', async () => {
   ])
   expect((await overview()).usage.costUsd).toBe(0.75)
 })
+
+test('loops that work at once are each given a share of the shared budget, not the whole of it', async () => {
+  const { addRepo, client } = await testEngine()
+  await client.call('settings.setGlobal', { settings: { maxCostUsd: 6 } })
+  const options: Parameters<typeof addRepo>[0] = {
+    tasks: 1,
+    settings: { agent: 'claude' },
+    steps: [async (a) => (a.write('.git/argv', process.argv.join(' ')), await a.meet(), a.finish())],
+  }
+  const [first, second] = [await addRepo(options), await addRepo(options)]
+  await first.start()
+  await first.reached()
+  await second.start()
+  await second.reached()
+  expect([first, second].map((repo) => Number(/budget-usd (\S+)/.exec(repo.read('.git/argv')!)![1]))).toEqual([6, 3])
+})

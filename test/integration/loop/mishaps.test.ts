@@ -2,6 +2,8 @@ import { execFileSync, spawnSync } from 'node:child_process'
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
+import { foldersOf } from '@main/engine/folders'
+import { openStore } from '@main/storage/store'
 import { createCli, isRunning, type CliOptions } from '../../support/cli'
 import { CHECK, sampleRepo, type SampleRepo } from '../../support/sample-repo'
 import { serveEngine } from '../../support/served-engine'
@@ -101,3 +103,23 @@ test.runIf(spawnSync('unshare', [...OWN_MOUNTS, 'true']).status === 0)(
     expect(repo.subjects()).toEqual(['Do TASK-2', 'Do TASK-1', 'Start'])
   },
 )
+
+test('what the user commits in the days after a crash is never rolled back with the agent’s work', async () => {
+  const cli = scratchCli()
+  const repo = sampleRepo(join(cli.scratch, 'repo'), {
+    steps: [(a) => (a.write('half.js', ''), a.meet()), (a) => a.write('locked', '')],
+  })
+  const first = await serveEngine(cli)
+  await start(first, repo, { protect: ['locked'], maxIterations: 2 })
+  await repo.reached()
+  await first.kill()
+  const { db } = openStore(foldersOf(cli.dataFolder).database)
+  db.exec(`UPDATE iterations SET startedAt = '2020-01-01T00:00:00.000Z'`)
+  db.close()
+  repo.write({ 'mine.js': '' })
+  repo.commit('Mine')
+
+  const { overview } = await serveEngine(cli)
+  await expect.poll(async () => (await overview()).repos[0]!.lastEnding?.outcome).toBe('max-iterations')
+  expect([repo.subjects(), repo.read('locked')]).toEqual([['Mine', 'Start'], null])
+})

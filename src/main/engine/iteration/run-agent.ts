@@ -5,6 +5,7 @@ import type { RepoSettings } from '@shared/model/settings'
 import type { AgentReport, AgentRequest } from '../../agents/agent'
 import { agents } from '../../agents/registry'
 import type { Environment, Exit } from '../../process/command'
+import { userHome } from '../../sandbox/environment'
 import type { SandboxSession } from '../../sandbox/sandbox'
 import { runInTerminal } from '../../terminal/pty'
 import { Watchdog } from './watchdog'
@@ -49,7 +50,7 @@ export async function runAgent(call: AgentCall): Promise<Turn> {
       sandboxed: settings.sandbox !== 'none',
       maxSubagents: settings.maxSubagents,
       namedVariables: settings.env,
-      userHome: settings.shareAgentConfig && settings.sandbox !== 'none' ? call.hostEnv.HOME : undefined,
+      userHome: settings.shareAgentConfig && settings.sandbox !== 'none' ? userHome(call.hostEnv) : undefined,
     }
     const stdinFile = join(scratchDir, 'prompt.md')
     await writeFile(stdinFile, prompt)

@@ -10,7 +10,8 @@ import { HeldUp } from './shift'
 
 /**
  * Does in git what the recorded verdict calls for. Every part can be repeated after a crash.
- * `doubt` is a reason to ask the user in place of rolling back. `checked` is a snapshot taken a moment ago.
+ * `doubt` says why the user's work may be mixed in: nothing is then committed or rolled back, now or later.
+ * `checked` is a snapshot taken a moment ago.
  */
 export async function settle(bench: Bench, doubt?: string, checked: Snapshot | null = null): Promise<void> {
   const { repo } = bench
@@ -20,10 +21,23 @@ export async function settle(bench: Bench, doubt?: string, checked: Snapshot | n
   if (!iteration) return repo.ledger.update({ owed: null })
   const iterations = [...new Set([...(pending?.iterations ?? []), iteration.iteration])]
 
-  if (owed.step === 'accept') return accept(bench, iteration, owed.reopen, checked)
+  if (owed.step === 'accept') {
+    const leftover = doubt ? null : await commitLeftovers(bench, iteration)
+    if (leftover && iteration.after) {
+      const after = { ...iteration.after, head: leftover }
+      saveIteration(repo, { ...iteration, after, commits: [...iteration.commits, leftover] })
+    }
+    await reopenTasks(bench, owed.reopen)
+    return accept(bench, iteration, leftover || owed.reopen.length > 0 ? null : checked)
+  }
+  if (doubt) {
+    await reopenTasks(bench, owed.reopen)
+    repo.ledger.update({ owed: null, pending: null })
+    if (owed.step === 'set-aside' || iteration.verdict === 'rejected' || pending?.rejected) throw new HeldUp(doubt)
+    return
+  }
   if (owed.step === 'keep') return keep(bench, iteration, iterations, owed.reopen)
   try {
-    if (doubt) throw new CannotRollBack(doubt)
     await setAside(bench, iteration.taskId, iterations)
   } catch (error) {
     if (error instanceof HeldUp) await keep(bench, iteration, iterations, owed.reopen)
@@ -32,15 +46,9 @@ export async function settle(bench: Bench, doubt?: string, checked: Snapshot | n
   }
 }
 
-async function accept(bench: Bench, iteration: Iteration, reopen: string[], checked: Snapshot | null): Promise<void> {
+async function accept(bench: Bench, iteration: Iteration, taken: Snapshot | null): Promise<void> {
   const { repo } = bench
-  const leftover = await commitLeftovers(bench, iteration)
-  if (leftover && iteration.after) {
-    const after = { ...iteration.after, head: leftover }
-    saveIteration(repo, { ...iteration, after, commits: [...iteration.commits, leftover] })
-  }
-  await reopenTasks(bench, reopen)
-  const snapshot = checked && !leftover && reopen.length === 0 ? checked : await takeSnapshot(bench, 'accepted')
+  const snapshot = taken ?? (await takeSnapshot(bench, 'accepted'))
   repo.lastLook = { snapshot, at: Date.now() }
   await repo.plan.betweenEdits(() =>
     repo.services.store.transaction(() => {

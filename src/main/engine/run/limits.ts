@@ -53,6 +53,6 @@ export function allowanceOf(fleet: Fleet, record: RunRecord, limits: Limits, age
   const refusal = limitEnding(progress, limits, Date.now())?.message ?? fleet.refusal(Date.parse(record.startedAt))
   if (refusal !== null) return { refusal }
   if (!fleet.isOpen(agent)) return { refusal: `${AGENT_LABELS[agent]} is logged out or at its usage limit.` }
-  const dollars = Math.min((limits.maxCostUsd ?? Infinity) - dollarsSpent(progress), fleet.dollarsLeft() ?? Infinity)
+  const dollars = Math.min((limits.maxCostUsd ?? Infinity) - dollarsSpent(progress), fleet.dollarsEach() ?? Infinity)
   return { budgetUsd: dollars < Infinity ? dollars : null }
 }

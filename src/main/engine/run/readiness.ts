@@ -1,4 +1,4 @@
-import { isAbsolute, relative } from 'node:path'
+import { isAbsolute, relative, sep } from 'node:path'
 import { NightloopError } from '@shared/errors'
 import type { AgentId } from '@shared/model/agent'
 import type { Plan } from '@shared/model/plan'
@@ -14,7 +14,7 @@ import { agentsOf, findAgent } from '../repo/sandbox-spec'
 
 /** Plan and prompt files are kept relative to the project, so that they mean the same in a worktree. */
 export function withRelativeFiles<T extends Partial<RepoSettings>>(settings: T, projectDir: string): T {
-  const inside = (file: string): string => (isAbsolute(file) ? relative(projectDir, file) : file)
+  const inside = (file: string): string => (isAbsolute(file) ? relative(projectDir, file).replaceAll(sep, '/') : file)
   const { plan, prompt } = settings
   return { ...settings, ...(plan && { plan: inside(plan) }), ...(prompt && { prompt: inside(prompt) }) }
 }
