@@ -42,7 +42,8 @@ export async function showUi({ repo, wait = false, onReady }: ShowOptions): Prom
 async function openBrowser(url: string): Promise<void> {
   const page = join(dataFolder(), 'open.html')
   await writeFile(page, `<meta http-equiv="refresh" content="0; url=${url.replaceAll('&', '&amp;')}">`, { mode: 0o600 })
-  spawn(OPENERS[process.platform] ?? 'xdg-open', [page], { detached: true, stdio: 'ignore' })
+  // Windows looks for the opener in the working folder first, and ours may be a repository.
+  spawn(OPENERS[process.platform] ?? 'xdg-open', [page], { cwd: dataFolder(), detached: true, stdio: 'ignore' })
     .on('error', () => print('No browser could be started. Open the address yourself.'))
     .unref()
 }

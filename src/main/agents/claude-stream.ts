@@ -6,7 +6,7 @@ import type { Protocol } from './stream-reader'
 import type { Turn } from './turn'
 
 const ROOT_REFUSAL = 'cannot be used with root/sudo privileges'
-export const CLAUDE_ROOT_ADVICE =
+const CLAUDE_ROOT_ADVICE =
   'Claude Code refuses to work unattended as root outside a sandbox. Run Nightloop as an ordinary user, or choose a sandbox.'
 /** Replies of parallel subagents interleave, so this many recent ones are remembered. */
 const REMEMBERED_REPLIES = 500

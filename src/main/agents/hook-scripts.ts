@@ -1,5 +1,6 @@
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
+import { posixPath, quote } from '../process/shell'
 import type { AgentRequest } from './agent'
 
 // Hooks are POSIX shell, because a sandbox need not hold Node. They only steer the agent, which can tamper with them:
@@ -12,8 +13,6 @@ export interface Hook {
 
 const OUTPUT_BYTES = 6000
 const SUBAGENT_HOOK_SECONDS = 30
-
-const quote = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`
 
 /** Hooks run in parallel, so a counter would race. Creating a file that must not exist cannot. */
 const takeSlot = (count: number): string => `take_slot() {
@@ -28,7 +27,7 @@ const takeSlot = (count: number): string => `take_slot() {
 async function writeHook(request: AgentRequest, name: string, script: string): Promise<string> {
   const path = join(request.scratchDir, name)
   await writeFile(path, script, { flag: 'wx' })
-  return `sh ${quote(path.replaceAll('\\', '/'))}`
+  return `sh ${quote(posixPath(path))}`
 }
 
 /** Sends the agent back with a failing check's output. Null when the request asks for none. */

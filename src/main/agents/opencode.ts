@@ -1,6 +1,7 @@
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
+import { posixPath } from '../process/shell'
 import type { Agent, AgentRequest } from './agent'
 import { option } from './arguments'
 import { budgetSpent } from './hook-scripts'
@@ -8,7 +9,7 @@ import { opencodeProtocol } from './opencode-stream'
 import { createStreamReader } from './stream-reader'
 
 /** OpenCode has plugins in place of hooks. All depths run in one process, so a counter will do. */
-async function writeConfig({ scratchDir, maxSubagents }: AgentRequest): Promise<string> {
+async function writeConfig({ scratchDir, maxSubagents, sandboxed }: AgentRequest): Promise<string> {
   const plugin = join(scratchDir, 'subagent-budget.mjs')
   await writeFile(
     plugin,
@@ -21,7 +22,9 @@ export const SubagentBudget = async () => ({
 `,
   )
   const path = join(scratchDir, 'opencode.json')
-  await writeFile(path, JSON.stringify({ plugin: [pathToFileURL(plugin).href] }))
+  // On Windows every sandbox is a Linux guest.
+  const url = pathToFileURL(sandboxed ? posixPath(plugin) : plugin, sandboxed ? { windows: false } : undefined).href
+  await writeFile(path, JSON.stringify({ plugin: [url] }))
   return path
 }
 

@@ -5,8 +5,10 @@ import type { SandboxKind } from '@shared/model/settings'
 import type { Agent } from '../agents/agent'
 import { readAgentFile } from '../agents/agent-files'
 import type { Environment, ExecResult } from '../process/command'
+import { pick } from '../process/environment'
 import { hostExec } from '../process/exec'
 import { findProgram } from '../process/find-program'
+import { forHost } from '../process/host-path'
 
 const ANSWER_TIMEOUT_MS = 20_000
 /** Some CLIs keep their file after a logout. Gemini's key store is encrypted, and so all hexadecimal. */
@@ -14,7 +16,7 @@ const HOLDS_A_LOGIN = /token|key|"refresh"|^[\da-f:]+$/i
 const ACCOUNT_VARIABLES = /^(PATH|PATHEXT|HOME|USER|USERPROFILE|XDG_\w+|SystemRoot|ComSpec|(LOCAL)?APPDATA)$/i
 
 export async function agentStatus(agent: Agent, hostEnv: Environment, loginsDir: string): Promise<AgentStatus> {
-  const path = agent.binary && (await findProgram(agent.binary, hostEnv))
+  const path = agent.binary && (await findProgram(agent.binary, forHost(hostEnv)))
   return {
     id: agent.id,
     label: agent.label,
@@ -27,8 +29,8 @@ export async function agentStatus(agent: Agent, hostEnv: Environment, loginsDir:
   }
 }
 
-export async function versionOf(path: string, hostEnv: Environment): Promise<string | null> {
-  const { code, stdout } = await ask([path, '--version'], hostEnv)
+export async function versionOf(program: string, hostEnv: Environment): Promise<string | null> {
+  const { code, stdout } = await ask([program, '--version'], hostEnv)
   return (code === 0 && /\d+\.\d+(\.\w+|-\w+)*/.exec(stdout.toString())?.[0]) || null
 }
 
@@ -46,7 +48,7 @@ export async function isLoggedIn(
 
   if (storedIn(hostEnv.HOME ?? homedir())) return true
   // On the host the login may be in the system's keychain, which only the CLI can tell.
-  const path = await findProgram(agent.binary, hostEnv)
+  const path = await findProgram(agent.binary, forHost(hostEnv))
   if (!path || !agent.loginStatusArgs) return null
   const { code, timedOut } = await ask([path, ...agent.loginStatusArgs], hostEnv)
   return timedOut ? null : code === 0
@@ -54,6 +56,6 @@ export async function isLoggedIn(
 
 /** Away from any repository, whose settings the CLI might run, and without keys, which would pass for a login. */
 function ask(argv: string[], hostEnv: Environment): Promise<ExecResult> {
-  const env = Object.fromEntries(Object.entries(hostEnv).filter(([name]) => ACCOUNT_VARIABLES.test(name)))
+  const env = pick(forHost(hostEnv), (name) => ACCOUNT_VARIABLES.test(name))
   return hostExec({ cwd: env.HOME ?? tmpdir(), env })({ argv }, { timeoutMs: ANSWER_TIMEOUT_MS })
 }

@@ -4,6 +4,7 @@ import type { PreflightFinding } from '@shared/contract/setup'
 import type { GlobalSettings } from '@shared/model/settings'
 import type { Environment } from '../process/command'
 import { hostExec } from '../process/exec'
+import { forHost } from '../process/host-path'
 import { error, ok, warning } from './findings'
 
 const GIGABYTE = 1e9
@@ -36,7 +37,7 @@ export async function isOnBattery(hostEnv: Environment): Promise<boolean> {
     process.platform === 'darwin'
       ? ['pmset', '-g', 'batt']
       : ['powershell.exe', '-NoProfile', '-Command', '(Get-CimInstance Win32_Battery).BatteryStatus']
-  const { stdout } = await hostExec({ cwd: '/', env: hostEnv })({ argv }, { timeoutMs: POWER_TIMEOUT_MS })
+  const { stdout } = await hostExec({ cwd: '/', env: forHost(hostEnv) })({ argv }, { timeoutMs: POWER_TIMEOUT_MS })
   // Windows numbers its states, and 1 is discharging.
   return /'Battery Power'|^1\s*$/m.test(stdout.toString())
 }

@@ -67,7 +67,7 @@ async function findingsOfAgent({ repo, settings, hostEnv }: Target, id: AgentId)
     program,
     source: !onHost && program ? 'image' : path ? 'host' : null,
     // A custom command is never run here: it might start working.
-    version: path && agent.binary && (await versionOf(path, hostEnv)),
+    version: path && agent.binary && (await versionOf(agent.binary, hostEnv)),
     loggedIn: await isLoggedIn(agent, settings.sandbox, hostEnv, repo.services.folders.logins),
   }
   const general = [installFinding(use), ...featureFindings(use, settings)]

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { addWorktree, backUp, findHazards, locateRepository, removeWorktree, restoreBackUp } from '@main/git'
 import { sandboxes } from '@main/sandbox/registry'
+import { versionOf } from '@main/setup/agent-status'
 import { gitRepo, type GitRepo } from '../../support/git-repo'
 
 const HOOKS = [
@@ -92,10 +93,12 @@ test.each([
   onTestFinished(() => void vi.unstubAllEnvs())
   await repo.reader.head()
   mkdirSync(join(repo.dir, folder), { recursive: true })
-  for (const name of ['git', 'bwrap', 'sbx']) repo.script(join(repo.dir, folder, name), `touch ${repo.root}/ran`)
+  for (const name of ['git', 'bwrap', 'sbx', 'claude'])
+    repo.script(join(repo.dir, folder, name), `touch ${repo.root}/ran`)
 
   expect(await repo.reader.head()).toMatchObject({ branch: 'main' })
   await Promise.all([sandboxes.builtin.probe({ PATH }), sandboxes.sbx.probe({ PATH })])
+  await versionOf('claude', { PATH: entryFor(repo), HOME: repo.root })
   expect(existsSync(join(repo.root, 'ran'))).toBe(false)
 })
 
