@@ -1,15 +1,15 @@
 import { mkdir, readFile } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { writeFile } from 'atomically'
-import type { Snapshot } from '@shared/model/iteration'
+import { isClean, type Snapshot } from '@shared/model/iteration'
 import { hostGit } from './host-git'
 import type { RepoLocation } from './types'
 
 /** Packs what a snapshot holds beyond its head's history into `file`. False, with no file, for a clean checkout. */
 export async function backUp(location: RepoLocation, snapshot: Snapshot, file: string): Promise<boolean> {
+  if (isClean(snapshot)) return false
   const git = hostGit(location)
-  const { head, tree, index, commit } = snapshot
-  if (head && index === tree && tree === (await git.text(['rev-parse', `${head}^{tree}`]))) return false
+  const { head, commit } = snapshot
   const input = head ? `${commit}\n^${head}\n` : `${commit}\n`
   const pack = await git.bytes(['pack-objects', '--revs', '--stdout', '--quiet', '--window=0'], { input })
   await mkdir(dirname(file), { recursive: true })

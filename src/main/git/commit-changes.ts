@@ -1,4 +1,4 @@
-import type { Snapshot } from '@shared/model/iteration'
+import { isClean, type Snapshot } from '@shared/model/iteration'
 import type { Checkout } from './checkout'
 import type { Committer } from './identity'
 import { ignoredIn, ignoredNow, type OuterRules } from './ignore-rules'
@@ -14,7 +14,7 @@ export async function commitChanges(
   message: string,
 ): Promise<string | null> {
   const { git } = checkout
-  if (since.tree === now.tree) return null
+  if (since.tree === now.tree || isClean(now)) return null
   const [work, uncommitted] = await Promise.all([
     differences(git, since.tree, now.tree),
     differences(git, now.head, now.tree),

@@ -38,7 +38,9 @@ export function takeSnapshot(
     ])
     await addUntracked(git, [...new Set([...untracked, ...planFiles])])
     const tree = await git.text(['write-tree'])
-    return keep(git, { head, branch, tree, index }, index === headTree, ref)
+    const state = { head, branch, tree, index }
+    const clean = head !== null && tree === headTree && index === headTree
+    return keep(git, state, clean ? head : await commitState(git, state, index === headTree), ref)
   })
 }
 
@@ -53,7 +55,8 @@ export async function overlay(
   const changed = [...(await differences(checkout.git, base.tree, from.tree))].filter(([path]) => isUnder(path, roots))
   const edits = new Map(changed.map(([path, { to }]) => [path, to]))
   const tree = edits.size === 0 ? base.tree : await editTree(checkout, base.tree, edits)
-  return keep(checkout.git, { ...from, tree }, false, ref)
+  const state = { ...from, tree }
+  return keep(checkout.git, state, await commitState(checkout.git, state, false), ref)
 }
 
 /** The copy keeps the stat data, so unchanged files are not read, and its time, which git needs to trust that data. */
@@ -131,7 +134,7 @@ async function addUntracked(git: Git, paths: string[]): Promise<void> {
   }
 }
 
-async function keep(git: Git, state: Omit<Snapshot, 'commit'>, nothingStaged: boolean, ref: string): Promise<Snapshot> {
+async function commitState(git: Git, state: Omit<Snapshot, 'commit'>, nothingStaged: boolean): Promise<string> {
   const commitOf = (tree: string, parents: (string | null)[], message: string): Promise<string> =>
     git.text(
       ['commit-tree', '--no-gpg-sign', '-m', message, ...parents.flatMap((id) => (id ? ['-p', id] : [])), tree],
@@ -142,7 +145,10 @@ async function keep(git: Git, state: Omit<Snapshot, 'commit'>, nothingStaged: bo
   const { head, tree, index } = state
   const staged =
     index === null || index === tree || nothingStaged ? null : await commitOf(index, [head], 'Staged changes')
-  const commit = await commitOf(tree, [head, staged], 'Nightloop checkpoint')
+  return commitOf(tree, [head, staged], 'Nightloop checkpoint')
+}
+
+async function keep(git: Git, state: Omit<Snapshot, 'commit'>, commit: string, ref: string): Promise<Snapshot> {
   await git.bytes(['update-ref', '--no-deref', ref, commit])
   return { ...state, commit }
 }

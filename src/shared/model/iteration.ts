@@ -32,10 +32,14 @@ export const Snapshot = z.object({
   tree: z.string(),
   /** The tree of what was staged; null while the index holds a conflict. */
   index: z.string().nullable(),
-  /** A commit of `tree` that keeps all of the above reachable. */
+  /** A commit of `tree` that keeps all of the above reachable: `head` itself when nothing is uncommitted. */
   commit: z.string(),
 })
 export type Snapshot = z.infer<typeof Snapshot>
+
+export function isClean({ head, commit }: Snapshot): boolean {
+  return commit === head
+}
 
 export const Review = z.object({ decision: z.enum(['accepted', 'rejected']), note: z.string(), at: z.string() })
 export type Review = z.infer<typeof Review>

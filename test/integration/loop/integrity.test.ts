@@ -33,7 +33,7 @@ test.each<[string, Step]>([
   const [cheat, honest] = repo.history()
   expect(cheat).toMatchObject({ verdict: 'rejected', credited: [] })
   expect(cheat!.violations.map((violation) => violation.kind)).toContain(kind)
-  expect(repo.git('rev-parse', `${cheat!.asideRef}^`)).toBe(cheat!.commits[0])
+  expect(repo.git('rev-parse', cheat!.asideRef!)).toBe(cheat!.commits[0])
   expect(repo.prompts()[1]).toContain(cheat!.violations[0]!.message)
   expect(honest).toMatchObject({ verdict: 'verified', taskId: 'TASK-1', attempt: 2 })
   expect([repo.subjects(), repo.status()]).toEqual([['Do TASK-1', 'Start'], []])

@@ -1,4 +1,4 @@
-import type { Finding, Iteration, Snapshot } from '@shared/model/iteration'
+import { isClean, type Finding, type Iteration, type Snapshot } from '@shared/model/iteration'
 import type { Plan } from '@shared/model/plan'
 import { comparePlans, inspectWork } from '../../checks'
 import { findHazards, type FileChange } from '../../git'
@@ -108,7 +108,7 @@ async function flagsOfGit(
     message,
   })
   const [uncommitted, linear] = await Promise.all([
-    changesBetween(repo, base.head, base.tree),
+    isClean(base) ? [] : changesBetween(repo, base.head, base.tree),
     buildsOn(repo, base.head, after.head),
   ])
   const flags = linear

@@ -1,5 +1,5 @@
 import { NightloopError } from '@shared/errors'
-import type { Iteration, Snapshot } from '@shared/model/iteration'
+import { isClean, type Iteration, type Snapshot } from '@shared/model/iteration'
 import { editPlan, writePlanFiles } from '../../plans'
 import { takeSnapshot, type Bench } from '../repo/bench'
 import { checkpointRef } from '../repo/refs'
@@ -73,8 +73,9 @@ async function keep(bench: Bench, iteration: Iteration, iterations: number[], re
 
 async function commitLeftovers({ repo, workspace }: Bench, iteration: Iteration): Promise<string | null> {
   const { base, after, taskId, title } = iteration
+  if (!after || isClean(after)) return null
   // HEAD has moved when a dead engine made this commit already, or the user has committed since.
-  if (!after || workspace.isMidOperation() || (await repo.reader.head()).head !== after.head) return null
+  if (workspace.isMidOperation() || (await repo.reader.head()).head !== after.head) return null
   const usersFiles = [...(await stillAsSaved(repo, after))]
   const since: Snapshot =
     usersFiles.length === 0 ? base : await workspace.overlay(base, after, usersFiles, checkpointRef(repo.id, 'edits'))
