@@ -13,6 +13,7 @@ test('a PRD is edited during a run: changes merge, a conflict is settled, and no
     await agent.meet('second')
     edit('Pay by card.', 'Pay by invoice.')
     await agent.meet('third')
+    edit(/Pay by card.*\r\n/, '')
     agent.finish()
   }
   const files = { [PRD]: '\uFEFF# Shop\r\n\r\nSells tea.\r\n\r\n## Payment\r\n\r\nPay by card.' }
@@ -47,7 +48,9 @@ test('a PRD is edited during a run: changes merge, a conflict is settled, and no
   expect(repo.read(PRD)).toBe(saved)
   repo.release('third')
   await button('Stop').waitFor({ state: 'detached' })
-  expect(repo.read(PRD)).toBe(saved)
+  await button('Bring my changes back').click()
+  await button('Save').click()
+  await expect.poll(() => repo.read(PRD)).toBe(saved)
 
   await page.getByRole('link', { name: 'Steering' }).click()
   await button('Create it').click()

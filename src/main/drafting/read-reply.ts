@@ -40,7 +40,7 @@ export type Reading = { reply: DraftReply } | { fault: string }
 
 /** The last object in the text that has tasks or questions, whatever prose or fences stand around it. */
 function findAnswer(text: string): { answer: Record<string, unknown> } | { fault: string } {
-  let found: ReturnType<typeof findAnswer> = { fault: 'It holds no JSON object with `tasks` or `questions`.' }
+  let found: ReturnType<typeof findAnswer> = { fault: 'It holds no JSON object with tasks or questions.' }
   let end = 0
   let tried = 0
   for (const { index } of text.matchAll(/\{\s*"/g)) {

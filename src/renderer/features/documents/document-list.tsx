@@ -74,7 +74,7 @@ export function DocumentList({
           )
         })}
       </nav>
-      <div ref={outlineRef} />
+      <div ref={outlineRef} className={styles.slot} />
     </div>
   )
 }

@@ -56,6 +56,24 @@ function Clash({ file, open: { clash, settle } }: { file: string; open: OpenDocu
   )
 }
 
+function LostSave({ restore, dismiss }: NonNullable<OpenDocument['lostSave']>): ReactElement {
+  const buttons = (
+    <>
+      <Button size="sm" variant="ghost" onPress={dismiss}>
+        Leave it
+      </Button>
+      <Button size="sm" onPress={restore}>
+        Bring my changes back
+      </Button>
+    </>
+  )
+  return (
+    <Callout role="alert" tone="attention" title="Your last save was written over" actions={buttons}>
+      The lines that you added during a run are no longer in the file.
+    </Callout>
+  )
+}
+
 export function DocumentView({ repoId, document, name }: DocumentProps & { name: string }): ReactElement {
   const { role, file } = document
   const { data, error, reload } = useTopic('document', { repoId, file })
@@ -114,6 +132,8 @@ export function DocumentView({ repoId, document, name }: DocumentProps & { name:
   return (
     <Pane title={name} file={file} subtitle={ROLES[role].purpose} actions={hasActions && actions} onKeyDown={onKeyDown}>
       {clash && <Clash file={file} open={open} />}
+      {/* Steering is deleted once it has been followed. */}
+      {open.lostSave && role !== 'steering' && <LostSave {...open.lostSave} />}
       {isMissing && isUnsaved && !problem && (
         <Callout tone="attention" title={`${file} was deleted while you were editing`}>
           Your text is still here. Saving brings the file back.

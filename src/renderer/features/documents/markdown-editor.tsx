@@ -6,7 +6,7 @@ import { applyFormat, editorExtensions, showText } from './code-mirror'
 import { FormatBar } from './format-bar'
 import styles from './markdown-editor.module.css'
 import { Outline } from './outline'
-import { sectionsOf } from './sections'
+import { type Section, sectionsOf } from './sections'
 
 const LAYOUTS = { write: 'Write', split: 'Split', preview: 'Preview' }
 
@@ -16,6 +16,16 @@ interface MarkdownEditorProps {
   onChange: (text: string) => void
   /** False for a script, which gets no formatting bar, outline or preview. */
   isMarkdown?: boolean
+}
+
+/** Keyed by their text, so that a keystroke renders only its own section, even when it adds or removes one. */
+function rendered(sections: Section[]): ReactElement[] {
+  const repeats = new Map<string, number>()
+  return sections.map(({ text }) => {
+    const repeat = (repeats.get(text) ?? 0) + 1
+    repeats.set(text, repeat)
+    return <Markdown key={`${repeat} ${text}`}>{text}</Markdown>
+  })
 }
 
 export function MarkdownEditor({ label, value, onChange, isMarkdown = true }: MarkdownEditorProps): ReactElement {
@@ -80,10 +90,7 @@ export function MarkdownEditor({ label, value, onChange, isMarkdown = true }: Ma
         <div ref={source} className={styles.source} hidden={layout === 'preview'} />
         {layout !== 'write' && (
           <div ref={preview} role="region" aria-label="Preview" tabIndex={0} className={styles.preview}>
-            {/* A section at a time, so that a keystroke renders only the one that it is in. */}
-            {sections.map(({ text }, index) => (
-              <Markdown key={index}>{text}</Markdown>
-            ))}
+            {rendered(sections)}
           </div>
         )}
       </div>

@@ -2,16 +2,11 @@ import { useMemo, useState } from 'react'
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
 import { type Merge, mergedText, mergeTexts } from '@shared/merge-text'
-import { type Action, client, useAction } from '../../client'
+import { type Action, client, useAction, useRepo } from '../../client'
 import { toast } from '../../ui'
+import { type Edit, useLastSave } from './use-last-save'
 
-/** `base` is the file as it was when `text` was last edited. */
-interface Unsaved {
-  base: string
-  text: string
-}
-
-type ByFile = Record<string, Unsaved | undefined>
+type ByFile = Record<string, Edit | undefined>
 
 const NOTHING: ByFile = {}
 const useStore = create<Record<string, ByFile>>()(persist(() => ({}), { name: 'nightloop.documents' }))
@@ -30,15 +25,19 @@ export interface OpenDocument {
   /** Takes `text` as the outcome of the clash. */
   settle: (text: string) => void
   revert: () => void
+  /** Set when a save made during a run has since been written over. */
+  lostSave: { restore: () => void; dismiss: () => void } | null
   save: Action<[]>
 }
 
 /** The file as it is now, with the unsaved edits on top. `stored` is null for a file that does not exist. */
 export function useDocument(repoId: string, file: string, stored: string | null): OpenDocument {
   const unsaved = useStore((repos) => repos[repoId]?.[file])
-  const keep = (next: Unsaved | undefined): void =>
+  const keep = (next: Edit | undefined): void =>
     void useStore.setState((repos) => ({ [repoId]: { ...repos[repoId], [file]: next } }))
   const [sending, setSending] = useState<string | null>(null)
+  const { overwritten, remember, forget } = useLastSave(repoId, file, stored)
+  const isRunning = Boolean(useRepo(repoId)?.run)
 
   const theirs = stored ?? unsaved?.base ?? ''
   // Typing goes on during a save, and must not clash with that save when it arrives as a change to the file.
@@ -52,6 +51,8 @@ export function useDocument(repoId: string, file: string, stored: string | null)
     setSending(text)
     try {
       await client.call('documents.save', { repoId, file, base: theirs, text })
+      if (isRunning) remember({ base: theirs, text })
+      else forget()
       const latest = useStore.getState()[repoId]?.[file]
       keep(!latest || latest === unsaved ? undefined : { base: text, text: latest.text })
     } finally {
@@ -70,6 +71,16 @@ export function useDocument(repoId: string, file: string, stored: string | null)
       keep(undefined)
       toast(`Dropped your changes to ${file}`, { undo: () => keep(unsaved) })
     },
+    lostSave:
+      overwritten && !unsaved
+        ? {
+            restore() {
+              keep(overwritten)
+              forget()
+            },
+            dismiss: forget,
+          }
+        : null,
     save,
   }
 }

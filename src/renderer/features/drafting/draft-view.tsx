@@ -1,5 +1,4 @@
-import { RotateCw } from 'lucide-react'
-import { type ReactElement, useState } from 'react'
+import { type ReactElement, type ReactNode, useState } from 'react'
 import { dotted, formatUsage } from '@shared/format'
 import type { Draft, DraftBrief, DraftProblem } from '@shared/model/draft'
 import type { PlanDocument } from '@shared/model/plan'
@@ -20,20 +19,9 @@ interface DraftViewProps {
   taskFile: string | null
 }
 
-function Problem({
-  problem: { message, answer },
-  onRetry,
-}: {
-  problem: DraftProblem
-  onRetry: () => void
-}): ReactElement {
-  const retry = (
-    <Button size="sm" icon={RotateCw} onPress={onRetry}>
-      Try again
-    </Button>
-  )
+function Problem({ message, answer, actions }: DraftProblem & { actions: ReactNode }): ReactElement {
   return (
-    <Callout role="alert" tone="rejected" title="The agent did not finish" actions={retry}>
+    <Callout role="alert" tone="rejected" title="The agent did not finish" actions={actions}>
       {message}
       {answer && (
         <details className={styles.answer}>
@@ -76,7 +64,8 @@ export function DraftView({ repo, draft: remote, documents, taskFile }: DraftVie
   const start = useAction((brief: DraftBrief) => client.call('drafting.start', { repoId, brief }))
   if (draft === undefined) return error ? <ErrorState error={error} onRetry={reload} /> : <LoadingState />
 
-  const problem = draft?.problem && <Problem problem={draft.problem} onRetry={() => start.run(draft.brief)} />
+  const startOver = <StartOver repoId={repoId} />
+  const problem = draft?.problem && <Problem {...draft.problem} actions={!draft.reply && startOver} />
   if (draft?.working) return <Working repo={repo} working={draft.working} usage={draft.usage} />
   if (!draft?.reply) {
     return (
@@ -88,7 +77,6 @@ export function DraftView({ repo, draft: remote, documents, taskFile }: DraftVie
 
   const { reply, replyId, brief, usage } = draft
   const cost = `cost so far: ${formatUsage(usage)}`
-  const startOver = <StartOver repoId={repoId} />
   if (reply.kind === 'questions') {
     return (
       <Pane
