@@ -1,5 +1,5 @@
 import { EditorView } from '@codemirror/view'
-import { type ReactElement, useDeferredValue, useEffectEvent, useLayoutEffect, useMemo, useRef, useState } from 'react'
+import { type ReactElement, useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef, useState } from 'react'
 import { optionsOf, SegmentedControl, useDraft } from '../../ui'
 import { Markdown } from '../../ui/markdown'
 import { applyFormat, editorExtensions, showText } from './code-mirror'
@@ -9,6 +9,8 @@ import { Outline } from './outline'
 import { type Section, sectionsOf } from './sections'
 
 const LAYOUTS = { write: 'Write', split: 'Split', preview: 'Preview' }
+const CHARS_PER_MS_OF_PAUSE = 200
+const MAX_PAUSE_MS = 500
 
 interface MarkdownEditorProps {
   label: string
@@ -16,6 +18,16 @@ interface MarkdownEditorProps {
   onChange: (text: string) => void
   /** False for a script, which gets no formatting bar, outline or preview. */
   isMarkdown?: boolean
+}
+
+/** A short text is previewed at once. A long one takes longer to parse, so it waits for a pause in the typing. */
+function useSettled(text: string): string {
+  const [settled, setSettled] = useState(text)
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(text), Math.min(text.length / CHARS_PER_MS_OF_PAUSE, MAX_PAUSE_MS))
+    return () => clearTimeout(timer)
+  }, [text])
+  return settled
 }
 
 /** Keyed by their text, so that a keystroke renders only its own section, even when it adds or removes one. */
@@ -31,11 +43,11 @@ function rendered(sections: Section[]): ReactElement[] {
 export function MarkdownEditor({ label, value, onChange, isMarkdown = true }: MarkdownEditorProps): ReactElement {
   const [chosenLayout, setLayout] = useDraft<keyof typeof LAYOUTS>('editor-layout', 'split')
   const layout = isMarkdown ? chosenLayout : 'write'
-  const [current, setCurrent] = useState(0)
+  const [cursorLineAt, setCursorLineAt] = useState(0)
   const source = useRef<HTMLDivElement>(null)
   const preview = useRef<HTMLDivElement>(null)
   const editor = useRef<EditorView>(null)
-  const settled = useDeferredValue(value)
+  const settled = useSettled(value)
   const sections = useMemo(() => (isMarkdown ? sectionsOf(settled) : []), [settled, isMarkdown])
 
   const showInPreview = (index: number, share: number): void => {
@@ -51,13 +63,14 @@ export function MarkdownEditor({ label, value, onChange, isMarkdown = true }: Ma
     if (scrollTop + clientHeight >= scrollHeight - 1) showInPreview(sections.length - 1, 1)
     else if (section) showInPreview(index, (top - section.from) / section.text.length)
   })
-  const onSelect = useEffectEvent((at: number) => setCurrent(sections.findLastIndex(({ from }) => from <= at)))
 
   useLayoutEffect(() => {
     const extensions = [
       editorExtensions(label, isMarkdown, (text) => onEdit(text)),
       EditorView.domEventObservers({ scroll: (_, view) => onScroll(view) }),
-      EditorView.updateListener.of(({ selectionSet, state }) => selectionSet && onSelect(state.selection.main.head)),
+      EditorView.updateListener.of(({ selectionSet, state }) => {
+        if (selectionSet) setCursorLineAt(state.doc.lineAt(state.selection.main.head).from)
+      }),
     ]
     const view = (editor.current = new EditorView({ parent: source.current ?? undefined, extensions }))
     return () => view.destroy()
@@ -94,7 +107,11 @@ export function MarkdownEditor({ label, value, onChange, isMarkdown = true }: Ma
           </div>
         )}
       </div>
-      <Outline sections={sections} current={current} onChoose={goTo} />
+      <Outline
+        sections={sections}
+        current={sections.findLastIndex(({ from }) => from <= cursorLineAt)}
+        onChoose={goTo}
+      />
     </div>
   )
 }
