@@ -97,6 +97,7 @@ test('a rejection with a note and a line comment reverts the work, and the task 
   await page.getByText('Everything is reviewed').waitFor()
   expect(repo.read('src/TASK-1.js')).toBeNull()
   expect(repo.ticked()).toEqual([])
+  await expect.poll(() => page.locator('main [data-tone=verified]').count()).toBe(0)
 
   await repo.start()
   await page.getByRole('navigation', { name: 'To review' }).getByText('shop #2 · Verified').waitFor()

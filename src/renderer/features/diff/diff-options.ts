@@ -4,10 +4,10 @@ import { persist } from 'zustand/middleware'
 import type { Finding } from '@shared/model/iteration'
 import type { LineComment } from '@shared/model/review'
 
-export type DiffLayout = 'unified' | 'split'
+type DiffLayout = 'unified' | 'split'
 
 export const useDiffPreferences = create<{ layout: DiffLayout; tree: boolean }>()(
-  persist(() => ({ layout: 'unified' as DiffLayout, tree: true as boolean }), { name: 'nightloop.diff' }),
+  persist(() => ({ layout: 'unified', tree: true }), { name: 'nightloop.diff' }),
 )
 
 /** Where to scroll to. A new object scrolls again, even to the same place. */

@@ -1,5 +1,5 @@
 import { Flag, Trash2 } from 'lucide-react'
-import { use, type ReactElement } from 'react'
+import { use, type KeyboardEvent, type ReactElement } from 'react'
 import type { DiffLine } from '@shared/model/diff'
 import type { LineComment } from '@shared/model/review'
 import { IconButton, TextArea } from '../../ui'
@@ -47,7 +47,7 @@ export function LineNotes({ path, line, flags, autoFocus }: LineNotesProps): Rea
               setComments?.(comments.map((other) => (other === comment ? { ...other, text } : other)))
             }
             onBlur={() => comment.text.trim() === '' && remove()}
-            onKeyDown={({ key, currentTarget }) => {
+            onKeyDown={({ key, currentTarget }: KeyboardEvent<Element>) => {
               if (key === 'Escape') currentTarget.closest('[data-line]')?.querySelector('button')?.focus()
             }}
           />

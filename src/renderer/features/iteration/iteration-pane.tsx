@@ -52,6 +52,10 @@ function Details({ detail, diff, scope, onScope }: Omit<ChangesTabProps, 'jump' 
   }
   useKeys({ v: () => leaveFor(ids[ids.indexOf(tab) + 1]) })
 
+  const chooseScope = (chosen: Scope): void => {
+    onScope(chosen)
+    setJump(null)
+  }
   const jumpToFinding = (place: Jump): void => {
     onScope(judgedScope(detail))
     setJump(place)
@@ -69,7 +73,7 @@ function Details({ detail, diff, scope, onScope }: Omit<ChangesTabProps, 'jump' 
       {missing.length > 0 && <Callout tone="attention">{missing.join('\n')}</Callout>}
       <Evidence detail={detail} />
       <Tabs aria-label="Evidence" tabs={tabs} value={tab} onChange={leaveFor}>
-        {tab === 'changes' && <ChangesTab {...{ detail, diff, scope, onScope, jump }} onJump={setJump} />}
+        {tab === 'changes' && <ChangesTab {...{ detail, diff, scope, jump }} onScope={chooseScope} onJump={setJump} />}
         {tab === 'transcript' && <TranscriptTab repoId={repoId} iteration={iteration} live={verdict === null} />}
         {tab === 'prompt' && <PromptTab prompt={detail.prompt} />}
         {tab === 'screenshots' && <ScreenshotsTab detail={detail} />}

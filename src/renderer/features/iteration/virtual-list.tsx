@@ -17,7 +17,6 @@ interface VirtualListProps<T extends { key: string }> {
 export function VirtualList<T extends { key: string }>(props: VirtualListProps<T>): ReactElement {
   const { label, items, current, onNearEnd, children } = props
   const scroller = useRef<HTMLElement>(null)
-  // eslint-disable-next-line react-hooks/incompatible-library -- nothing that it returns is handed to a memoised child
   const list = useVirtualizer({
     count: items.length,
     getScrollElement: () => scroller.current,

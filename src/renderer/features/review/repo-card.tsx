@@ -51,6 +51,8 @@ function TimeSpent({ workedMs, idle }: RepoReport): ReactElement {
 export function RepoCard({ report }: { report: RepoReport }): ReactElement {
   const { repoId, name, ending, questions, commits, workedMs } = report
   const repo = useRepo(repoId)
+  // A rejection or a new task since the run ended takes the green away.
+  const reopened = ending?.outcome === 'complete' && (!repo || repo.verified < repo.total)
   const counts = COUNTED.filter(([field]) => report[field] > 0)
   return (
     <Card
@@ -59,7 +61,7 @@ export function RepoCard({ report }: { report: RepoReport }): ReactElement {
       title={
         <Row>
           {repo ? <a href={hrefOf(routes.repo(repoId, 'history'))}>{name}</a> : name}
-          {ending && <Badge tone={endingTone(ending)}>{OUTCOME_LABELS[ending.outcome]}</Badge>}
+          {ending && <Badge tone={reopened ? 'neutral' : endingTone(ending)}>{OUTCOME_LABELS[ending.outcome]}</Badge>}
           {repo?.run && <Badge tone="running">{repo.activity}</Badge>}
         </Row>
       }

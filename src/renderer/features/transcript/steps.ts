@@ -51,6 +51,9 @@ export function stepsOf(entries: TranscriptEntry[]): Step[] {
       case 'retry':
       case 'error':
         add({ kind: 'said', cursor, entry: { ...entry, event } })
+        break
+      default:
+        break
     }
   }
   return top
