@@ -71,6 +71,14 @@ test('drafting goes on beside a run, can be cancelled, and adds to the running p
   expect(repo.prompts().at(-1)).toContain('Commas and quotes are escaped')
 })
 
+test('Stop all ends a drafting agent too', async () => {
+  const { client, repo, ask } = await drafting({ tasks: 1, steps: [(agent) => agent.meet()] })
+  const asked = ask()
+  const pid = await repo.reached()
+  await client.call('runs.stop', {})
+  expect([isRunning(pid), (await asked).problem?.outcome]).toEqual([false, 'stopped'])
+})
+
 test.runIf(process.platform === 'linux')('in the built-in sandbox the agent reads, and cannot write', async () => {
   const script = `
     const fs = require('fs')

@@ -27,7 +27,7 @@ export class Drafts {
   private readonly underWay = new Map<Repo, Draft>()
 
   constructor(private readonly engine: Engine) {
-    engine.closers.push(async () => void (await Promise.all([...this.jobs.keys()].map((repo) => this.cancel(repo)))))
+    engine.closers.push(() => this.cancelAll())
     engine.changes.listen(() => {
       for (const [repo, { stop }] of this.jobs) if (!engine.repos.has(repo.id)) stop.abort()
     })
@@ -73,6 +73,10 @@ export class Drafts {
     const job = this.jobs.get(repo)
     job?.stop.abort()
     await job?.result
+  }
+
+  async cancelAll(): Promise<void> {
+    await Promise.all([...this.jobs.keys()].map((repo) => this.cancel(repo)))
   }
 
   async discard(repo: Repo): Promise<void> {

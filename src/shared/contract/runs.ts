@@ -1,5 +1,4 @@
 import { z } from 'zod'
-import { AgentId } from '../model/agent'
 import { Notice } from '../model/inbox'
 import { IterationRow } from '../model/iteration'
 import { RunEvent, Wait } from '../model/run'
@@ -41,8 +40,6 @@ export const runCalls = {
   'inbox.skip': { input: OfItem, output: Done },
   'inbox.allowHost': { input: OfItem.extend({ always: z.boolean() }), output: Done },
   'inbox.dismiss': { input: OfItem, output: Done },
-  /** Resumes every loop that waits for this agent's login. */
-  'inbox.loggedIn': { input: z.object({ agent: AgentId }), output: Done },
 }
 
 export const ScreenEvent = z.object({

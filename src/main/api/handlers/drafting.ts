@@ -1,13 +1,15 @@
 import type { draftingCalls, draftingTopics } from '@shared/contract/drafting'
-import { Drafts } from '../../drafting/drafts'
+import type { Drafts } from '../../drafting/drafts'
 import { previewDraft, writeDraft } from '../../drafting/write-draft'
 import type { Engine } from '../../engine/engine'
 import { onUnsubscribe, type Handlers } from '../handler-types'
 import { follow } from './follow'
 
-export function draftingHandlers(engine: Engine): Handlers<typeof draftingCalls, typeof draftingTopics> {
+export function draftingHandlers(
+  engine: Engine,
+  drafts: Drafts,
+): Handlers<typeof draftingCalls, typeof draftingTopics> {
   const { repos } = engine
-  const drafts = new Drafts(engine)
   return {
     calls: {
       'drafting.start': ({ repoId, brief }) => drafts.start(repos.get(repoId), brief),

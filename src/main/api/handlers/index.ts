@@ -1,4 +1,5 @@
 import type { calls, topics } from '@shared/contract'
+import { Drafts } from '../../drafting/drafts'
 import type { Engine } from '../../engine/engine'
 import type { Handlers } from '../handler-types'
 import { consoleHandlers } from './consoles'
@@ -14,12 +15,13 @@ import { systemHandlers } from './system'
 type All = Handlers<typeof calls, typeof topics>
 
 export function allHandlers(engine: Engine): All {
+  const drafts = new Drafts(engine)
   return merge(
     repoHandlers(engine),
-    runHandlers(engine),
+    runHandlers(engine, drafts),
     planningHandlers(engine),
     documentHandlers(engine),
-    draftingHandlers(engine),
+    draftingHandlers(engine, drafts),
     reviewHandlers(engine),
     setupHandlers(engine),
     consoleHandlers(engine),

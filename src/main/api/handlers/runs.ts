@@ -1,8 +1,8 @@
 import type { runCalls, runTopics } from '@shared/contract/runs'
 import { NightloopError } from '@shared/errors'
+import type { Drafts } from '../../drafting/drafts'
 import { allowHost, answer, dismiss, retry, skip } from '../../engine/answers'
 import type { Engine } from '../../engine/engine'
-import { reportLoggedIn } from '../../engine/iteration/accounts'
 import { detectedChecks } from '../../engine/iteration/checking'
 import { situationOf } from '../../engine/iteration/look-ahead'
 import { promptFor } from '../../engine/iteration/prompt'
@@ -14,7 +14,7 @@ import { startRun } from '../../engine/run/start'
 import { assign } from '../../loop/assignment'
 import { onUnsubscribe, type Handlers } from '../handler-types'
 
-export function runHandlers(engine: Engine): Handlers<typeof runCalls, typeof runTopics> {
+export function runHandlers(engine: Engine, drafts: Drafts): Handlers<typeof runCalls, typeof runTopics> {
   const { repos, store } = engine
   const chosen = (repoId?: string): Repo[] => (repoId === undefined ? repos.all() : [repos.get(repoId)])
   return {
@@ -25,7 +25,10 @@ export function runHandlers(engine: Engine): Handlers<typeof runCalls, typeof ru
       'runs.startDetached': async (input) => ({
         repoId: (await startRun(engine, { ...input, origin: 'detached' })).id,
       }),
-      'runs.stop': ({ repoId }) => stopRuns(chosen(repoId)),
+      async 'runs.stop'({ repoId }) {
+        const [stopped] = await Promise.all([stopRuns(chosen(repoId)), repoId === undefined && drafts.cancelAll()])
+        return stopped
+      },
       'runs.pause': ({ repoId }) => pauseRuns(chosen(repoId)),
       'runs.resume': ({ repoId }) => resumeRuns(engine, chosen(repoId)),
       'runs.steer'({ repoId, text }) {
@@ -56,7 +59,6 @@ export function runHandlers(engine: Engine): Handlers<typeof runCalls, typeof ru
       'inbox.skip': ({ id }) => skip(engine, id),
       'inbox.allowHost': ({ id, always }) => allowHost(engine, id, always),
       'inbox.dismiss': ({ id }) => dismiss(engine, id),
-      'inbox.loggedIn': ({ agent }) => reportLoggedIn(engine, agent),
     },
     topics: {
       async 'runs.attend'(input, emit, signal) {
