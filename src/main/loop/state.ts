@@ -113,7 +113,7 @@ export type LoopEvent =
   | { type: 'resume-asked' }
   | { type: 'stop-asked' }
   /** The step in hand cannot go on: the sandbox broke, or the queue turned the run away. */
-  | { type: 'failed'; ending: Ending }
+  | { type: 'failed'; ending: Ending; usedIteration?: boolean }
 
 /** Each effect but `abort` is a step: it replaces the one before, and answers with one event. */
 export type Effect =

@@ -55,8 +55,10 @@ export function step(state: LoopState, event: LoopEvent, now: number): Transitio
       const stopping = note(state, { wish: 'stop' })
       return atRest || phase === 'new' ? end(stopping, STOPPED) : [stopping, [{ type: 'abort' }]]
     }
-    case 'failed':
-      return end(state, progress.wish === 'stop' ? STOPPED : event.ending)
+    case 'failed': {
+      const counted = event.usedIteration ? note(state, { used: progress.used + 1 }) : state
+      return end(counted, progress.wish === 'stop' ? STOPPED : event.ending)
+    }
   }
 }
 

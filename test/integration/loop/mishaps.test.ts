@@ -1,5 +1,6 @@
 import { execFileSync, spawnSync } from 'node:child_process'
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { foldersOf } from '@main/engine/folders'
@@ -71,7 +72,7 @@ test('with a bare PATH, the agent and the check are found through the interactiv
 
 const OWN_MOUNTS = ['--user', '--map-root-user', '--mount']
 
-test.runIf(spawnSync('unshare', [...OWN_MOUNTS, 'true']).status === 0)(
+test.runIf(spawnSync('unshare', [...OWN_MOUNTS, 'mount', '-t', 'tmpfs', 'tmpfs', tmpdir()]).status === 0)(
   'a full disk ends the run with its cause, and once there is room the work is credited',
   async () => {
     const cli = scratchCli()
@@ -88,13 +89,13 @@ test.runIf(spawnSync('unshare', [...OWN_MOUNTS, 'true']).status === 0)(
     mkdirSync(disk)
     // The small disk holds the data folder, and is gone when this script and the engine have ended.
     const script = `mount -t tmpfs -o size=8m tmpfs "$DISK" || exit
-      "$@" serve > "$DISK/served" & until grep -qs token "$DISK/served"; do sleep 0.1; done
+      "$@" serve > "$DISK/served" & until grep -qs token "$DISK/served"; do kill -0 $! || exit; sleep 0.1; done
       run() { "$@" run --json --sandbox none --check true -a custom -- ${repo.agentArgs.join(' ')} | tail -n 1; }
       run "$@"; rm "$DISK/filler"; run "$@"; "$@" history --json | tr -d '\\n'
       kill $!; wait`
     const env = { ...cli.env, DISK: disk, NIGHTLOOP_HOME: join(disk, 'data') }
     const args = [...OWN_MOUNTS, 'sh', '-c', script, 'sh', ...cli.command]
-    const output = execFileSync('unshare', args, { cwd: repo.dir, env, encoding: 'utf8' })
+    const output = execFileSync('unshare', args, { cwd: repo.dir, env, encoding: 'utf8', stdio: 'pipe' })
     expect(output.split('\n').map((line) => JSON.parse(line))).toMatchObject([
       { outcome: 'internal', message: expect.stringContaining('disk is full') },
       { outcome: 'complete', unverified: 0 },

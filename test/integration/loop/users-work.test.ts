@@ -176,7 +176,11 @@ test('a repository that is deleted during a run is named as the cause', async ()
   const pid = await repo.reached()
   rmSync(repo.dir, { recursive: true })
   process.kill(pid)
-  expect(await ended).toMatchObject({ outcome: 'usage', message: expect.stringContaining('moved or deleted') })
+  expect(await ended).toMatchObject({
+    outcome: 'usage',
+    iterations: 1,
+    message: expect.stringContaining('moved or deleted'),
+  })
   expect(repo.verdicts()).toEqual(['interrupted'])
 })
 

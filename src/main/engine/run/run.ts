@@ -172,6 +172,8 @@ export class Run implements RunHandle {
     const stillWanted = (): boolean => this.state.progress.wish === 'run'
     try {
       return { type: 'iterated', result: await iterate(shift, { position, choice, used, stillWanted }) }
+    } catch (error) {
+      return { type: 'failed', ending: endingInRepo(this.repo, error), usedIteration: shift.current !== null }
     } finally {
       shift.current = null
       shift.judged = false
