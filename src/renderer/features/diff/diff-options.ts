@@ -4,10 +4,13 @@ import { persist } from 'zustand/middleware'
 import type { Finding } from '@shared/model/iteration'
 import type { LineComment } from '@shared/model/review'
 
-type DiffLayout = 'unified' | 'split'
+interface Preferences {
+  layout: 'unified' | 'split'
+  tree: boolean
+}
 
-export const useDiffPreferences = create<{ layout: DiffLayout; tree: boolean }>()(
-  persist(() => ({ layout: 'unified', tree: true }), { name: 'nightloop.diff' }),
+export const useDiffPreferences = create<Preferences>()(
+  persist((): Preferences => ({ layout: 'unified', tree: true }), { name: 'nightloop.diff' }),
 )
 
 /** Where to scroll to. A new object scrolls again, even to the same place. */
