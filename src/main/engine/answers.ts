@@ -25,7 +25,10 @@ function open(engine: Engine, id: string): Opened {
   return { item: record.item, repo, planFile: record.planFile ?? '', wasOpen: record.resolvedAt === null }
 }
 
+/** Loops that waited for a dismissed login try again, since nothing else would ever release them. */
 export function dismiss(engine: Engine, id: string): void {
+  const agent = engine.inbox.items.find((item) => item.id === id && item.kind === 'login')?.agent
+  if (agent) reportLoggedIn(engine, agent)
   engine.inbox.resolve((item) => item.id === id)
 }
 
@@ -50,7 +53,6 @@ export async function answer(engine: Engine, id: string, text: string, allowTest
 export async function retry(engine: Engine, id: string): Promise<void> {
   const { item, repo, planFile, wasOpen } = open(engine, id)
   if (!wasOpen) return
-  if (item.kind === 'login' && item.agent) return reportLoggedIn(engine, item.agent)
   if (repo && isQuestion(item)) repo.tasks.update(planFile, item.taskId, { parked: null, held: false, attempts: 0 })
   dismiss(engine, id)
   if (!repo || !holdsUp(item)) return

@@ -213,3 +213,10 @@ test('an answer starts no agent on a branch that the user has switched to since'
   await client.call('runs.resume', { repoId: repo.id })
   expect(await repo.ended()).toMatchObject({ outcome: 'complete' })
 })
+
+test('what a check leaves behind is not taken for the user’s work', async () => {
+  const { repo } = await testRepo({ settings: { checks: ['ls src > report-$(($(ls src | wc -l))).txt; true'] } })
+  await repo.run()
+  expect(repo.git('ls-files', 'report-*')).toBe('report-0.txt\nreport-1.txt')
+  expect(repo.history()).toMatchObject(Array(2).fill({ verdict: 'verified', flags: [] }))
+})

@@ -1,5 +1,5 @@
 import { formatDuration } from '@shared/format'
-import type { CheckResult } from '@shared/model/iteration'
+import type { CheckResult, Snapshot } from '@shared/model/iteration'
 import type { Plan } from '@shared/model/plan'
 import type { RepoSettings } from '@shared/model/settings'
 import { detectChecks, runChecks } from '../../checks'
@@ -8,6 +8,8 @@ import { isBookkeeping } from '../../plans'
 import type { Repo } from '../repo/repo'
 import { readDocument } from '../repo/steering'
 import type { Shift } from './shift'
+
+const MAX_MADE_BY_CHECKS = 2000
 
 export function detectedChecks(repo: Repo): string[] {
   return detectChecks({ read: (file) => readDocument(repo, file), list: (dir) => repo.plan.files().list(dir) })
@@ -34,6 +36,14 @@ export function runShiftChecks(shift: Shift, commands: string[], activity: strin
       )
     },
   })
+}
+
+/** Remembers what appeared between the snapshots from before and after the checks. */
+export async function noteMadeByChecks(repo: Repo, from: Snapshot, to: Snapshot): Promise<void> {
+  const added = (await changesBetween(repo, from.tree, to.tree)).filter(({ status }) => status === 'added')
+  if (added.length === 0) return
+  const madeByChecks = [...new Set([...repo.ledger.value.madeByChecks, ...pathsOf(added)])]
+  repo.ledger.update({ madeByChecks: madeByChecks.slice(-MAX_MADE_BY_CHECKS) })
 }
 
 /** Takes a path relative to the top of the repository. */

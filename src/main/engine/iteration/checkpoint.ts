@@ -12,6 +12,7 @@ import {
   changesBetween,
   checkCommands,
   detectedChecks,
+  noteMadeByChecks,
   pathsOf,
   runShiftChecks,
 } from './checking'
@@ -119,6 +120,7 @@ async function adopt(shift: Shift, found: Snapshot): Promise<Snapshot> {
   shift.signal.throwIfAborted()
   // What the checks left behind must not look like the agent's work.
   const snapshot = unknown.length > 0 ? await takeSnapshot(shift, 'before') : found
+  await noteMadeByChecks(repo, found, snapshot)
 
   await backUpAccepted(repo, snapshot, changed)
   await repo.plan.betweenEdits(() =>

@@ -114,7 +114,8 @@ async function flagsOfGit(
   const flags = linear
     ? []
     : [flag('history-rewritten', null, `Earlier commits were rewritten. They are kept in ${base.commit}.`)]
-  const usersPaths = pathsOf(uncommitted).filter((path) => !isBookkeeping(path))
+  const madeByChecks = new Set(repo.ledger.value.madeByChecks)
+  const usersPaths = pathsOf(uncommitted).filter((path) => !isBookkeeping(path) && !madeByChecks.has(path))
   if (usersPaths.length === 0) return flags
 
   const committed = new Set(pathsOf(await changesBetween(repo, base.head, after.head)))

@@ -5,7 +5,7 @@ import type { CheckResult, Finding, Iteration, Snapshot } from '@shared/model/it
 import { proveTests } from '../../checks'
 import { failingChecks, judge, judgeBeforeChecks, type Facts, type Judgement, type TurnEnd } from '../../loop/verdict'
 import { takeSnapshot } from '../repo/bench'
-import { checkCommands, runShiftChecks } from './checking'
+import { checkCommands, noteMadeByChecks, runShiftChecks } from './checking'
 import { inspect, type Inspection } from './inspect'
 import { askSecondOpinion } from './second-opinion'
 import type { Shift } from './shift'
@@ -56,6 +56,7 @@ export async function weigh(shift: Shift, begun: Iteration, found: Inspection, e
     if (facts.checks.length > 0) {
       // The checks run the agent's code, so what they change is held to the same rules.
       checked = await takeSnapshot(shift, 'checked')
+      await noteMadeByChecks(repo, found.after, checked)
       if (checked.tree !== found.after.tree) facts.violations = (await inspect(shift, begun, checked)).violations
     }
     if (signal.aborted)

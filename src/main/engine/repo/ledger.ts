@@ -32,6 +32,8 @@ export interface Ledger {
   pending: Pending | null
   owed: Owed | null
   detectedChecks: string[]
+  /** Files that the checks made and git does not ignore. They are uncommitted, and not the user's. */
+  madeByChecks: string[]
   /** Steering that no iteration has had yet. */
   steering: string[]
   /** The lines of the steering file that are not news; null before it was first read. */
@@ -51,6 +53,7 @@ export const BLANK_LEDGER: Ledger = {
   pending: null,
   owed: null,
   detectedChecks: [],
+  madeByChecks: [],
   steering: [],
   steeringSeen: null,
   remark: null,
