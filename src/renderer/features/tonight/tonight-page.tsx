@@ -33,6 +33,7 @@ function Night(): ReactElement {
     `${settings.concurrency} at a time`,
     settings.until && `nothing new after ${settings.until}`,
     ...quotas.map(describeQuota),
+    settings.quotaReservePercent > 0 && quotas.length === 0 && 'quota use unknown',
   )
   const actions = (
     <>
