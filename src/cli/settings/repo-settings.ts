@@ -32,9 +32,9 @@ const TABLE: SettingsTable<RepoSettings> = {
   env: { name: 'env', each: text('NAME'), help: 'A variable that is passed to the agent' },
   ports: { name: 'ports', each: text('[HOST:]PORT'), savedOnly: true, help: 'The dev ports to publish' },
   allowLocalBinding: { name: 'allow-local-binding', one: toggle, help: 'On macOS, let a dev server listen; this opens every local port' },
-  image: { name: 'image', one: text('IMAGE'), help: "The container's image" },
-  cpus: { name: 'cpus', one: decimal, help: "The container's share of processors" },
-  memoryMb: { name: 'memory', one: { ...whole, placeholder: 'MB' }, help: "The container's memory, in megabytes" },
+  image: { name: 'image', one: text('IMAGE'), help: "The container's image, or the sbx template" },
+  cpus: { name: 'cpus', one: decimal, help: "The processors of the container or VM" },
+  memoryMb: { name: 'memory', one: { ...whole, placeholder: 'MB' }, help: "The memory of the container or VM, in megabytes" },
 
   checks: { name: 'check', each: text('CMD'), help: 'A check, in place of the detected ones' },
   checkTimeoutMs: { name: 'check-timeout', one: duration, help: 'The longest that a check may take' },
