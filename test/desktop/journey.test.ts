@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { newUser } from './bench'
+import { newUser } from './user'
 
 it('adds a repository, starts it, and leads from a BLOCKED notification to the reason and the diff', async () => {
   const { session, sample, launch, configure, engine } = await newUser()

@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { expect, it, onTestFinished } from 'vitest'
 import { foldersOf } from '@main/engine/folders'
 import { appCommand } from './app'
-import { isAlive, newUser } from './bench'
+import { isAlive, newUser } from './user'
 
 // With no tray and no notification daemon, as on a plain GNOME or a window manager alone.
 const BARE = { bare: true }

@@ -4,7 +4,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { createServer, type AddressInfo } from 'node:net'
 import { join } from 'node:path'
 import { expect, it, onTestFinished } from 'vitest'
-import { newUser } from '../desktop/bench'
+import { newUser } from '../desktop/user'
 import { createCli, type TestCli } from '../support/cli'
 import { CHECK, sampleRepo } from '../support/sample-repo'
 

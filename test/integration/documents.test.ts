@@ -6,8 +6,8 @@ import { testRepo } from '../support/engine'
 const PRD = '.agent/prd/PRD.md'
 
 async function withDocuments(options) {
-  const bench = await testRepo(options)
-  const { client, repo } = bench
+  const setup = await testRepo(options)
+  const { client, repo } = setup
   const save = (file, base, text) => client.call('documents.save', { repoId: repo.id, file, base, text })
   function watch(file) {
     let latest: unknown
@@ -15,7 +15,7 @@ async function withDocuments(options) {
     onTestFinished(client.subscribe('document', { repoId: repo.id, file }, hear, hear))
     return () => latest
   }
-  return { ...bench, save, watch }
+  return { ...setup, save, watch }
 }
 
 test('a save merges with the file, keeps its BOM and line ends, and refuses a conflict', async () => {

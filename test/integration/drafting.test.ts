@@ -15,14 +15,14 @@ const drafts = (agent) => agent.say(agent.read('draft.json'))
 const rambles = (agent) => agent.say('I would start with the table.')
 
 async function drafting(options) {
-  const bench = await testRepo({ tasks: null, files: ANSWERS, ...options })
-  const { client, repo, env } = bench
+  const setup = await testRepo({ tasks: null, files: ANSWERS, ...options })
+  const { client, repo, env } = setup
   const ask = (overrides = {}) =>
     new Promise<DraftResult>((resolve, reject) => {
       const input = { repoId: repo.id, brief: BRIEF, spent: UNKNOWN_USAGE, overrides, env }
       client.subscribe('drafting.attend', input, (event) => 'reply' in event && resolve(event), reject)
     })
-  return { ...bench, ask }
+  return { ...setup, ask }
 }
 
 test('an answer that cannot be used gets one more try, and both are paid for', async () => {

@@ -3,7 +3,7 @@ import { agents } from '@main/agents/registry'
 import type { Exit } from '@main/process/command'
 import type { AgentId } from '@shared/model/agent'
 
-export const CLEAN_EXIT: Exit = { code: 0, signal: null }
+const CLEAN_EXIT: Exit = { code: 0, signal: null }
 
 export function agentRequest(overrides: Partial<AgentRequest> = {}): AgentRequest {
   return {

@@ -76,6 +76,6 @@ export async function testEngine() {
 
 /** For a test that needs one repository and its engine. */
 export async function testRepo(options?: Parameters<Awaited<ReturnType<typeof testEngine>>['addRepo']>[0]) {
-  const bench = await testEngine()
-  return { ...bench, repo: await bench.addRepo(options) }
+  const setup = await testEngine()
+  return { ...setup, repo: await setup.addRepo(options) }
 }

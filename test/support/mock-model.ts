@@ -131,5 +131,3 @@ export async function startMockModel(script: (request: ModelRequest) => Reply) {
     },
   }
 }
-
-export type MockModel = Awaited<ReturnType<typeof startMockModel>>

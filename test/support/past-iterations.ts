@@ -71,7 +71,7 @@ export async function addPastRun(
   return run.id
 }
 
-export async function writeTranscript(dir: string, events: Iterable<AgentEvent>) {
+async function writeTranscript(dir: string, events: Iterable<AgentEvent>) {
   mkdirSync(dir, { recursive: true })
   const transcript = openTranscript(dir)
   for (const event of events) {

@@ -1,3 +1,4 @@
+import { MINUTE_MS } from '@shared/format'
 import type { AgentError } from '@shared/model/agent'
 import { providerError } from './errors'
 import { type Fields, fields, items, text, total } from './fields'
@@ -7,7 +8,6 @@ import type { Turn } from './turn'
 
 const SHELL_WRAPPER = /^\S*sh -l?c (['"]?)(.*)\1$/s
 const RESET_TIME = /try again at (?:(\w{3} \d{1,2})\w\w, (\d{4}) )?(\d{1,2}):(\d\d) ([AP])M/
-const MINUTE_MS = 60_000
 
 /** Codex gives local clock time, to the minute, with a date only when it is not today. */
 export function codexResetTime(message: string, now: Date): number | null {

@@ -1,9 +1,8 @@
+import { MINUTE_MS } from '@shared/format'
 import { RepoSettings } from '@shared/model/settings'
 import type { PlanFiles } from './files'
 import { pluginSetting } from './plugin-state'
 import { readRalphrc } from './ralphrc'
-
-const MINUTE_MS = 60_000
 
 /** Limits that other runners' files hold, as our settings. A value that is not valid here is left out. */
 export function suggestedSettings(files: PlanFiles): Partial<RepoSettings> {

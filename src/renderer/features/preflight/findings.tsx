@@ -8,7 +8,7 @@ import { openLogin } from '../consoles/store'
 import styles from './findings.module.css'
 import { problemsOf, type Preflight } from './use-preflights'
 
-export const LEVELS: Record<PreflightFinding['level'], Look & { word: string }> = {
+const LEVELS: Record<PreflightFinding['level'], Look & { word: string }> = {
   ok: { tone: 'running', icon: Check, word: 'Fine' },
   warning: { tone: 'attention', icon: TriangleAlert, word: 'Warning' },
   error: { tone: 'rejected', icon: CircleX, word: 'Problem' },
