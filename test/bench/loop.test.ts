@@ -28,6 +28,7 @@ test('between two agents, in a large repository', async () => {
     Array.from({ length: 50_000 }, (_, n) => [`lib/${n % 500}/${n}.js`, `exports.n = ${n}\n`]),
   )
   record('Between two agents, 50,000 files, no sandbox', await gapMs('none', { files }), 'ms', 1000)
+  record('Between two agents, 50,000 files, built-in sandbox', await gapMs('builtin', { files }), 'ms', 1000)
 })
 
 test('ten times the tasks', async () => {

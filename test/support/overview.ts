@@ -13,7 +13,16 @@ export function anOverview(changes: Partial<Overview> = {}): Overview {
 export function aRepo(changes: Partial<RepoStatus> = {}): RepoStatus {
   return {
     ...{ id: 'web', name: 'web', path: '/code/web', parentId: null, machine: null, demo: false, branch: 'main' },
-    ...{ state: 'idle', activity: 'Idle', problem: null, missing: false, format: 'agent', done: 1, verified: 1, total: 3 },
+    ...{
+      state: 'idle',
+      activity: 'Idle',
+      problem: null,
+      missing: false,
+      format: 'agent',
+      done: 1,
+      verified: 1,
+      total: 3,
+    },
     ...{ agent: 'claude', sandbox: 'builtin', run: null, lastEnding: null, nextScheduledAt: null },
     ...{ usage: UNKNOWN_USAGE, msPerTask: null, revision: 0 },
     ...changes,

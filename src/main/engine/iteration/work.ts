@@ -13,6 +13,7 @@ import { openTranscript } from '../../terminal/transcript'
 import { PROMPT_FILE } from '../folders'
 import { checkCommands } from './checking'
 import { promptFor } from './prompt'
+import { takePulse } from './pulse'
 import { runAgent, type Turn } from './run-agent'
 import type { Shift } from './shift'
 
@@ -40,6 +41,7 @@ export async function work(
 
   const transcript = openTranscript(dir)
   shift.show('Working')
+  const pulse = takePulse(shift)
   try {
     const turn = await runAgent({
       session,
@@ -55,7 +57,7 @@ export async function work(
         transcript.writeEvents(events)
         repo.screens.raw.write(text)
         const now = new Date()
-        if (shift.current) shift.current.lastOutputAt = now.toISOString()
+        pulse.beat(now)
         for (const event of events) {
           repo.screens.readable.write(renderEvent(event, now))
           follow(shift, iteration, event)
@@ -67,6 +69,7 @@ export async function work(
     repo.ledger.update({ conversation: next && { ...next, agent: iteration.agent, startedAt } })
     return turn
   } finally {
+    pulse.stop()
     await transcript.close().catch((error: unknown) => repo.warn(messageOf(error)))
   }
 }
