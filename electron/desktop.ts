@@ -34,11 +34,14 @@ export class Desktop {
 
     const updateTray = createTray(perform)
     const updateSystem = followSettings(showProblem)
-    client.subscribe('overview', {}, (overview) => {
-      updateTray(overview)
-      updateSystem(overview)
-      this.notifications.follow(overview)
-    })
+    // The first overview reads every plan. The window goes first, so that its process starts meanwhile.
+    setImmediate(() =>
+      client.subscribe('overview', {}, (overview) => {
+        updateTray(overview)
+        updateSystem(overview)
+        this.notifications.follow(overview)
+      }),
+    )
     client.subscribe('notices', {}, (notice) => this.notifications.show(notice))
   }
 

@@ -31,7 +31,9 @@ test('a 20,000-line diff', async () => {
   await page.getByText('const small = 1').waitFor()
   const openMs = await timed(async () => {
     await page.evaluate(`location.hash = ${JSON.stringify(routes.iteration(repo.id, 2))}`)
-    await page.waitForFunction('document.body.textContent.includes("export const line3:")')
+    await page.evaluate(`new Promise(function look(seen) {
+      document.body.textContent.includes('export const line3:') ? seen() : setTimeout(look, 5, seen)
+    })`)
   })
   record('20,000-line diff, first screen', openMs, 'ms', 500)
 })

@@ -1,4 +1,4 @@
-import { lstatSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs'
+import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
 import { writeFile } from 'atomically'
@@ -59,6 +59,8 @@ export function diskFiles(projectDir: string): PlanFiles {
       }
     },
     list(dir) {
+      // Most folders that are asked for do not exist, and resolving their links would be wasted.
+      if (!existsSync(resolve(projectDir, dir))) return []
       try {
         return readdirSync(pathInside(projectDir, dir)).sort()
       } catch {

@@ -9,7 +9,7 @@ export function beginIteration(shift: Shift, assignment: Assignment, choice: Age
   const { repo, settings } = shift
   const { store, inbox } = repo.services
   const taskId = assignment.task?.id ?? null
-  const record = repo.tasks.get(repo.plan.require().file, taskId)
+  const record = repo.tasks.get(repo.plan.lastRead().file, taskId)
   const iteration: Iteration = {
     repoId: repo.id,
     runId: shift.runId,

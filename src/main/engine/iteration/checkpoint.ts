@@ -46,7 +46,7 @@ export async function checkpoint(shift: Shift): Promise<Snapshot> {
     repo.touch()
     shift.needsBaseline = false
   }
-  repo.tasks.dropReopened(repo.plan.require())
+  repo.tasks.dropReopened(repo.plan.lastRead())
   noticeSteering(repo, 'before-iteration')
   return now
 }

@@ -32,7 +32,7 @@ function assignFor({ repo, declared }: Shift, plan: Plan): Assignment | Ending {
 export async function lookAhead(shift: Shift): Promise<{ before: Snapshot; next: Assignment | Ending }> {
   const { repo } = shift
   const before = await checkpoint(shift)
-  const plan = repo.plan.require()
+  const plan = repo.plan.lastRead()
   const next = assignFor(shift, plan)
   const { pending } = repo.ledger.value
   const continues = 'outcome' in next ? next.outcome !== 'complete' : (next.task?.id ?? null) === pending?.taskId

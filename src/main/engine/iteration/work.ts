@@ -28,7 +28,7 @@ export async function work(
 ): Promise<Turn> {
   const { repo, settings, session, signal } = shift
   const commands = checkCommands(repo, settings)
-  const prompt = promptFor(repo, settings, repo.plan.require(), assignment, commands)
+  const prompt = promptFor(repo, settings, repo.plan.lastRead(), assignment, commands)
   const dir = repo.services.folders.transcript(repo.id, iteration.iteration)
   await mkdir(dir, { recursive: true })
   await writeFile(join(dir, PROMPT_FILE), prompt)

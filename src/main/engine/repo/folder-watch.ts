@@ -1,4 +1,4 @@
-import { watch, type FSWatcher } from 'node:fs'
+import { existsSync, watch, type FSWatcher } from 'node:fs'
 
 /**
  * Watches a few folders, without recursion. It costs one descriptor a folder and nothing while they are quiet,
@@ -13,6 +13,8 @@ export class FolderWatch {
   set(dirs: Iterable<string>): void {
     this.close()
     for (const dir of dirs) {
+      // One that does not exist yet has a parent that is watched too, and tells when it does.
+      if (!existsSync(dir)) continue
       try {
         const watcher = watch(dir, { persistent: false }, (_, name) => this.onChange(dir, name))
         this.watchers.set(
@@ -20,7 +22,7 @@ export class FolderWatch {
           watcher.on('error', () => watcher.close()),
         )
       } catch {
-        // It does not exist yet. Its parent is watched too, and tells when it does.
+        // It is gone again, or cannot be read. The next reading says so.
       }
     }
   }

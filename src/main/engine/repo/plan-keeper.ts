@@ -90,7 +90,13 @@ export class PlanKeeper {
 
   /** The plan as it is on disk now. Throws its problem as a plan error. */
   require(): Plan {
-    const { plan, problem } = this.refresh()
+    this.refresh()
+    return this.lastRead()
+  }
+
+  /** As `require`, for a caller that follows a reading at once: a large plan is slow to read. */
+  lastRead(): Plan {
+    const { plan, problem } = this.reading
     if (problem) throw new NightloopError('plan-error', problem.message)
     return plan
   }

@@ -49,7 +49,9 @@ export function folderGone(projectDir: string): string {
   return `${projectDir} was moved or deleted. Point Nightloop at its new place, or remove it from the list.`
 }
 
+/** For one reading, which asks for the same few folders many times. */
 function noteFolders(files: PlanFiles, folders: Set<string>): PlanFiles {
+  const listings = new Map<string, string[]>()
   const note = (dir: string): void => {
     for (let next = posix.normalize(dir); !folders.has(next); next = posix.dirname(next)) folders.add(next)
   }
@@ -60,7 +62,9 @@ function noteFolders(files: PlanFiles, folders: Set<string>): PlanFiles {
     },
     list(dir) {
       note(dir)
-      return files.list(dir)
+      const names = listings.get(dir) ?? files.list(dir)
+      listings.set(dir, names)
+      return names
     },
   }
 }
