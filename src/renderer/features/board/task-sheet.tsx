@@ -2,7 +2,7 @@ import { GitMerge } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
 import type { TaskFields } from '@shared/model/plan'
 import { useAction } from '../../client'
-import { Button, Callout, Dialog, toast, useDraft } from '../../ui'
+import { Button, Callout, Dialog, Sentence, toast, useDraft } from '../../ui'
 import { useBoard } from './board-context'
 import { type Card, shownId } from './cards'
 import { saveEdit } from './plan-edits'
@@ -60,12 +60,12 @@ function Standing({ card, onDelete }: { card: Card; onDelete: () => void }): Rea
   return (
     <>
       <div className={styles.line}>
-        {card.question === null && <TaskStatus card={card} />}
+        {card.question === null ? <TaskStatus card={card} /> : <span className="dim">Needs you</span>}
         <TaskMenu card={card} className={styles.menu} onDelete={onDelete} />
       </div>
       {card.question !== null && (
         <Callout tone="attention" title="The loop is waiting for you, in the Inbox">
-          {card.question}
+          <Sentence>{card.question}</Sentence>
         </Callout>
       )}
       {card.column === 'running' && (

@@ -50,7 +50,7 @@ export function DocumentList({
     )
   }
   const noteOn = ({ file, exists }: PlanDocument): ReactNode =>
-    unsaved.includes(file) ? <small data-tone="attention">Unsaved</small> : !exists && <small>Not yet</small>
+    unsaved.includes(file) ? <small data-tone="attention">Unsaved</small> : !exists && <small>None</small>
 
   return (
     <div className={styles.side}>

@@ -6,10 +6,9 @@ import type { IterationRow } from '@shared/model/iteration'
 import type { Run } from '@shared/model/run'
 import { useRepo } from '../../client'
 import { hrefOf } from '../../router'
-import { Mark, verdictLook, VerdictMark } from '../../ui'
+import { Mark, Sentence, verdictLook, VerdictMark } from '../../ui'
 import { ListRow } from '../iteration/list-row'
 import { elapsedMs, taskName } from '../iteration/names'
-import { Sentence } from '../iteration/sentence'
 import styles from './history.module.css'
 
 interface Linked {

@@ -2,10 +2,9 @@ import { Ban, Flag } from 'lucide-react'
 import type { ReactElement } from 'react'
 import type { Finding, Verdict } from '@shared/model/iteration'
 import type { IterationDetail } from '@shared/model/review'
-import { verdictLook } from '../../ui'
+import { Sentence, verdictLook } from '../../ui'
 import type { Jump } from '../diff/diff-options'
 import styles from './evidence.module.css'
-import { Sentence } from './sentence'
 
 const MEANINGS: Record<Verdict, string> = {
   verified: 'Nightloop ran the checks itself, after the agent had finished.',

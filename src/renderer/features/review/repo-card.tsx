@@ -6,7 +6,7 @@ import type { RepoReport } from '@shared/model/review'
 import { routes } from '@shared/routes'
 import { useRepo } from '../../client'
 import { hrefOf } from '../../router'
-import { Badge, Callout, Card, LinkButton, Mark, Row, verdictLook } from '../../ui'
+import { Badge, Callout, Card, LinkButton, Mark, Row, Sentence, verdictLook } from '../../ui'
 import { LineCounts } from '../diff/line-counts'
 import { endingTone } from '../history/ending-tone'
 import { HandOffMenu } from './hand-off-menu'
@@ -94,7 +94,7 @@ export function RepoCard({ report }: { report: RepoReport }): ReactElement {
             </LinkButton>
           }
         >
-          {question}
+          <Sentence>{question}</Sentence>
         </Callout>
       ))}
       {workedMs > 0 && <TimeSpent {...report} />}

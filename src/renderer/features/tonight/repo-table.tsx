@@ -4,7 +4,7 @@ import { AGENT_LABELS } from '@shared/labels'
 import type { RepoStatus } from '@shared/model/status'
 import { routes } from '@shared/routes'
 import { hrefOf } from '../../router'
-import { Card, Progress, StateMark } from '../../ui'
+import { Card, Progress, Sentence, StateMark } from '../../ui'
 import { controlsOf, RunButton } from '../repos/run-controls'
 import styles from './repo-table.module.css'
 
@@ -30,7 +30,9 @@ const RepoRow = memo(function RepoRow({ repo }: { repo: RepoStatus }): ReactElem
       <td className={styles.activity}>
         <div>
           <StateMark repo={repo} />
-          <small title={doing(repo)}>{doing(repo)}</small>
+          <small title={doing(repo)}>
+            <Sentence>{doing(repo)}</Sentence>
+          </small>
         </div>
       </td>
       <td className={styles.progress}>
