@@ -44,7 +44,6 @@ export function usageOf(pid: number) {
   const status = readFileSync(`/proc/${pid}/status`, 'utf8')
   const megabytes = (field: string) => Number(new RegExp(`${field}:\\s+(\\d+)`).exec(status)![1]) / 1024
   const stat = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1]!.split(' ').map(Number)
-  const threads = readdirSync(`/proc/${pid}/task`)
   return {
     rssMb: megabytes('VmRSS'),
     peakMb: megabytes('VmHWM'),
@@ -52,8 +51,7 @@ export function usageOf(pid: number) {
     /** Page faults of ended children: it moves whenever any program was run. */
     childFaults: stat[8]!,
     descriptors: readdirSync(`/proc/${pid}/fd`).length,
-    children: threads.flatMap((id) => readFileSync(`/proc/${pid}/task/${id}/children`, 'utf8').match(/\d+/g) ?? [])
-      .length,
+    children: readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').match(/\d+/g)?.length ?? 0,
   }
 }
 
