@@ -1,5 +1,5 @@
 import { Flag, Trash2 } from 'lucide-react'
-import { use, type KeyboardEvent, type ReactElement } from 'react'
+import { use, useLayoutEffect, useRef, type KeyboardEvent, type ReactElement } from 'react'
 import type { DiffLine } from '@shared/model/diff'
 import type { LineComment } from '@shared/model/review'
 import { IconButton, TextArea } from '../../ui'
@@ -25,6 +25,12 @@ export function LineNotes({ path, line, flags, autoFocus }: LineNotesProps): Rea
   const { comments, setComments } = use(AnnotationsContext)
   const comment = commentOn(comments, path, line)
   const remove = (): void => setComments?.(comments.filter((other) => other !== comment))
+  const box = useRef<HTMLDivElement>(null)
+  const justOpened = autoFocus && comment !== undefined
+  // The field's own autoFocus waits a frame after a key press, in which the first letters typed would be shortcuts.
+  useLayoutEffect(() => {
+    if (justOpened) box.current?.querySelector('textarea')?.focus()
+  }, [justOpened])
   return (
     <>
       {flags?.map((message) => (
@@ -34,14 +40,13 @@ export function LineNotes({ path, line, flags, autoFocus }: LineNotesProps): Rea
         </p>
       ))}
       {comment && (
-        <div className={styles.comment}>
+        <div ref={box} className={styles.comment}>
           <TextArea
             aria-label={`Comment on line ${comment.line}`}
             placeholder="What should the next attempt do here?"
             description="Kept as you type, and sent to the next attempt when you reject this iteration."
             rows={2}
             maxLength={10_000}
-            autoFocus={autoFocus}
             value={comment.text}
             onChange={(text) =>
               setComments?.(comments.map((other) => (other === comment ? { ...other, text } : other)))
