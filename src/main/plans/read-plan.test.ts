@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest'
 import { PlanFormat } from '@shared/model/plan'
 import {
   dependantsOf,
+  editPlan,
   findPlans,
   isBookkeeping,
   locatePlan,
@@ -110,6 +111,8 @@ describe('JSON plans', () => {
     ['[\r\n{"id": 1},\r\n', 'invalid', 3, 'half written'],
     ['[\n{"id": 1, "passes": True}]', 'invalid', 2, '"True" is unexpected'],
     ['[\n"a task"]', 'invalid', 2, 'not a task'],
+    ['[\n{"description": null, "passes": false}]', 'invalid', 2, 'no title or id'],
+    ['[\n{"id": "", "title": " "}]', 'invalid', 2, 'no title or id'],
     ['{"phases": []}', 'invalid', 1, 'no task list'],
     [' \n', 'invalid', null, 'is empty'],
     ['['.repeat(100_000), 'too-large', 1, 'nested more than 100'],
@@ -121,6 +124,11 @@ describe('JSON plans', () => {
       line,
       message: expect.stringContaining(words),
     })
+  })
+
+  test('a tick alone is done, and a cross is not', () => {
+    const { tasks } = json(['✅', '✔️', 'X', 1, '❌', '', 0].map((status, id) => ({ id, status })))
+    expect(tasks.map((task) => task.done)).toEqual([true, true, true, true, false, false, false])
   })
 
   test('no beginning of a file reads as a plan, but an empty list does', () => {
@@ -161,6 +169,30 @@ describe('checklists', () => {
       ['d', false, 4],
       ['e', true, 14],
     ])
+  })
+
+  test.each([
+    ['- [\u00a0] b', '- [x] b'],
+    ['- [!] b', '- [x] b'],
+    ['- [🔄] b', '- [x] b'],
+    ['– [ ] b', '– [x] b'],
+    ['[ ] b', '[x] b'],
+    ['- \\[ \\] b', '- \\[x\\] b'],
+  ])('%s is an open task, and is ticked in its own manner', (line, ticked) => {
+    const texts = { 'fix_plan.md': `- [☑️] a\n${line}\n[*] a log line\n` }
+    const { plan } = read(texts)
+    expect(plan.tasks).toMatchObject([
+      { title: 'a', done: true },
+      { title: 'b', done: false },
+    ])
+    const edited = editPlan(filesOf(texts), plan, { type: 'set-done', ids: [plan.tasks[1].id], done: true })
+    expect(edited['fix_plan.md']).toBe(texts['fix_plan.md'].replace(line, ticked))
+  })
+
+  test('a description stays with a box that has no bullet', () => {
+    const texts = { 'fix_plan.md': '[ ] a\n' }
+    const edit = { type: 'add', tasks: [{ title: 'b', description: 'note' }], before: null }
+    expect(read(editPlan(filesOf(texts), read(texts).plan, edit)).plan.tasks[1].description).toBe('note')
   })
 
   test('an optional section covers its subsections, and .ralphrc can name others', () => {

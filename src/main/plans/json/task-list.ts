@@ -139,7 +139,11 @@ export function readTaskList(files: PlanFiles, file: string, shape: JsonShape): 
       throw new PlanFault('invalid', file, line, 'this is not a task. Make it an object with a "title".')
     }
     const spec = specOf(node)
-    return { node, spec, task: readTask(node, spec, line) }
+    const task = readTask(node, spec, line)
+    if (task.id === null && task.title.trim() === '') {
+      throw new PlanFault('invalid', file, line, 'this task has no title or id. Write one, or remove the task.')
+    }
+    return { node, spec, task }
   })
   const models = nodes.length > 0 ? nodes : [parseJson(file, JSON.stringify(shape.template))]
   return { file, text, root, list, entries, models, fields: storableFields(models, shape) }

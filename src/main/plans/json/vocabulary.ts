@@ -19,13 +19,14 @@ export const KEYS = {
 } as const
 
 const DONE_WORDS = new Set(['true', 'yes', 'done', 'complete', 'completed', 'pass', 'passed', 'passing', 'closed'])
+const DONE_SIGN = /^[1x✓✔✅☑√]\uFE0F?$/u
 const PRIORITY_WORDS = new Map(
   Object.entries({ critical: 0, urgent: 0, highest: 0, high: 1, medium: 2, normal: 2, low: 3, lowest: 4 }),
 )
 
 export function isDone(node: Node | undefined): boolean {
   const word = String(node?.value).normalize('NFKC').toLowerCase()
-  return DONE_WORDS.has(word.replace(/[^\p{L}]/gu, '')) || word === '1'
+  return DONE_WORDS.has(word.replace(/[^\p{L}]/gu, '')) || DONE_SIGN.test(word.trim())
 }
 
 /** 2, "2", "P2", "P2-Medium" and "medium" are all 2. */

@@ -5,10 +5,12 @@ import { type Checklist, indentOf, type Item } from './checklist'
 
 const FINISHED_SECTION = /^\W*(completed|done)\W*$/i
 
-type Box = Pick<Item, 'indent' | 'bullet' | 'mark' | 'gap'>
-const PLAIN_BOX: Box = { indent: '', bullet: '- ', mark: ' ', gap: ' ' }
+type Box = Pick<Item, 'indent' | 'bullet' | 'opener' | 'mark' | 'closer' | 'gap'>
+const PLAIN_BOX: Box = { indent: '', bullet: '- ', opener: '[', mark: ' ', closer: ']', gap: ' ' }
 
-const prefixOf = ({ indent, bullet, mark, gap }: Box): string => `${indent}${bullet}[${mark}]${gap}`
+const prefixOf = ({ indent, bullet, opener, mark, closer, gap }: Box): string =>
+  indent + bullet + opener + mark + closer + gap
+const marginOf = ({ indent, bullet }: Box): string => indent + ' '.repeat((bullet || PLAIN_BOX.bullet).length)
 const oneLine = (title: string): string => title.replace(/[\r\n]\s*/g, ' ')
 
 function itemsById({ items }: Checklist, tasks: Task[]): Map<string, Item> {
@@ -82,7 +84,7 @@ export class ChecklistEditor implements TaskEditor {
     if (title !== undefined) this.rewriteBox(item, { gap: item.gap || ' ' }, oneLine(title))
     if (description === undefined) return
     const old = this.cut(item.start + 1, item.notesEnd).filter((line) => line.trim())
-    const margin = old[0] ? indentOf(old[0]) : item.indent + ' '.repeat(item.bullet.length)
+    const margin = old[0] ? indentOf(old[0]) : marginOf(item)
     const unchanged = new Map(old.map((line) => [line.trimEnd(), line]))
     const notes = this.notes(margin, description).map((line) => unchanged.get(line.trimEnd()) ?? line)
     this.lines[item.start] += notes.join('')
@@ -94,7 +96,7 @@ export class ChecklistEditor implements TaskEditor {
 
   insert(drafts: Draft[], place: Place): string[] {
     const { at, box } = this.spotOf(place)
-    const margin = box.indent + ' '.repeat(box.bullet.length)
+    const margin = marginOf(box)
     for (const { title, description = '' } of drafts) {
       const line = prefixOf({ ...box, mark: ' ', gap: ' ' }) + oneLine(title) + this.eol
       this.add(at, line + this.notes(margin, description).join(''))

@@ -1,9 +1,13 @@
 import { MAX_TASKS, PlanFault, tooManyTasks } from '../fault'
 import type { ReadTask } from '../task-ids'
 
-/** Indent (and quote marks), bullet, mark, gap and title. `[x](…)` is a link and `[1]` a reference. */
-const BOX = /^([\s>]*)((?:[-*+•]|\d{1,9}[.)])\s*)\[( {0,2}[xX✓✔✅~/-]?\uFE0F? {0,2})\](?![(:[])(\s*)(.*)$/su
-const DONE_MARK = /[xX✓✔✅]/u
+/** A word processor turns a hyphen into a dash. With no bullet, only a plain box is sure to be one. */
+const BULLET = String.raw`(?:[-*+•–—]|\d{1,9}[.)])\s*|(?=\[[ xX~]\]\s)`
+/** Any symbol counts, or a task marked `[!]` would drop out of the plan. `[1]` is a reference. */
+const MARK = String.raw`\s{0,2}(?:[xX]|[^\p{L}\p{N}\s[\]\\])?\uFE0F?\s{0,2}`
+/** Indent (and quote marks), bullet, the mark in its brackets, gap and title. Some editors escape the brackets; `[x](…)` is a link. */
+const BOX = new RegExp(String.raw`^([\s>]*)(${BULLET})(\\?\[)(${MARK})(\\?\])(?![(:[])(\s*)(.*)$`, 'su')
+const DONE_MARK = /[xX✓✔✅☑√]/u
 const HEADING = /^ {0,3}(#{1,6})\s+(.*)$/s
 const UNDERLINE = /^ {0,3}(={3,}|-{3,})\s*$/
 const FENCE = /^[\s>]*(?:[-*+]\s+)?(`{3,}(?=[^`]*$)|~{3,})(.*)$/s
@@ -20,7 +24,9 @@ export interface Item {
   end: number
   indent: string
   bullet: string
+  opener: string
   mark: string
+  closer: string
   gap: string
 }
 
@@ -119,7 +125,7 @@ export function readChecklist(file: string, text: string, optionalSections = DEF
       continue
     }
     if (items.length === MAX_TASKS) throw tooManyTasks(file)
-    const [, indent = '', bullet = '', mark = '', gap = '', title = ''] = box
+    const [, indent = '', bullet = '', opener = '', mark = '', closer = '', gap = '', title = ''] = box
     const task: ReadTask = {
       id: null,
       title: title.trim(),
@@ -134,7 +140,7 @@ export function readChecklist(file: string, text: string, optionalSections = DEF
       specFile: null,
       line: index + 1,
     }
-    const item = { task, start: index, notesEnd: index + 1, end: index + 1, indent, bullet, mark, gap }
+    const item = { task, start: index, notesEnd: index + 1, end: index + 1, indent, bullet, opener, mark, closer, gap }
     items.push(item)
     enclosing.push(item)
   }
