@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Client, TopicInput } from '@shared/contract'
 import type { PreflightFinding } from '@shared/contract/setup'
@@ -126,6 +126,25 @@ describe('preflight', () => {
       ])
     }
     expect(repo.git('config', 'commit.gpgSign')).toBe('true')
+  })
+
+  it('reports a stale git lock and leaves it in place', async () => {
+    const { client, env, repo } = await testRepo()
+    const lock = join(repo.dir, '.git/index.lock')
+    writeFileSync(lock, '')
+    utimesSync(lock, 0, 0)
+    const findings = await preflight(client, { repoId: repo.id, env, quick: true })
+    expect(about(findings, 'Commits').at(-1)).toMatchObject({
+      level: 'warning',
+      message: expect.stringContaining('index.lock'),
+    })
+    expect(existsSync(lock)).toBe(true)
+  })
+
+  it('does not give another agent the saved agent’s arguments, as a run would not', async () => {
+    const { client, env, repo } = await testRepo({ settings: { agent: 'claude', agentArgs: ['true'] } })
+    const findings = await preflight(client, { repoId: repo.id, env, quick: true, overrides: { agent: 'custom' } })
+    expect(about(findings, 'Agent')).toMatchObject([{ level: 'error', message: 'The custom agent has no command.' }])
   })
 
   it('ends a running check when its subscriber leaves', async () => {

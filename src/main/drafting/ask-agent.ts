@@ -1,6 +1,6 @@
 import { addUsage, UNKNOWN_USAGE, type AgentEvent, type Usage } from '@shared/model/agent'
 import type { DraftBrief, DraftProblem, DraftProgress, DraftResult } from '@shared/model/draft'
-import type { RepoSettings } from '@shared/model/settings'
+import { type RepoSettings, withOverrides } from '@shared/model/settings'
 import type { Engine } from '../engine/engine'
 import { consult } from '../engine/iteration/consult'
 import type { Turn } from '../engine/iteration/run-agent'
@@ -32,10 +32,7 @@ export interface DraftRequest {
 }
 
 function settingsFor({ repo, overrides = {} }: DraftRequest): RepoSettings {
-  const saved = repo.savedSettings()
-  const sameAgent = (overrides.agent ?? saved.agent) === saved.agent
-  const forAgent = sameAgent ? saved : { ...saved, model: null, agentArgs: [] }
-  return { ...forAgent, ...overrides, fallbacks: [], secondOpinion: null }
+  return { ...withOverrides(repo.savedSettings(), overrides), fallbacks: [], secondOpinion: null }
 }
 
 function stepOf(event: AgentEvent): DraftProgress['steps'] {

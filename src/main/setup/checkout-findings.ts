@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
 import { NightloopError } from '@shared/errors'
 import { runChecks } from '../checks'
 import { checkCommands, detectedChecks } from '../engine/iteration/checking'
@@ -5,7 +7,7 @@ import { openWorkspace } from '../git'
 import { openCheckout } from '../git/checkout'
 import type { SandboxSession } from '../sandbox/sandbox'
 import { explained, ok, type Progress, warning } from './findings'
-import { baselineFindings, changesFinding, commitFinding, NO_CHECKS } from './project-findings'
+import { baselineFindings, changesFinding, commitFinding, lockFinding, NO_CHECKS } from './project-findings'
 import { type Target, withSession } from './target'
 
 interface Options {
@@ -53,7 +55,10 @@ async function inspectGit({ repo, settings }: Target, session: SandboxSession, p
   }
   progress.doing('Seeing whether git can commit')
   const workspace = openWorkspace(inside)
-  progress.found(commitFinding((await workspace.obstacle()) ?? (await workspace.commitProblem())))
+  // With no operation to report, `obstacle` goes on to remove stale locks, and looking must change nothing.
+  progress.found(commitFinding(await (workspace.isMidOperation() ? workspace.obstacle() : workspace.commitProblem())))
+  const lock = join(inside.location.gitDir, 'index.lock')
+  if (existsSync(lock)) progress.found(lockFinding(lock))
 }
 
 async function inspectChecks(

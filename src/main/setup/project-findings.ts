@@ -47,6 +47,11 @@ export function commitFinding(problem: string | null): PreflightFinding {
   return problem ? explained('Commits', 'error', problem, 'Mend that in git.') : ok('Commits', 'Git can commit here.')
 }
 
+export function lockFinding(lock: string): PreflightFinding {
+  const fix = 'Let any git command that is at work here finish. A run removes a lock that none holds.'
+  return warning('Commits', `Git is locked by ${lock}.`, fix)
+}
+
 export const NO_CHECKS = warning(
   'Checks',
   'No checks are set or detected, so no iteration can be verified.',

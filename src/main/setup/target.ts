@@ -4,7 +4,7 @@ import { mkdir } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
 import type { SetupTarget } from '@shared/contract/setup'
 import { NightloopError } from '@shared/errors'
-import type { RepoSettings } from '@shared/model/settings'
+import { type RepoSettings, withOverrides } from '@shared/model/settings'
 import type { Engine } from '../engine/engine'
 import { folderGone } from '../engine/repo/plan-reading'
 import { Repo } from '../engine/repo/repo'
@@ -35,7 +35,7 @@ export async function withTarget<T>(
   if (known && !existsSync(known.path)) throw new NightloopError('usage', folderGone(known.path))
   const repo = known ?? (await visit(engine, asked.path ?? (await emptyRepository(engine))))
   try {
-    const settings = { ...repo.settings(), ...withRelativeFiles(asked.overrides ?? {}, repo.path) }
+    const settings = withOverrides(repo.settings(), withRelativeFiles(asked.overrides ?? {}, repo.path))
     return await job({ repo, settings, hostEnv })
   } finally {
     if (!known) {

@@ -147,6 +147,12 @@ export const DEFAULT_REPO_SETTINGS: RepoSettings = {
   schedule: null,
 }
 
+/** The saved model and arguments were written for the saved agent, so another agent gets neither. */
+export function withOverrides(saved: RepoSettings, overrides: Partial<RepoSettings>): RepoSettings {
+  const otherAgent = (overrides.agent ?? saved.agent) !== saved.agent
+  return { ...saved, ...(otherAgent && { model: null, agentArgs: [] }), ...overrides }
+}
+
 export const NoticeKind = z.enum([
   'complete',
   'blocked',
