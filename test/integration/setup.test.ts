@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { withTarget } from '@main/setup/target'
 import type { Client, TopicInput } from '@shared/contract'
 import type { PreflightFinding } from '@shared/contract/setup'
 import type { Failure } from '@shared/errors'
@@ -191,6 +192,12 @@ describe('the console', () => {
     shell.leave()
     await expect.poll(() => countSleepers(seconds)).toBe(0)
     await expect.poll(() => shell.type('true').catch(({ code }) => code)).toBe('not-found')
+  })
+
+  it('can be asked for several times at once before there is any repository', async () => {
+    const { engine, env } = await testEngine()
+    const opened = Array.from({ length: 8 }, () => withTarget(engine, { env }, async ({ repo }) => repo.path))
+    expect(new Set(await Promise.all(opened)).size).toBe(1)
   })
 
   it('says why there is nothing to log in to', async () => {

@@ -10,6 +10,7 @@ import { folderGone } from '../engine/repo/plan-reading'
 import { Repo } from '../engine/repo/repo'
 import { sandboxSpecOf } from '../engine/repo/sandbox-spec'
 import { withRelativeFiles } from '../engine/run/readiness'
+import { SerialQueue } from '../engine/serial-queue'
 import { initRepository, locateRepository } from '../git'
 import type { Environment } from '../process/command'
 import { loginEnvironment } from '../process/login-environment'
@@ -24,6 +25,9 @@ export interface Target {
   hostEnv: Environment
 }
 
+/** Two logins that open together would both run `git init` in one folder, and one would fail. */
+const oneAtATime = new SerialQueue()
+
 /** A folder that is not registered stays so, and nothing is kept of it. With no folder, an empty one stands in. */
 export async function withTarget<T>(
   engine: Engine,
@@ -33,7 +37,7 @@ export async function withTarget<T>(
   const hostEnv = asked.env ?? (await loginEnvironment())
   const known = asked.repoId ? engine.repos.get(asked.repoId) : asked.path ? engine.repos.at(asked.path) : null
   if (known && !existsSync(known.path)) throw new NightloopError('usage', folderGone(known.path))
-  const repo = known ?? (await visit(engine, asked.path ?? (await emptyRepository(engine))))
+  const repo = known ?? (await visit(engine, asked.path ?? (await oneAtATime.run(() => emptyRepository(engine)))))
   try {
     const settings = withOverrides(repo.settings(), withRelativeFiles(asked.overrides ?? {}, repo.path))
     return await job({ repo, settings, hostEnv })
