@@ -1,46 +1,68 @@
-import { lstatSync } from 'node:fs'
 import { utimes, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Snapshot } from '@shared/model/iteration'
 import { isUnder } from '../process/paths'
-import { readPlainFile } from '../process/plain-file'
-import { NESTED_REPOSITORY_MODE } from './blobs'
+import { readPlainFile, type PlainFile } from '../process/plain-file'
 import type { Checkout, Scratch } from './checkout'
 import { gitFailure } from './failures'
-import { asInput, fromRaw, toRaw, treeOrEmpty, type Git } from './git'
+import { asInput, toRaw, type Git } from './git'
 import { readHead } from './head'
 import { OWN_IDENTITY } from './identity'
 import type { OuterRules } from './ignore-rules'
-import { differences, editIndex, editTree } from './tree-edits'
+import { differences, editTree } from './tree-edits'
+import { addUntracked, isNested, listPlanFiles, sizeOf, untrackedFlags } from './untracked'
 
-/** What a plan's folder collects over many nights. Where it is ignored, hashing it for every snapshot would be slow. */
-const IGNORED_BULK = ['history/', 'screenshots/', 'node_modules/']
-const MAX_IGNORED_FILE_BYTES = 8 * 1024 * 1024
+/** A snapshot, with what it takes to tell later that the checkout is still so. Kept in memory, out of an agent's reach. */
+export interface Look {
+  snapshot: Snapshot
+  realIndex: PlainFile | null
+  /** Has every file of the snapshot, with its times. Null where it would not show every change. */
+  fullIndex: PlainFile | null
+}
 
-export function takeSnapshot(
-  checkout: Checkout,
-  outer: OuterRules,
-  ref: string,
-  alsoIgnored: string[],
-): Promise<Snapshot> {
+export function takeSnapshot(checkout: Checkout, outer: OuterRules, ref: string, alsoIgnored: string[]): Promise<Look> {
   return checkout.withScratch(async (scratch) => {
     const { git } = scratch
-    await copyIndex(checkout, scratch)
-    const excludes = join(scratch.dir, 'excludes')
-    await writeFile(excludes, outer.excludes, { flag: 'wx' })
-    const rules = [`--exclude-from=${excludes}`, '--exclude-per-directory=.gitignore']
+    const realIndex = readIndex(checkout)
+    if (realIndex) await useIndex(scratch, realIndex)
+    const flags = await untrackedFlags(scratch, outer)
     // Looking for new files and for edits are the two slow steps in a large checkout, so they run side by side.
     const [{ head, branch, headTree }, index, untracked, planFiles] = await Promise.all([
       readHead(git, checkout.location),
       addTracked(checkout, git, outer),
-      git.rawFields(['ls-files', '-z', '--others', ...rules]),
+      git.rawFields(['ls-files', '-z', ...flags]),
       listPlanFiles(checkout, git, alsoIgnored),
     ])
-    await addUntracked(git, [...new Set([...untracked, ...planFiles])])
+    const added = [...new Set([...untracked, ...planFiles])]
+    await addUntracked(git, added)
     const tree = await git.text(['write-tree'])
+    const fullIndex = outer.sparse || added.some(isNested) ? null : readPlainFile(scratch.indexFile)
     const state = { head, branch, tree, index }
     const clean = head !== null && tree === headTree && index === headTree
-    return keep(git, state, clean ? head : await commitState(git, state, index === headTree), ref)
+    const snapshot = await keep(git, state, clean ? head : await commitState(git, state, index === headTree), ref)
+    return { snapshot, realIndex, fullIndex }
+  })
+}
+
+/** True only where a new snapshot would hold nothing new. It takes three git commands, and a snapshot eight or more. */
+export async function isStillSo(
+  checkout: Checkout,
+  outer: OuterRules,
+  look: Look,
+  alsoIgnored: string[],
+): Promise<boolean> {
+  const { snapshot, realIndex, fullIndex } = look
+  if (!fullIndex || !realIndex || !readIndex(checkout)?.content.equals(realIndex.content)) return false
+  return checkout.withScratch(async (scratch) => {
+    const { git } = scratch
+    await useIndex(scratch, fullIndex)
+    const flags = await untrackedFlags(scratch, outer)
+    const [differing, planFiles, { head, branch }] = await Promise.all([
+      git.rawFields(['ls-files', '-z', '--modified', ...flags]),
+      listPlanFiles(checkout, git, alsoIgnored),
+      readHead(git, checkout.location),
+    ])
+    return differing.length + planFiles.length === 0 && head === snapshot.head && branch === snapshot.branch
   })
 }
 
@@ -59,10 +81,12 @@ export async function overlay(
   return keep(checkout.git, state, await commitState(checkout.git, state, false), ref)
 }
 
+function readIndex({ location }: Checkout): PlainFile | null {
+  return readPlainFile(join(location.gitDir, 'index'))
+}
+
 /** The copy keeps the stat data, so unchanged files are not read, and its time, which git needs to trust that data. */
-async function copyIndex({ location }: Checkout, { indexFile }: Scratch): Promise<void> {
-  const index = readPlainFile(join(location.gitDir, 'index'))
-  if (!index) return
+async function useIndex({ indexFile }: Scratch, index: PlainFile): Promise<void> {
   await writeFile(indexFile, index.content, { flag: 'wx' })
   await utimes(indexFile, index.modified, index.modified)
 }
@@ -87,51 +111,8 @@ async function stagedTree(git: Git): Promise<string | null> {
   throw gitFailure(['write-tree'], stderr)
 }
 
-async function listPlanFiles(checkout: Checkout, git: Git, paths: string[]): Promise<string[]> {
-  if (paths.length === 0) return []
-  const roots = paths.map((path) => path.replace(/\/$/, ''))
-  const bulk = roots.flatMap((root) => IGNORED_BULK.map((name) => `:(exclude,literal)${root}/${name}`))
-  const files = await git.rawFields([
-    'ls-files',
-    '-z',
-    '--others',
-    '--',
-    ...roots.map((root) => `:(literal)${root}`),
-    ...bulk,
-  ])
-  const named = new Set(roots.map(toRaw))
-  return files.filter((path) => named.has(path) || (sizeOf(checkout, path) ?? 0) <= MAX_IGNORED_FILE_BYTES)
-}
-
-function sizeOf({ location }: Checkout, rawPath: string): number | null {
-  try {
-    return lstatSync(join(location.topDir, fromRaw(rawPath))).size
-  } catch {
-    return null
-  }
-}
-
 async function clearBit(git: Git, flag: string, paths: string[]): Promise<void> {
   if (paths.length > 0) await git.bytes(['update-index', flag, '-z', '--stdin'], { input: asInput(paths) })
-}
-
-async function addUntracked(git: Git, paths: string[]): Promise<void> {
-  // Git lists a nested repository with a closing slash. It may have no commit to point at, so any fixed id marks its place.
-  const nested = paths.filter((path) => path.endsWith('/'))
-  if (nested.length > 0) {
-    const mark = `${NESTED_REPOSITORY_MODE} ${await treeOrEmpty(git, null)}`
-    await editIndex(git, new Map(nested.map((path) => [path.slice(0, -1), mark])))
-  }
-  const args = ['update-index', '--add', '--remove', '--replace', '-z', '--stdin']
-  for (let files = paths.filter((path) => !path.endsWith('/')); files.length > 0;) {
-    const { code, stderr } = await git.attempt(args, { input: asInput(files) })
-    if (code === 0) return
-    // A device or a file that cannot be read is no reason to go without a checkpoint.
-    const refused = /unsupported file type|open\(".*"\): Permission denied/.test(stderr)
-    const rest = files.filter((path) => !stderr.endsWith(`Unable to process path ${fromRaw(path)}\n`))
-    if (!refused || rest.length === files.length) throw gitFailure(args, stderr)
-    files = rest
-  }
 }
 
 async function commitState(git: Git, state: Omit<Snapshot, 'commit'>, nothingStaged: boolean): Promise<string> {

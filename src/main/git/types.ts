@@ -85,6 +85,8 @@ export interface Workspace {
    * screenshots and very large files under them are left out. A nested repository is noted, without its files.
    */
   snapshot(ref: string, alsoIgnored: string[]): Promise<Snapshot>
+  /** True proves that a new snapshot would hold nothing new; false proves nothing. Known only of the latest snapshot. */
+  isUnchangedSince(snapshot: Snapshot, alsoIgnored: string[]): Promise<boolean>
   /** `base`'s tree with `paths` as they are in `from`, and `from`'s head, branch and index, saved under `ref`. */
   overlay(base: Snapshot, from: Snapshot, paths: string[], ref: string): Promise<Snapshot>
   /** Puts the current branch, index and work tree back from `now`, a fresh snapshot, to `target`. Ignored files stay. */

@@ -11,7 +11,7 @@ import { clearStaleLocks } from './locks'
 import { mergeBranch } from './merge-branch'
 import { halfDoneOperations } from './operations'
 import { rollBack } from './roll-back'
-import { overlay, takeSnapshot } from './snapshot'
+import { isStillSo, overlay, takeSnapshot, type Look } from './snapshot'
 import type { Workspace } from './types'
 import { checkBranchName } from './worktrees'
 
@@ -20,6 +20,7 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
   const { git, location } = checkout
   const committer = new Committer(git)
   let outerRules: OuterRules | undefined
+  let lastLook: Look | undefined
   const covered = new Set<string>()
   const outer = async (): Promise<OuterRules> => (outerRules ??= await readOuterRules(checkout))
   // An agent that was ended in the middle of a git command leaves its lock behind.
@@ -39,7 +40,12 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
     commitProblem: () => committer.problem(),
     async snapshot(ref, alsoIgnored) {
       for (const path of alsoIgnored) covered.add(path)
-      return takeSnapshot(checkout, await outer(), ref, alsoIgnored)
+      lastLook = await takeSnapshot(checkout, await outer(), ref, alsoIgnored)
+      return lastLook.snapshot
+    },
+    async isUnchangedSince(snapshot, alsoIgnored) {
+      const look = lastLook
+      return look?.snapshot === snapshot && isStillSo(checkout, await outer(), look, alsoIgnored)
     },
     overlay: (base, from, paths, ref) => overlay(checkout, base, from, paths, ref),
     rollBack: (now, target) => unlocked(async () => rollBack(checkout, await outer(), [...covered], now, target)),

@@ -32,7 +32,8 @@ function listFromProc(): ProcessRow[] {
     const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ')
     const [state, parent, group] = fields
     if (!state || state === 'Z' || state === 'X') return []
-    const marks = marksIn(readProc(name, 'environ'))
+    // The kernel's own threads, most of the table, have no memory and so no environment.
+    const marks = fields[20] === '0' ? [] : marksIn(readProc(name, 'environ'))
     return { pid: Number(name), parent: Number(parent), group: Number(group), started: fields[19] ?? '', marks }
   })
 }

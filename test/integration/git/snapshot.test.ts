@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
+import { chmodSync, mkdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
@@ -156,4 +156,35 @@ test('whatever was done since, a rollback gives the same snapshot', async () => 
     expect({ ...(await repo.snapshot()), commit: '' }).toEqual({ ...before, commit: '' })
   })
   await fc.assert(property, { seed: 7, numRuns: 12, endOnFailure: true })
+})
+
+test('a checkout is called unchanged only when a new snapshot would be the same', async () => {
+  const repo = await gitRepo({ '.gitignore': '.agent/\nbuild/\n', a: 'a', 'dir/b': 'b' })
+  let count = 0
+  const changes = [
+    () => repo.write({ a: `${count++ % 10}` }),
+    () => repo.write({ mine: `${count++ % 10}` }),
+    () => repo.write({ [`dir/new-${count++}`]: '' }),
+    () => repo.write({ '.agent/tasks.json': `[${count++}]` }),
+    () => repo.write({ [`.agent/tasks/${count++}.json`]: '{}' }),
+    () => rmSync(join(repo.dir, 'dir'), { recursive: true, force: true }),
+    () => rmSync(join(repo.dir, 'mine'), { force: true }),
+    () => chmodSync(join(repo.dir, 'a'), statSync(join(repo.dir, 'a')).mode ^ 0o111),
+    () => repo.git('add', '-A'),
+    () => repo.git('update-index', '--assume-unchanged', 'a'),
+    () => repo.git('update-ref', 'HEAD', repo.git('commit-tree', '-p', 'HEAD', '-m', 'More', 'HEAD^{tree}')),
+    () => (repo.git('branch', `b${++count}`), repo.git('symbolic-ref', 'HEAD', `refs/heads/b${count}`)),
+  ]
+  const sequence = fc.sample(fc.shuffledSubarray(changes, { minLength: changes.length }), { seed: 8, numRuns: 3 })
+  let before = await repo.snapshot('.agent')
+  for (const change of sequence.flat()) {
+    repo.write({ 'build/ignored': `${count++}` })
+    expect(await repo.workspace.isUnchangedSince(before, ['.agent'])).toBe(true)
+    change()
+    const unchanged = await repo.workspace.isUnchangedSince(before, ['.agent'])
+    const after = await repo.snapshot('.agent')
+    if (unchanged) expect({ ...after, commit: null }, String(change)).toEqual({ ...before, commit: null })
+    expect(await repo.workspace.isUnchangedSince(before, ['.agent'])).toBe(false)
+    before = after
+  }
 })

@@ -26,7 +26,11 @@ export async function inspect(shift: Shift, iteration: Iteration, taken?: Snapsh
   const { repo, settings } = shift
   const { prefix } = repo.record.location
   const { base, before, taskId } = iteration
-  const [after] = await Promise.all([taken ?? takeSnapshot(shift, 'after'), ensureObjects(repo, base)])
+  const [after] = await Promise.all([
+    taken ?? takeSnapshot(shift, 'after'),
+    // Only uncommitted work has a back-up to bring back.
+    isClean(base) || ensureObjects(repo, base),
+  ])
   const { reading, accepted } = await repo.plan.betweenEdits(() => ({
     reading: repo.plan.refresh(),
     accepted: repo.plan.accepted.value,

@@ -4,7 +4,7 @@ import { UNKNOWN_USAGE, type Usage } from '@shared/model/agent'
 import type { CheckResult, Finding, Iteration, Snapshot } from '@shared/model/iteration'
 import { proveTests } from '../../checks'
 import { failingChecks, judge, judgeBeforeChecks, type Facts, type Judgement, type TurnEnd } from '../../loop/verdict'
-import { takeSnapshot } from '../repo/bench'
+import { retakeSnapshot } from '../repo/bench'
 import { checkCommands, noteMadeByChecks, runShiftChecks } from './checking'
 import { inspect, type Inspection } from './inspect'
 import { askSecondOpinion } from './second-opinion'
@@ -55,7 +55,7 @@ export async function weigh(shift: Shift, begun: Iteration, found: Inspection, e
     }
     if (facts.checks.length > 0) {
       // The checks run the agent's code, so what they change is held to the same rules.
-      checked = await takeSnapshot(shift, 'checked')
+      checked = await retakeSnapshot(shift, 'checked', found.after)
       await noteMadeByChecks(repo, found.after, checked)
       if (checked.tree !== found.after.tree) facts.violations = (await inspect(shift, begun, checked)).violations
     }

@@ -62,10 +62,16 @@ export function takeSnapshot(
   label: string,
   ref = checkpointRef(repo.id, label),
 ): Promise<Snapshot> {
+  return workspace.snapshot(ref, pathsOfPlans(repo))
+}
+
+/** As `takeSnapshot`, for when a change since `earlier` is unlikely. With none, it is `earlier` itself. */
+export async function retakeSnapshot(bench: Bench, label: string, earlier: Snapshot): Promise<Snapshot> {
+  const unchanged = await bench.workspace.isUnchangedSince(earlier, pathsOfPlans(bench.repo))
+  return unchanged ? earlier : takeSnapshot(bench, label)
+}
+
+function pathsOfPlans(repo: Repo): string[] {
   const plans = [repo.plan.accepted.value.plan, repo.plan.shown].flatMap((plan) => plan ?? [])
-  const paths = new Set(plans.flatMap(planPaths))
-  return workspace.snapshot(
-    ref,
-    [...paths].map((path) => repo.record.location.prefix + path),
-  )
+  return [...new Set(plans.flatMap(planPaths))].map((path) => repo.record.location.prefix + path)
 }

@@ -45,6 +45,8 @@ export class PlanKeeper {
     else if (name === 'HEAD') this.owner.onChange()
   })
   private latest: PlanReading | null = null
+  /** What the latest reading depends on, besides the disk. */
+  private readWith: { chosen: string | null; known: KnownTasks } | null = null
   private lastGood: Plan | null = null
   private closed = false
 
@@ -74,16 +76,22 @@ export class PlanKeeper {
   refresh(): PlanReading {
     const before = this.latest
     const projectDir = this.owner.projectDir()
-    const watched = before?.folders ?? new Set<string>()
+    const chosen = this.owner.chosenPlan()
+    const watched = before?.disk.folders ?? new Set<string>()
     // Watching begins before the reading, so that no write falls between the two.
     if (!this.closed) this.watch.set([this.owner.gitDir(), ...[...watched].map((dir) => join(projectDir, dir))])
-    const reading = readProjectPlan(projectDir, this.owner.chosenPlan(), this.known.value)
-    if (!this.closed && [...reading.folders].some((dir) => !watched.has(dir))) this.refreshSoon()
+    const sameRequest = before?.disk.projectDir === projectDir && this.readWith?.chosen === chosen
+    if (sameRequest && before.plan && this.readWith?.known === this.known.value && before.disk.isCurrent())
+      return before
+
+    const reading = readProjectPlan(projectDir, chosen, this.known.value, before?.disk)
+    if (!this.closed && [...reading.disk.folders].some((dir) => !watched.has(dir))) this.refreshSoon()
 
     const same = (key: 'plan' | 'problem' | 'candidates'): boolean => isDeepStrictEqual(before?.[key], reading[key])
     if (reading.plan && before?.plan && same('plan')) reading.plan = before.plan
     this.latest = reading
     if (reading.plan) this.remember(reading.plan)
+    this.readWith = { chosen, known: this.known.value }
     if (before && !(same('plan') && same('problem') && same('candidates'))) this.owner.onChange()
     return reading
   }

@@ -1,14 +1,13 @@
 import { existsSync } from 'node:fs'
-import { posix } from 'node:path'
 import type { Plan, PlanLocation, PlanProblem, Task } from '@shared/model/plan'
-import { diskFiles, findPlans, locatePlan, readPlan, recordFiles, type PlanFiles, type Texts } from '../../plans'
+import { findPlans, locatePlan, readPlan, recordFiles, type Texts } from '../../plans'
+import { DiskView } from './disk-view'
 
 export type PlanReading = ({ plan: Plan; problem: null } | { plan: null; problem: PlanProblem }) & {
   candidates: PlanLocation[]
   /** The files that the plan was read from. */
   texts: Texts
-  /** Every folder that was looked into, with its parents: a change anywhere else cannot change the reading. */
-  folders: Set<string>
+  disk: DiskView
 }
 
 /** The tasks of the last reading, so that those without an id keep theirs. */
@@ -18,9 +17,13 @@ export interface KnownTasks {
 }
 
 /** Reads the chosen plan of a project folder, or else the first that it has. */
-export function readProjectPlan(projectDir: string, chosen: string | null, known?: KnownTasks): PlanReading {
-  const folders = new Set(['.'])
-  const disk = noteFolders(diskFiles(projectDir), folders)
+export function readProjectPlan(
+  projectDir: string,
+  chosen: string | null,
+  known?: KnownTasks,
+  earlier?: DiskView,
+): PlanReading {
+  const disk = new DiskView(projectDir, earlier)
   const { files, texts } = recordFiles(disk)
   const candidates = findPlans(disk)
   const location = chosen === null ? candidates[0] : locatePlan(disk, chosen)
@@ -28,7 +31,7 @@ export function readProjectPlan(projectDir: string, chosen: string | null, known
     location && existsSync(projectDir)
       ? readPlan(files, location, known?.file === location.file ? known.tasks : undefined)
       : { problem: noPlan(projectDir) }
-  const found = { candidates, texts, folders }
+  const found = { candidates, texts, disk }
   return 'plan' in result ? { ...found, ...result, problem: null } : { ...found, ...result, plan: null }
 }
 
@@ -47,24 +50,4 @@ function noPlan(projectDir: string): PlanProblem {
 
 export function folderGone(projectDir: string): string {
   return `${projectDir} was moved or deleted. Point Nightloop at its new place, or remove it from the list.`
-}
-
-/** For one reading, which asks for the same few folders many times. */
-function noteFolders(files: PlanFiles, folders: Set<string>): PlanFiles {
-  const listings = new Map<string, string[]>()
-  const note = (dir: string): void => {
-    for (let next = posix.normalize(dir); !folders.has(next); next = posix.dirname(next)) folders.add(next)
-  }
-  return {
-    read(file) {
-      note(posix.dirname(file))
-      return files.read(file)
-    },
-    list(dir) {
-      note(dir)
-      const names = listings.get(dir) ?? files.list(dir)
-      listings.set(dir, names)
-      return names
-    },
-  }
 }
