@@ -1,4 +1,5 @@
 import { type AgentEvent, UNKNOWN_USAGE } from '@shared/model/agent'
+import { TextTail } from '@shared/text-tail'
 import type { AgentReader } from './agent'
 import { crashError } from './errors'
 import { plainText } from './plain-text'
@@ -14,20 +15,18 @@ const ECHO_GROWTH = 4
 /** Reads an agent that prints plain text: its final message is the end of its output. */
 export function createPlainReader(prompt: string): AgentReader {
   // More than the final message is kept, so that an echo reaching into it is seen from its first line.
-  const keptChars = FINAL_MESSAGE_CHARS + ECHO_GROWTH * prompt.length
-  let kept = ''
+  const kept = new TextTail(FINAL_MESSAGE_CHARS + ECHO_GROWTH * prompt.length)
   let unfinished = ''
 
   function take(raw: string): AgentEvent[] {
     const text = plainText(raw)
-    kept += text
-    if (kept.length > 2 * keptChars) kept = kept.slice(-keptChars)
+    kept.add(text)
     return text ? [{ type: 'output', text }] : []
   }
 
   function finalMessage(): string {
-    const recent = kept.slice(-FINAL_MESSAGE_CHARS).split('\n')
-    const lines = withoutEcho(kept.slice(-keptChars).split('\n'), plainText(prompt))
+    const recent = kept.last(FINAL_MESSAGE_CHARS).split('\n')
+    const lines = withoutEcho(kept.last().split('\n'), plainText(prompt))
     return lines.slice(-recent.length).join('\n').slice(-FINAL_MESSAGE_CHARS).trim()
   }
 

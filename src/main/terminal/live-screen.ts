@@ -1,4 +1,5 @@
 import type { ScreenEvent } from '@shared/contract/runs'
+import { TextTail } from '@shared/text-tail'
 
 /** A thousand lines or so: what a new viewer is shown, and the most that one is sent at a time. */
 export const SCREEN_CHARS = 128 * 1024
@@ -14,21 +15,20 @@ interface Viewer {
  * emulator here, and wraps at each viewer's own width. In a flood, viewers skip to the latest screen.
  */
 export class LiveScreen {
-  private tail = ''
+  private tail = new TextTail(SCREEN_CHARS)
   private totalChars = 0
   private readonly viewers = new Set<Viewer>()
   private timer: NodeJS.Timeout | undefined
 
   write(text: string): void {
-    this.tail += text
+    this.tail.add(text)
     this.totalChars += text.length
-    if (this.tail.length > 2 * SCREEN_CHARS) this.tail = this.tail.slice(-SCREEN_CHARS)
     if (this.viewers.size > 0) this.timer ??= setTimeout(() => this.flush(), BATCH_MS)
   }
 
   /** Starts on a line of its own, also after output that stopped in the middle of one. */
   writeLine(line: string): void {
-    this.write(this.tail === '' || this.tail.endsWith('\n') ? line : `\r\n${line}`)
+    this.write(['', '\n'].includes(this.tail.last(1)) ? line : `\r\n${line}`)
   }
 
   watch(listener: (event: ScreenEvent) => void): () => void {
@@ -42,7 +42,7 @@ export class LiveScreen {
   dispose(): void {
     this.flush()
     this.viewers.clear()
-    this.tail = ''
+    this.tail = new TextTail(SCREEN_CHARS)
   }
 
   private flush(): void {
@@ -52,14 +52,14 @@ export class LiveScreen {
       const behind = this.totalChars - viewer.sentChars
       viewer.sentChars = this.totalChars
       if (behind > SCREEN_CHARS) viewer.listener({ kind: 'screen', text: this.screen() })
-      else if (behind > 0) viewer.listener({ kind: 'data', text: this.tail.slice(-behind) })
+      else if (behind > 0) viewer.listener({ kind: 'data', text: this.tail.last(behind) })
     }
   }
 
   private screen(): string {
-    if (this.totalChars <= SCREEN_CHARS) return this.tail
+    const text = this.tail.last()
+    if (this.totalChars <= SCREEN_CHARS) return text
     // Starting on a new line avoids half an escape sequence, unless that would leave little to show.
-    const text = this.tail.slice(-SCREEN_CHARS)
     const lineStart = text.indexOf('\n') + 1
     return lineStart < SCREEN_CHARS / 2 ? text.slice(lineStart) : text
   }

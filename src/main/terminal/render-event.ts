@@ -13,7 +13,6 @@ const MAX_LINE_CHARS = 300
 /** Control characters other than tab and line ends, and the marks that reorder text. */
 // eslint-disable-next-line no-control-regex
 const UNPRINTABLE = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g
-const HALF_LINE_END = /\r(?!\n)|(?<!\r)\n/g
 
 /** An event as terminal text for the readable view; empty for events that are only bookkeeping. */
 export function renderEvent(event: AgentEvent, at: Date): string {
@@ -82,5 +81,5 @@ function paragraph(text: string): string {
 
 function printable(text: string): string {
   const plain = text.search(UNPRINTABLE) < 0 ? text : stripVTControlCharacters(text).replace(UNPRINTABLE, '')
-  return plain.replace(HALF_LINE_END, '\r\n')
+  return (plain.includes('\r') ? plain.replace(/\r\n?/g, '\n') : plain).replaceAll('\n', '\r\n')
 }
