@@ -88,3 +88,8 @@ export function plural(count: number, one: string, many = `${one}s`): string {
 export function dotted(...parts: (string | false | null | undefined)[]): string {
   return parts.filter(Boolean).join(' · ')
 }
+
+/** Joins with a space the sentences that are present. */
+export function sentences(...parts: (string | false | null)[]): string {
+  return parts.filter(Boolean).join(' ')
+}

@@ -1,12 +1,12 @@
 import type { Command } from 'commander'
-import { PlanFormat } from '@shared/model/plan'
+import { DraftFormat } from '@shared/model/draft'
 import { absolutePath, checkoutOf } from '../folders'
 import { print, printTable } from '../output/print'
 import { paint } from '../output/text'
 import { parseValue } from '../settings/setting'
 import { choice } from '../settings/value-kinds'
 
-const FORMAT = choice(PlanFormat.exclude(['prompt']).options)
+const FORMAT = choice(DraftFormat.options)
 
 export function addInitCommand(program: Command): void {
   program

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander'
 import { dotted, formatDuration, formatUsage, plural, UNKNOWN } from '@shared/format'
 import { OUTCOME_LABELS } from '@shared/labels'
-import type { RepoReport, Report } from '@shared/model/review'
+import { hasNews, type RepoReport, type Report } from '@shared/model/review'
 import { withEngine } from '../engine'
 import { print, printJson, printTable, shortPath } from '../output/print'
 import { indent, oneLine, paint } from '../output/text'
@@ -24,10 +24,6 @@ export function addReportCommand(program: Command): void {
         else show(report)
       }),
     )
-}
-
-function hasNews({ verified, unverified, rejected, other, questions }: RepoReport): boolean {
-  return verified + unverified + rejected + other + questions.length > 0
 }
 
 function show({ repos, items }: Report): void {

@@ -1,14 +1,11 @@
 import { stripVTControlCharacters } from 'node:util'
+import { UNPRINTABLE } from '@shared/text'
 
 const TONES = { bold: 1, dim: 2, bad: 31, good: 32, warning: 33, accent: 36 }
 export type Tone = keyof typeof TONES | 'plain'
 
 /** A stretch of a line. Styles are kept apart from text, so that all text can be made harmless on its way out. */
 export type Span = string | { tone: Tone; text: string }
-
-/** Control characters other than tab and newline, and the marks that reorder text. */
-// eslint-disable-next-line no-control-regex
-const UNPRINTABLE = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g
 
 export function paint(tone: Tone, text: string): Span {
   return { tone, text }

@@ -1,5 +1,5 @@
-export { comparePlans, type PlanComparison } from './compare-plans'
-export { detectChecks, type ProjectFiles } from './detect-checks'
+export { comparePlans } from './compare-plans'
+export { detectChecks } from './detect-checks'
 export type { NewTest } from './inspect-tests'
 export { inspectWork } from './inspect-work'
 export { proveTests } from './proof/prove-tests'

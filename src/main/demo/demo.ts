@@ -14,7 +14,7 @@ import { forHost } from '../process/host-path'
 import { launcherScript } from '../process/launcher'
 import { loginEnvironment } from '../process/login-environment'
 import { sandboxes } from '../sandbox/registry'
-import type { Sample } from './sample'
+import { json, type Sample } from './sample'
 import { SAMPLE_PLANS } from './sample-plans'
 import { SAMPLES } from './samples'
 
@@ -56,7 +56,7 @@ async function createSample(
   env: Environment,
 ): Promise<{ dir: string; settings: Partial<RepoSettings> }> {
   const files = {
-    'package.json': `${JSON.stringify({ name: sample.name, private: true, type: 'module', scripts: { test: 'node --test' } }, null, 2)}\n`,
+    'package.json': json({ name: sample.name, private: true, type: 'module', scripts: { test: 'node --test' } }),
     ...sample.files,
     ...SAMPLE_PLANS[sample.format].write(sample),
   }

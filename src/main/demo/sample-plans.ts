@@ -1,4 +1,4 @@
-import type { Files, Sample, SampleTask } from './sample'
+import { type Files, json, type Sample, type SampleTask } from './sample'
 
 interface SamplePlan {
   file: string
@@ -7,7 +7,6 @@ interface SamplePlan {
   tick(text: string, title: string): string
 }
 
-const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`
 const prd = ({ name, summary, tasks }: Sample): string =>
   `# ${name}\n\n${summary}\n\n## Goals\n\n${tasks.map(({ title }) => `- ${title}\n`).join('')}\n## Not in scope\n\n- New dependencies\n`
 

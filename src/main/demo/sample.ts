@@ -28,8 +28,10 @@ export interface Sample {
   tasks: SampleTask[]
 }
 
+export const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`
+
 /** A test file for Node's own runner. Each case is a name and an `actual, expected` pair. */
-export function testFile(module: string, imports: string, cases: Record<string, string>): string {
+function testFile(module: string, imports: string, cases: Record<string, string>): string {
   const tests = Object.entries(cases).map(
     ([name, pair]) => `test('${name}', () => {\n  assert.deepEqual(${pair})\n})\n`,
   )

@@ -1,7 +1,7 @@
 import { diffIndices } from 'node-diff3'
+import { lineEndOf, splitLines } from '@shared/text'
 
 const BOM = '\uFEFF'
-const LINE = /[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g
 
 const withLf = (text: string): string => text.replace(/\r\n?/g, '\n')
 
@@ -13,11 +13,11 @@ export function editedForm(stored: string): string {
 /** An edited text in the form of the file that it replaces. Lines that did not change keep their bytes. */
 export function storedForm(edited: string, stored: string): string {
   const bom = stored.startsWith(BOM) ? BOM : ''
-  const lines = stored.slice(bom.length).match(LINE) ?? []
-  const lineEnd = /\r\n?|\n/.exec(stored)?.[0] ?? '\n'
+  const lines = splitLines(stored.slice(bom.length))
+  const lineEnd = lineEndOf(stored)
   const pieces = [bom]
   let kept = 0
-  for (const { buffer1, buffer2Content } of diffIndices(lines.map(withLf), withLf(edited).match(LINE) ?? [])) {
+  for (const { buffer1, buffer2Content } of diffIndices(lines.map(withLf), splitLines(withLf(edited)))) {
     const [start, length] = buffer1
     pieces.push(lines.slice(kept, start).join(''), buffer2Content.join('').replaceAll('\n', lineEnd))
     kept = start + length

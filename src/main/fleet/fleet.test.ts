@@ -1,8 +1,8 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
+import { HOUR_MS } from '@shared/format'
 import { DEFAULT_GLOBAL_SETTINGS, type GlobalSettings } from '@shared/model/settings'
 import { Fleet } from './fleet'
 
-const HOUR_MS = 3_600_000
 beforeEach(() => void vi.useFakeTimers({ now: new Date(2026, 5, 1, 23, 0) }))
 afterEach(() => void vi.useRealTimers())
 

@@ -1,7 +1,7 @@
+import { HOUR_MS, plural } from '@shared/format'
 import { addUsage } from '@shared/model/agent'
 import type { Ending, IterationResult, Limits, Progress, Trouble } from './state'
 
-const HOUR_MS = 3_600_000
 const BACKOFF_GROWTH = 3
 /** With the default first wait, about four minutes in all, on top of each CLI's own retries. */
 const MAX_OUTAGE_RETRIES = 5
@@ -100,8 +100,10 @@ export function limitEnding(progress: Progress, limits: Limits, now: number): En
     return budget(`The budget of ${limits.maxTokens} tokens is spent: the agent reported ${usage.tokens}.`)
   }
   if (used >= limits.maxIterations) {
-    const cap = limits.maxIterations === 1 ? '1 iteration' : `${limits.maxIterations} iterations`
-    return { outcome: 'max-iterations', message: `The cap of ${cap} was reached with work left.` }
+    return {
+      outcome: 'max-iterations',
+      message: `The cap of ${plural(limits.maxIterations, 'iteration')} was reached with work left.`,
+    }
   }
   return limits.deadline !== null && now >= limits.deadline ? budget('The deadline passed with work left.') : null
 }

@@ -1,10 +1,10 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
+import { HOUR_MS } from '@shared/format'
 import { errorSignature } from './guards'
 import { FRESH_PROGRESS, type Effect, type IterationResult, type Limits, type LoopEvent, type LoopState } from './state'
 import { step } from './step'
 
-const HOUR_MS = 3_600_000
 const LIMITS: Limits = {
   maxIterations: 50,
   maxCostUsd: null,

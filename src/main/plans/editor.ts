@@ -29,7 +29,3 @@ export interface TaskEditor {
   /** The files that changed, in a safe order for writing. */
   texts(): Texts
 }
-
-export function lineEndOf(text: string): string {
-  return /\r\n?|\n/.exec(text)?.[0] ?? '\n'
-}

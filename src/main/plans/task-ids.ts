@@ -12,7 +12,7 @@ const SEARCH_REACH = 10
 const COMPARED_CHARS = 200
 
 /** Without case, emphasis, punctuation or emoji, which agents add when they tick. */
-const wordsOf = (title: string): string =>
+export const wordsOf = (title: string): string =>
   title
     .normalize('NFC')
     .toLowerCase()

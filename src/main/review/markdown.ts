@@ -1,7 +1,7 @@
 import { dotted, formatRoughDuration, formatTime, formatUsage, plural } from '@shared/format'
 import { OUTCOME_LABELS, VERDICT_LABELS, WAIT_LABELS } from '@shared/labels'
 import type { Iteration, IterationRow } from '@shared/model/iteration'
-import type { RepoReport, Report, ReviewItem } from '@shared/model/review'
+import { hasNews, type RepoReport, type Report, type ReviewItem } from '@shared/model/review'
 import { scrub } from '../notices/scrub'
 
 const MAX_BODY_CHARS = 60_000
@@ -19,7 +19,7 @@ function literal(text: string): string {
 }
 
 export function reportAsMarkdown(report: Report): string {
-  const shown = report.repos.filter((repo) => countOf(repo) > 0 || repo.questions.length > 0)
+  const shown = report.repos.filter(hasNews)
   if (shown.length === 0) return '# Nightloop report\n\nNothing is new since the last review.\n'
   const summary = dotted(
     report.since && `Since ${formatTime(report.since)}`,
@@ -84,6 +84,5 @@ function section(repo: RepoReport, items: ReviewItem[]): string {
   return [`## ${literal(repo.name)}`, '', ...facts.map((fact) => `- ${fact}`), ...table].join('\n')
 }
 
-const countOf = (repo: RepoReport): number => repo.verified + repo.unverified + repo.rejected + repo.other
 const titleOf = ({ taskId, title }: IterationRow): string => dotted(taskId && literal(taskId), words(title))
 const verdictOf = ({ verdict }: IterationRow): string => (verdict ? VERDICT_LABELS[verdict] : 'Running')

@@ -1,6 +1,6 @@
 import { addUsage, UNKNOWN_USAGE } from '@shared/model/agent'
 import type { IterationRow } from '@shared/model/iteration'
-import type { RepoReport, Report, ReviewItem } from '@shared/model/review'
+import { countUnreviewed, type RepoReport, type Report, type ReviewItem } from '@shared/model/review'
 import type { Slot } from '../storage/documents'
 import { HistoryQueries, type IterationKey } from '../storage/history-queries'
 import type { RepoRecord } from '../storage/repos'
@@ -29,7 +29,7 @@ export function buildReport(engine: Engine, repoId?: string): Report {
     .flatMap(({ report, rows }) => rows.map((row) => ({ row, repoName: report.name, ...assessRisk(row) })))
     .sort((a, b) => b.weight - a.weight || a.row.startedAt.localeCompare(b.row.startedAt))
     .map(({ row, repoName, risk, why }): ReviewItem => ({ ...row, repoName, risk, why }))
-  const total = repos.reduce((sum, repo) => sum + repo.verified + repo.unverified + repo.rejected + repo.other, 0)
+  const total = repos.reduce((sum, repo) => sum + countUnreviewed(repo), 0)
   return {
     since: parts.flatMap(({ since }) => since ?? []).sort()[0] ?? null,
     repos,

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { Usage } from '../model/agent'
 import { Draft, DraftBrief, DraftFile, DraftProgress, DraftResult, DraftTarget, Proposal } from '../model/draft'
 import { RepoSettings } from '../model/settings'
-import { Done, OfRepo } from './define'
+import { Done, OfRepo, Variables } from './define'
 
 const Placement = OfRepo.extend({ proposal: Proposal, target: DraftTarget })
 
@@ -25,7 +25,7 @@ export const draftingTopics = {
       brief: DraftBrief,
       spent: Usage,
       overrides: RepoSettings.partial(),
-      env: z.record(z.string(), z.string()),
+      env: Variables,
     }),
     event: z.union([DraftProgress, DraftResult]),
   },

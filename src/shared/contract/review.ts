@@ -13,12 +13,11 @@ import {
 } from '../model/review'
 import { Run } from '../model/run'
 import { ReplayPage, SearchHit, TranscriptPage } from '../model/transcript'
-import { Done, FilePath, Nothing, OfRepo } from './define'
+import { Done, FilePath, Nothing, OfRepo, OfRepoOrAll } from './define'
 
 const cursor = z.number().int().min(0)
 /** The number may belong to one of the repository's worktrees. */
 const OfIteration = OfRepo.extend({ iteration: z.number().int().min(1) })
-const OfRepoOrAll = OfRepo.partial()
 /** What was done, in a sentence for the user. */
 const Said = z.object({ message: z.string() })
 

@@ -3,16 +3,14 @@ import { Notice } from '../model/inbox'
 import { IterationRow } from '../model/iteration'
 import { RunEvent, Wait } from '../model/run'
 import { RepoSettings } from '../model/settings'
-import { Done, FilePath, Nothing, OfRepo, UserText } from './define'
+import { Done, FilePath, Nothing, OfRepo, OfRepoOrAll, UserText, Variables } from './define'
 
 /** Settings for this run only. */
 const overrides = RepoSettings.partial()
 
 /** A run asked for by the command, whose environment supplies PATH and the named variables. */
-const CommandRun = z.object({ path: FilePath, overrides, env: z.record(z.string(), z.string()) })
+const CommandRun = z.object({ path: FilePath, overrides, env: Variables })
 
-/** With no repository, these apply to all. */
-const OfRepoOrAll = OfRepo.partial()
 const OfItem = z.object({ id: z.string() })
 
 export const runCalls = {

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { AgentId } from '../model/agent'
 import { RepoSettings, SandboxKind } from '../model/settings'
-import { FilePath, Nothing, OfRepo } from './define'
+import { FilePath, Nothing, OfRepo, Variables } from './define'
 
 export const AgentStatus = z.object({
   id: AgentId,
@@ -39,7 +39,7 @@ export type PreflightFinding = z.infer<typeof PreflightFinding>
 export const SetupTarget = OfRepo.extend({
   path: FilePath,
   overrides: RepoSettings.partial(),
-  env: z.record(z.string(), z.string()),
+  env: Variables,
 }).partial()
 export type SetupTarget = z.infer<typeof SetupTarget>
 

@@ -64,6 +64,14 @@ export const RepoReport = z.object({
 })
 export type RepoReport = z.infer<typeof RepoReport>
 
+export function countUnreviewed({ verified, unverified, rejected, other }: RepoReport): number {
+  return verified + unverified + rejected + other
+}
+
+export function hasNews(repo: RepoReport): boolean {
+  return countUnreviewed(repo) > 0 || repo.questions.length > 0
+}
+
 export const Report = z.object({
   /** When the oldest unreviewed iteration began. */
   since: z.string().nullable(),

@@ -1,8 +1,6 @@
 import { z } from 'zod'
+import { HOUR_MS, MINUTE_MS, SECOND_MS } from '../format'
 import { AgentChoice, AgentId } from './agent'
-
-const SECOND_MS = 1000
-const MINUTE_MS = 60 * SECOND_MS
 
 const line = z.string().min(1).max(4096)
 const lines = z.array(line).max(500)
@@ -129,7 +127,7 @@ export const DEFAULT_REPO_SETTINGS: RepoSettings = {
   setupCommand: null,
   maxIterations: null,
   maxAttempts: 3,
-  timeoutMs: 60 * MINUTE_MS,
+  timeoutMs: HOUR_MS,
   idleTimeoutMs: 15 * MINUTE_MS,
   resultGraceMs: 10 * SECOND_MS,
   stopGraceMs: 5 * SECOND_MS,
@@ -181,11 +179,7 @@ export const GlobalSettings = z.strictObject({
   /** The share of a subscription's quota to leave unused. */
   quotaReservePercent: z.number().int().min(0).max(99),
   /** The gap between loops that resume after a usage limit. */
-  staggerMs: z
-    .number()
-    .int()
-    .min(0)
-    .max(60 * MINUTE_MS),
+  staggerMs: z.number().int().min(0).max(HOUR_MS),
   schedule: Schedule.nullable(),
   keepAwake: z.boolean(),
   launchAtLogin: z.boolean(),

@@ -1,5 +1,5 @@
 import { createScanner, type Node } from 'jsonc-parser'
-import { lineEndOf } from '../editor'
+import { lineEndOf } from '@shared/text'
 
 /** How a file lays out its JSON. */
 export interface Layout {

@@ -1,5 +1,6 @@
 import type { Task, TaskFields } from '@shared/model/plan'
-import { type Draft, lineEndOf, type Place, type Snapshot, type TaskEditor } from '../editor'
+import { lineEndOf } from '@shared/text'
+import type { Draft, Place, Snapshot, TaskEditor } from '../editor'
 import type { PlanFiles, Texts } from '../files'
 import { type Checklist, indentOf, type Item } from './checklist'
 

@@ -1,5 +1,6 @@
+import { splitLines } from '@shared/text'
 import { MAX_TASKS, PlanFault, tooManyTasks } from '../fault'
-import type { ReadTask } from '../task-ids'
+import { type ReadTask, wordsOf } from '../task-ids'
 
 /** A word processor turns a hyphen into a dash. With no bullet, only a plain box is sure to be one. */
 const BULLET = String.raw`(?:[-*+•–—]|\d{1,9}[.)])\s*|(?=\[[ xX~]\]\s)`
@@ -37,12 +38,6 @@ export interface Checklist {
   /** The first line of the first optional section, or else the end. */
   requiredEnd: number
 }
-
-const plainHeading = (title: string): string =>
-  title
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]+/gu, ' ')
-    .trim()
 
 export const indentOf = (line: string): string => /^[^\S\r\n]*(?:>[^\S\r\n]*)*/.exec(line)?.[0] ?? ''
 const columnsOf = (indent: string): number => indent.replaceAll('\t', ' '.repeat(TAB_COLUMNS)).length
@@ -93,9 +88,9 @@ function notesOf(lines: string[]): string {
 
 /** Read line by line: a Markdown tree takes too long to build for thousands of list items. */
 export function readChecklist(file: string, text: string, optionalSections = DEFAULT_OPTIONAL_SECTIONS): Checklist {
-  const lines = text.replace(/^\uFEFF/, '').match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? []
+  const lines = splitLines(text.replace(/^\uFEFF/, ''))
   const literal = findLiteralLines(file, lines)
-  const optionalTitles = new Set(optionalSections.map(plainHeading))
+  const optionalTitles = new Set(optionalSections.map(wordsOf))
   const items: Item[] = []
   const enclosing: Item[] = []
   let section: string | null = null
@@ -113,7 +108,7 @@ export function readChecklist(file: string, text: string, optionalSections = DEF
       enclosing.length = 0
       section = heading.title
       if (optionalLevel !== null && heading.level <= optionalLevel) optionalLevel = null
-      if (optionalTitles.has(plainHeading(heading.title))) optionalLevel ??= heading.level
+      if (optionalTitles.has(wordsOf(heading.title))) optionalLevel ??= heading.level
       if (optionalLevel !== null) requiredEnd = Math.min(requiredEnd, index)
     }
     for (const item of enclosing) item.end = index + 1

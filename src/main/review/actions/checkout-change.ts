@@ -79,5 +79,3 @@ export function refuseUnaccepted(repo: Repo): void {
     `Iteration ${last} left unfinished work in ${repo.name}. Let the loop finish it, or reject it.`,
   )
 }
-
-export const sentences = (...parts: (string | false | null)[]): string => parts.filter(Boolean).join(' ')

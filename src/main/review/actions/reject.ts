@@ -1,5 +1,6 @@
 import type { CallInput, CallOutput } from '@shared/contract'
 import { NightloopError } from '@shared/errors'
+import { sentences } from '@shared/format'
 import type { Iteration } from '@shared/model/iteration'
 import type { LineComment, RejectImpact } from '@shared/model/review'
 import type { Engine } from '../../engine/engine'
@@ -11,7 +12,7 @@ import { HistoryQueries, type IterationKey } from '../../storage/history-queries
 import { planFilesOf } from '../bookkeeping'
 import { workOf } from '../diff-files'
 import { iterationOf, requireReader } from '../lookup'
-import { changeCheckout, clearUnaccepted, commitChange, sentences } from './checkout-change'
+import { changeCheckout, clearUnaccepted, commitChange } from './checkout-change'
 
 /** How far to look for the iterations around one. */
 const NEIGHBOURS = 1000

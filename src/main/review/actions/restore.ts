@@ -1,11 +1,12 @@
 import type { CallOutput } from '@shared/contract'
 import { NightloopError } from '@shared/errors'
+import { sentences } from '@shared/format'
 import type { Engine } from '../../engine/engine'
 import type { IterationKey } from '../../storage/history-queries'
 import { planFilesOf } from '../bookkeeping'
 import { workOf } from '../diff-files'
 import { iterationOf } from '../lookup'
-import { changeCheckout, commitChange, sentences } from './checkout-change'
+import { changeCheckout, commitChange } from './checkout-change'
 
 export function restoreAttempt(engine: Engine, key: IterationKey): Promise<CallOutput<'review.restore'>> {
   return changeCheckout(engine, iterationOf(engine, key).repoId, async (bench) => {

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { CallInput, CallOutput } from '@shared/contract'
 import { NightloopError } from '@shared/errors'
+import { sentences } from '@shared/format'
 import type { Snapshot } from '@shared/model/iteration'
 import type { Rewind } from '@shared/model/review'
 import type { Engine } from '../../engine/engine'
@@ -12,7 +13,7 @@ import type { Slot } from '../../storage/documents'
 import { HistoryQueries } from '../../storage/history-queries'
 import { planFilesOf } from '../bookkeeping'
 import { hasAll, iterationOf } from '../lookup'
-import { changeCheckout, clearUnaccepted, sentences } from './checkout-change'
+import { changeCheckout, clearUnaccepted } from './checkout-change'
 
 const KEPT_REWINDS = 50
 const MAX_RELABELLED = 10_000

@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs'
 import type { CallOutput } from '@shared/contract'
 import { NightloopError } from '@shared/errors'
-import { plural } from '@shared/format'
+import { plural, sentences } from '@shared/format'
 import type { Engine } from '../../engine/engine'
 import { betweenIterations, takeSnapshot, type Bench } from '../../engine/repo/bench'
 import { refsOf } from '../../engine/repo/refs'
 import type { Repo } from '../../engine/repo/repo'
 import { currentBranch, NESTED_REPOSITORY_MODE, removeWorktree } from '../../git'
-import { changeCheckout, refuseUnaccepted, sentences } from './checkout-change'
+import { changeCheckout, refuseUnaccepted } from './checkout-change'
 
 export async function mergeWorktree(engine: Engine, repoId: string): Promise<CallOutput<'worktrees.merge'>> {
   const { worktree, parent } = worktreeOf(engine, repoId)

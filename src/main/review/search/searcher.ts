@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { setImmediate as breathe, setTimeout as delay } from 'node:timers/promises'
 import type { SearchHit } from '@shared/model/transcript'
 import { openSqlite, type Database } from '../../storage/sqlite'
-import { entriesFrom, plainText, textOf } from '../transcripts/entries'
+import { entriesFrom, printable, textOf } from '../transcripts/entries'
 import { withTranscript } from '../transcripts/open-transcript'
 import { firstOf } from '../transcripts/records'
 import { toMatch } from './query'
@@ -140,7 +140,7 @@ export class Searcher {
   private async textAt(indexed: Indexed, place: number): Promise<string> {
     if (place === HEADING) {
       const sql = `SELECT coalesce(taskId || ' ', '') || title || char(10) || reason FROM iterations WHERE rowid = ?`
-      return plainText(this.main.prepare<[number], string>(sql).pluck().get(indexed.id) ?? '')
+      return printable(this.main.prepare<[number], string>(sql).pluck().get(indexed.id) ?? '')
     }
     const entry = await withTranscript(this.dirOf(indexed), (files) => firstOf(entriesFrom(files, place - 1)))
     return entry ? textOf(entry.event) : ''

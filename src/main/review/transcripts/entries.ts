@@ -1,6 +1,7 @@
 import stripAnsi from 'strip-ansi'
 import type { AgentEvent } from '@shared/model/agent'
 import type { TranscriptEntry, TranscriptPage } from '@shared/model/transcript'
+import { UNPRINTABLE } from '@shared/text'
 import type { EventRecord } from '../../terminal/transcript'
 import { eventOf, NO_TRANSCRIPT, withTranscript, type TranscriptFiles } from './open-transcript'
 import { firstOf, recordsBefore, recordsFrom } from './records'
@@ -11,11 +12,8 @@ const MAX_TEXT_CHARS = 200_000
 /** Plain output arrives in pieces that split words and escapes, so neighbours are joined up to this length. */
 const JOINED_OUTPUT_CHARS = 4000
 
-// eslint-disable-next-line no-control-regex
-const CONTROL = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g
-
 /** Text that is safe to print: no escapes, control characters or marks that reorder it. */
-export const plainText = (text: string): string => stripAnsi(text).replace(CONTROL, '')
+export const printable = (text: string): string => stripAnsi(text).replace(UNPRINTABLE, '')
 
 export interface ReadEntry extends TranscriptEntry {
   /** The cursor of what follows. */
@@ -100,7 +98,7 @@ function cleaned(entry: ReadEntry): ReadEntry {
     }
     if (typeof value !== 'string') return value
     omittedChars += Math.max(0, value.length - MAX_TEXT_CHARS)
-    return plainText(value.slice(0, MAX_TEXT_CHARS))
+    return printable(value.slice(0, MAX_TEXT_CHARS))
   }
   const event = clean(entry.event) as AgentEvent
   return { ...entry, event, omittedChars }
