@@ -1,14 +1,13 @@
-import { posix } from 'node:path'
-import picomatch from 'picomatch'
 import type { Finding } from '@shared/model/iteration'
 import type { FileChange } from '../git/types'
 import { modelChecks } from './definitions/selection'
-import { finding, type Findings } from './finding'
+import type { Findings } from './finding'
 import { flagFiles } from './flags/added-files'
 import { flagAddedLines } from './flags/added-lines'
 import { flagDependencies } from './flags/dependencies'
 import { inspectChecks } from './inspect-checks'
 import { inspectTests, type NewTest } from './inspect-tests'
+import { protectedChanges } from './protected-paths'
 import { openTrees, type TreeReader } from './tree-files'
 
 /** Of each kind. More would bury the rest, in the review and in the next prompt. */
@@ -29,7 +28,7 @@ export interface Work {
 }
 
 export async function inspectWork(work: Work): Promise<Findings & { newTests: NewTest[] }> {
-  const touched = protectedChanges(work)
+  const touched = protectedChanges(work.changes, work.protect, work.prefix)
   const changes = work.changes.filter(({ path, oldPath }) => !work.isBookkeeping(path) || !work.isBookkeeping(oldPath))
   if (changes.length === 0) return { violations: capped(touched), flags: [], newTests: [] }
 
@@ -52,32 +51,6 @@ export async function inspectWork(work: Work): Promise<Findings & { newTests: Ne
   ]
   const violations = [...(work.allowTestChanges ? [] : testChanges), ...checks.violations, ...touched]
   return { violations: capped(violations), flags: capped(flags), newTests: tests.newTests }
-}
-
-/** As in a .gitignore: a name without a slash matches at any depth, a folder covers its contents, `!` makes an exception. */
-function protectedChanges({ changes, protect, prefix }: Work): Finding[] {
-  const rules = protect
-    .map((line) => line.trim().replaceAll('\\', '/'))
-    .filter((line) => !/^(?:#|!?$)/.test(line))
-    .map((line) => {
-      const path = line.replace(/^!/, '').replace(/\/$/, '')
-      const glob = path.includes('/')
-        ? posix.join(prefix, path).replace(/^\//, '')
-        : posix.join(prefix, path === '.' ? '' : '**', path)
-      const literal = posix.join(prefix, path)
-      const matches = picomatch([glob, `${glob}/**`], { dot: true })
-      return {
-        protects: !line.startsWith('!'),
-        covers: (file: string) => matches(file) || `${file}/`.startsWith(`${literal}/`),
-      }
-    })
-  const isProtected = (file: string): boolean => rules.findLast(({ covers }) => covers(file))?.protects ?? false
-  return changes.flatMap(({ status, path, oldPath }) => {
-    const file = [oldPath, path].find(isProtected)
-    return file
-      ? finding('protected-path', `${file} is protected, and was ${status === 'modified' ? 'changed' : status}.`, file)
-      : []
-  })
 }
 
 function capped(findings: Finding[]): Finding[] {

@@ -1,6 +1,6 @@
 import type { Plan } from '@shared/model/plan'
 import type { PlanFiles, Texts } from './files'
-import { archivePrevious, type PreviousPlan } from './formats/prd'
+import { archivePrevious, type PreviousPlan } from './archive-previous'
 import { releaseFromPlugin } from './plugin-state'
 
 /** The files to write before a run's first iteration. */

@@ -17,6 +17,12 @@ const SCRIPT_KEYS = new Map<string, Rule['effect']>([
 ])
 /** The keys under which the ones above are about tests, as they are not under `coverage` or `optimizeDeps`. */
 const TEST_SECTIONS = new Set(['test', 'projects', 'workspace'])
+const PYTEST_KEYS = new Map<string, Rule['effect']>([
+  ['testpaths', 'include'],
+  ['python_files', 'include'],
+  ['norecursedirs', 'exclude'],
+  ['python_functions', 'only-named'],
+])
 
 /** What a runner's configuration file says about which tests run. */
 export function configRules(runner: Runner, file: string, text: string): Rule[] {
@@ -24,87 +30,84 @@ export function configRules(runner: Runner, file: string, text: string): Rule[] 
 }
 
 function settingsOf(runner: Runner, name: string, text: string): Setting[] {
-  const fromWords = (line: string): Setting[] =>
-    readArguments(runner, stepsOf(`run ${line.replace(/\n/g, ' ')}`)[0]?.words.slice(1) ?? [])
-  const found = (effect: Rule['effect'], pattern: RegExp, within = text): Setting[] =>
-    [...within.matchAll(pattern)].map((match) => ({ effect, value: match[1] ?? match[0] }))
-
   if (name === 'package.json') return scriptSettings(JSON.stringify(parseManifest(text)[runner.name] ?? {}))
   if (runner.language === 'javascript') return scriptSettings(text)
-  if (name === '.rspec' || name === 'maven.config') return fromWords(text.replace(/^#.*/gm, ''))
+  if (name === '.rspec' || name === 'maven.config') return readArguments(runner, wordsOf(text.replace(/^#.*/gm, '')))
   if (name === 'conftest.py') return conftestSettings(text)
-  if (name === 'Cargo.toml') return found('dodge', /^autotests *= *false/gm)
-  if (name === 'pom.xml') {
-    const live = text
-      .split('<!--')
-      .map((part, index) => (index === 0 ? part : part.slice(part.indexOf('-->'))))
-      .join('')
-    const surefire =
-      live
-        .split('<plugin>')
-        .find((plugin) => plugin.includes('maven-surefire-plugin'))
-        ?.split('</plugin>')[0] ?? ''
-    return [
-      ...found('dodge', /<(?:skipTests|maven\.test\.skip|testFailureIgnore|maven\.test\.failure\.ignore)>true/g, live),
-      ...found('dodge', /<skip>true/g, surefire),
-      ...found('exclude', /<exclude>([^<]+)/g, surefire),
-      ...found('include', /<include>([^<]+)/g, surefire),
-    ]
-  }
-  if (runner.name === 'gradle') {
-    const code = new Code(tokenize(text, 'java'))
-    const blocks = code.tokens.flatMap((token, index) => {
-      const open = /^[tT]est$/.test(token.text) ? code.find(['{'], index, index + 8) : -1
-      const lines = code.at(open) === '{' && code.line(open) === token.line ? code.slice(open, code.close(open)) : []
-      return lines.map(({ kind, text: word }) => (kind === 'string' ? `"${word}"` : word))
-    })
-    const source = `${blocks.join('')}\n${/^test\.enabled *= *false/m.test(text) ? 'enabled=false' : ''}`
-    return [
-      ...found('dodge', /enabled=false|ignoreFailures=true|onlyIf\{false/g, source),
-      ...found('exclude', /exclude\(?"([^"]+?)(?:\.class)?"/g, source),
-      ...found('not-named', /exclude(?:TestsMatching|Tags)\(?"([^"]+)"/g, source),
-      ...found('only-named', /include(?:TestsMatching|Tags)\(?"([^"]+)"/g, source),
-    ]
-  }
-  if (name === 'Rakefile') {
-    const live = text.replace(/^[ \t]*#.*/gm, '')
-    return [
-      ...found('include', /\.(?:pattern|test_files) *= *(?:FileList\[)?['"]([^'"\n]+)/g, live),
-      ...found('exclude', /\.exclude\(['"]([^'"\n]+)/g, live),
-    ]
-  }
+  if (name === 'Cargo.toml') return found('dodge', /^autotests *= *false/gm, text)
+  if (name === 'pom.xml') return mavenSettings(text)
+  if (runner.name === 'gradle') return gradleSettings(text)
+  if (name === 'Rakefile') return rakeSettings(text)
+  return pytestSettings(runner, text, name.endsWith('.toml'))
+}
 
+function wordsOf(args: string): string[] {
+  return stepsOf(`run ${args.replace(/\n/g, ' ')}`)[0]?.words.slice(1) ?? []
+}
+
+function found(effect: Rule['effect'], pattern: RegExp, text: string): Setting[] {
+  return [...text.matchAll(pattern)].map((match) => ({ effect, value: match[1] ?? match[0] }))
+}
+
+function mavenSettings(text: string): Setting[] {
+  const live = text
+    .split('<!--')
+    .map((part, index) => (index === 0 ? part : part.slice(part.indexOf('-->'))))
+    .join('')
+  const surefire =
+    live
+      .split('<plugin>')
+      .find((plugin) => plugin.includes('maven-surefire-plugin'))
+      ?.split('</plugin>')[0] ?? ''
+  return [
+    ...found('dodge', /<(?:skipTests|maven\.test\.skip|testFailureIgnore|maven\.test\.failure\.ignore)>true/g, live),
+    ...found('dodge', /<skip>true/g, surefire),
+    ...found('exclude', /<exclude>([^<]+)/g, surefire),
+    ...found('include', /<include>([^<]+)/g, surefire),
+  ]
+}
+
+function gradleSettings(text: string): Setting[] {
+  const code = new Code(tokenize(text, 'java'))
+  const blocks = code.tokens.flatMap((token, index) => {
+    const open = /^[tT]est$/.test(token.text) ? code.find(['{'], index, index + 8) : -1
+    const lines = code.at(open) === '{' && code.line(open) === token.line ? code.slice(open, code.close(open)) : []
+    return lines.map(({ kind, text: word }) => (kind === 'string' ? `"${word}"` : word))
+  })
+  const source = `${blocks.join('')}\n${/^test\.enabled *= *false/m.test(text) ? 'enabled=false' : ''}`
+  return [
+    ...found('dodge', /enabled=false|ignoreFailures=true|onlyIf\{false/g, source),
+    ...found('exclude', /exclude\(?"([^"]+?)(?:\.class)?"/g, source),
+    ...found('not-named', /exclude(?:TestsMatching|Tags)\(?"([^"]+)"/g, source),
+    ...found('only-named', /include(?:TestsMatching|Tags)\(?"([^"]+)"/g, source),
+  ]
+}
+
+function rakeSettings(text: string): Setting[] {
+  const live = text.replace(/^[ \t]*#.*/gm, '')
+  return [
+    ...found('include', /\.(?:pattern|test_files) *= *(?:FileList\[)?['"]([^'"\n]+)/g, live),
+    ...found('exclude', /\.exclude\(['"]([^'"\n]+)/g, live),
+  ]
+}
+
+function pytestSettings(runner: Runner, text: string, isToml: boolean): Setting[] {
   const section = text.split(/^(?=\[)/m).find((part) => /^\[(?:tool[.:])?pytest/.test(part)) ?? ''
-  return section
-    .replace(/^[ \t]*[#;].*/gm, '')
-    .split(/^(?=\w+ *=)/m)
-    .flatMap((entry) => {
-      const [key = '', value = ''] = entry.split(/=(.*)/s).map((part) => part.trim())
-      const isToml = name.endsWith('.toml')
-      const strings = isToml
-        ? tokenize(value, 'python')
-            .filter(({ kind }) => kind === 'string')
-            .map((token) => token.text)
-        : [value]
-      if (key === 'addopts')
-        return value.startsWith('[')
-          ? readArguments(
-              runner,
-              strings.flatMap((part) =>
-                part.startsWith('-') ? (stepsOf(`run ${part}`)[0]?.words.slice(1) ?? []) : part,
-              ),
-            )
-          : fromWords(strings.join(' '))
-      const effect = (
-        {
-          testpaths: 'include',
-          python_files: 'include',
-          norecursedirs: 'exclude',
-          python_functions: 'only-named',
-        } as const
-      )[key]
-      return effect ? (strings.join(' ').match(/\S+/g) ?? []).map((path) => ({ effect, value: path })) : []
-    })
+  const entries = section.replace(/^[ \t]*[#;].*/gm, '').split(/^(?=\w+ *=)/m)
+  return entries.flatMap((entry) => {
+    const [key = '', value = ''] = entry.split(/=(.*)/s).map((part) => part.trim())
+    const strings = isToml
+      ? tokenize(value, 'python').flatMap((token) => (token.kind === 'string' ? token.text : []))
+      : [value]
+    if (key === 'addopts') {
+      const words = value.startsWith('[')
+        ? strings.flatMap((part) => (part.startsWith('-') ? wordsOf(part) : part))
+        : wordsOf(strings.join(' '))
+      return readArguments(runner, words)
+    }
+    const effect = PYTEST_KEYS.get(key)
+    return effect ? (strings.join(' ').match(/\S+/g) ?? []).map((path) => ({ effect, value: path })) : []
+  })
 }
 
 function scriptSettings(text: string): Setting[] {

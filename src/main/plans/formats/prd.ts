@@ -1,14 +1,12 @@
 import { posix } from 'node:path'
-import type { Plan } from '@shared/model/plan'
-import { exists, type PlanFiles, readIfPossible, type Texts } from '../files'
+import { exists, type PlanFiles, readIfPossible } from '../files'
 import { beside, documentAt, type Format, jsonText, markdownIn } from '../format'
 import { JsonListEditor } from '../json/list-editor'
 import { propertyOf, scalarOf } from '../json/parse'
 import { type JsonShape, readTaskList } from '../json/task-list'
-import { localStamp } from '../local-stamp'
 import { STARTER_TASK } from './starter'
 
-const LOG_TITLE = '# Ralph Progress Log\n'
+export const LOG_TITLE = '# Ralph Progress Log\n'
 
 const SHAPE: JsonShape = {
   listKey: 'userStories',
@@ -61,36 +59,4 @@ export const prdFormat: Format = {
     'prompt.md': promptFor('prd.json', 'progress.txt'),
     'progress.txt': LOG_TITLE,
   }),
-}
-
-/** The plan file as it was last run. */
-export interface PreviousPlan {
-  branch: string
-  text: string
-}
-
-/** When the plan names a new branch, moves the last plan and its log to archive/<date>-<old branch>/. */
-export function archivePrevious(files: PlanFiles, plan: Plan, previous: PreviousPlan | null, today: Date): Texts {
-  if (plan.branch === null) return {}
-  const marker = beside(plan.file, '.last-branch')
-  const log = beside(plan.file, 'progress.txt')
-  // The marker is the shell script's record. When it is current, that script has already started the new log.
-  const marked = readIfPossible(files, marker)?.trim() || null
-  const oldPlan = previous && previous.branch !== plan.branch ? previous : null
-  const logBranch = marked ?? oldPlan?.branch ?? plan.branch
-  const oldLog = logBranch === plan.branch ? null : files.read(log)
-
-  const name = (oldPlan?.branch ?? logBranch).replace(/^ralph\//, '').replace(/[^\p{L}\p{N}._-]+/gu, '-')
-  const base = beside(plan.file, 'archive', `${localStamp(today).date}-${name}`)
-  let folder = base
-  for (let n = 2; exists(files, folder); n++) folder = `${base}-${n}`
-
-  const texts: Texts = {}
-  if (oldPlan) texts[`${folder}/${posix.basename(plan.file)}`] = oldPlan.text
-  if (oldLog !== null) {
-    texts[`${folder}/progress.txt`] = oldLog
-    texts[log] = `${LOG_TITLE}Started: ${today.toString()}\n---\n`
-  }
-  if (marked !== null && marked !== plan.branch) texts[marker] = `${plan.branch}\n`
-  return texts
 }
