@@ -1,6 +1,6 @@
 import type { AgentReport } from './agent'
 import { codeFences, type Span } from './code-fences'
-import { plainText } from './plain-text'
+import { plainText } from './output/plain-text'
 import { readRalphStatus } from './ralph-status'
 
 export interface Claim {

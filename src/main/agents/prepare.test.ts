@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { beforeEach, describe, expect, it } from 'vitest'
 import { agentRequest, readOutput } from '../../../test/support/agent-output'
-import { writeStopHook, writeSubagentHook } from './hook-scripts'
+import { writeStopHook, writeSubagentHook } from './launch/hook-scripts'
 import { agents } from './registry'
 
 let scratchDir: string

@@ -1,6 +1,6 @@
-export { comparePlans } from './compare-plans'
+export { comparePlans } from './rules/compare-plans'
 export { detectChecks } from './detect-checks'
-export type { NewTest } from './inspect-tests'
+export type { NewTest } from './rules/inspect-tests'
 export { inspectWork } from './inspect-work'
 export { proveTests } from './proof/prove-tests'
 export { runChecks } from './run-checks'

@@ -5,9 +5,9 @@ import type { Findings } from './finding'
 import { flagFiles } from './flags/added-files'
 import { flagAddedLines } from './flags/added-lines'
 import { flagDependencies } from './flags/dependencies'
-import { inspectChecks } from './inspect-checks'
-import { inspectTests, type NewTest } from './inspect-tests'
-import { protectedChanges } from './protected-paths'
+import { inspectChecks } from './rules/inspect-checks'
+import { inspectTests, type NewTest } from './rules/inspect-tests'
+import { protectedChanges } from './rules/protected-paths'
 import { openTrees, type TreeReader } from './tree-files'
 
 /** Of each kind. More would bury the rest, in the review and in the next prompt. */

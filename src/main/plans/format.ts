@@ -1,6 +1,6 @@
 import { posix } from 'node:path'
 import type { Plan, PlanDocument, Task } from '@shared/model/plan'
-import type { TaskEditor } from './editor'
+import type { TaskEditor } from './editing/editor'
 import { exists, type PlanFiles } from './files'
 import type { ReadTask } from './task-ids'
 

@@ -1,6 +1,6 @@
 import type { Plan } from '@shared/model/plan'
 import { isUnder } from '../process/paths'
-import { PLUGIN_FILE } from './plugin-state'
+import { PLUGIN_FILE } from './other-runners/plugin-state'
 import { FORMATS } from './registry'
 
 /** The files and folders of the plan and its documents. Some may not exist yet. */

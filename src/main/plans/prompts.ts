@@ -10,7 +10,7 @@ import standalone from '../../../resources/prompts/standalone.md?raw'
 import test from '../../../resources/prompts/test.md?raw'
 import type { PlanFiles } from './files'
 import { beside } from './format'
-import { withoutFrontMatter } from './plugin-state'
+import { withoutFrontMatter } from './other-runners/plugin-state'
 import { FORMATS } from './registry'
 
 const MODES: Record<Mode, string> = { implement, refactor, review, test }

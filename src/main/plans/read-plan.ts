@@ -3,7 +3,7 @@ import { type Plan, PlanFormat, type PlanLocation, type PlanProblem, type Task }
 import { PlanFault } from './fault'
 import { type PlanFiles, readIfPossible } from './files'
 import type { Format } from './format'
-import { PLUGIN_FILE } from './plugin-state'
+import { PLUGIN_FILE } from './other-runners/plugin-state'
 import { FORMATS } from './registry'
 import { assignIds } from './task-ids'
 

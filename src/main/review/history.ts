@@ -5,11 +5,11 @@ import { plural } from '@shared/format'
 import type { Iteration, IterationRow } from '@shared/model/iteration'
 import type { IterationDetail } from '@shared/model/review'
 import { Run } from '@shared/model/run'
-import { HistoryQueries, type IterationKey } from '../storage/history-queries'
 import type { Engine } from '../engine/engine'
 import { PROMPT_FILE } from '../engine/folders'
+import { HistoryQueries, type IterationKey } from '../storage/history-queries'
+import { listScreenshots } from './diffs/screenshots'
 import { familyOf, folderOf, idsOf, iterationOf, readerOf, repoOf, repositoryGone } from './lookup'
-import { listScreenshots } from './screenshots'
 
 const PAGE_ROWS = 100
 const MAX_ATTEMPTS_SHOWN = 50

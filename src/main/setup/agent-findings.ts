@@ -1,7 +1,7 @@
 import type { PreflightFinding } from '@shared/contract/setup'
 import type { RepoSettings } from '@shared/model/settings'
 import type { Agent } from '../agents/agent'
-import { fields, parseFields } from '../agents/fields'
+import { fields, parseFields } from '../agents/output/fields'
 import type { Environment } from '../process/command'
 import { error, ok, warning } from './findings'
 

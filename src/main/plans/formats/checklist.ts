@@ -4,7 +4,7 @@ import { exists, type PlanFiles, readRequired } from '../files'
 import { beside, documentAt, type Format, markdownIn, rootOf } from '../format'
 import { type Checklist, readChecklist } from '../markdown/checklist'
 import { ChecklistEditor } from '../markdown/checklist-editor'
-import { readRalphrc } from '../ralphrc'
+import { readRalphrc } from '../other-runners/ralphrc'
 import { STARTER_TASK } from './starter'
 
 const PLAN_FILES = [

@@ -3,7 +3,7 @@ import { NightloopError } from '@shared/errors'
 import goal from '../../../../resources/prompts/goal.md?raw'
 import { exists, readRequired } from '../files'
 import { documentAt, type Format } from '../format'
-import { PLUGIN_FILE } from '../plugin-state'
+import { PLUGIN_FILE } from '../other-runners/plugin-state'
 import { checklistFormat, supportingDocuments } from './checklist'
 
 const isPrompt = (file: string): boolean => /^(prompt(_\w+)?|ralph-loop\.local)\.md$/i.test(posix.basename(file))

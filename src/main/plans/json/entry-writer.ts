@@ -1,7 +1,7 @@
 import { posix } from 'node:path'
 import { getNodeValue, type Node } from 'jsonc-parser'
 import type { TaskFields } from '@shared/model/plan'
-import type { Field } from '../editor'
+import type { Field } from '../editing/editor'
 import type { PlanFiles, Texts } from '../files'
 import { Habits } from './habits'
 import { propertyOf, scalarOf } from './parse'

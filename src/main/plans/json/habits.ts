@@ -1,5 +1,5 @@
 import type { Node } from 'jsonc-parser'
-import type { Field } from '../editor'
+import type { Field } from '../editing/editor'
 import { propertyOf, scalarOf } from './parse'
 import { fieldProperty } from './task-list'
 import { isDone, KEYS, priorityOf } from './vocabulary'

@@ -1,6 +1,6 @@
 import { posix } from 'node:path'
 import type { Node } from 'jsonc-parser'
-import type { Field } from '../editor'
+import type { Field } from '../editing/editor'
 import { PlanFault } from '../fault'
 import { type PlanFiles, readRequired } from '../files'
 import type { ReadTask } from '../task-ids'

@@ -1,6 +1,6 @@
 import type { Task, TaskFields } from '@shared/model/plan'
 import { lineEndOf } from '@shared/text'
-import type { Draft, Place, Snapshot, TaskEditor } from '../editor'
+import type { Draft, Place, Snapshot, TaskEditor } from '../editing/editor'
 import type { PlanFiles, Texts } from '../files'
 import { type Checklist, indentOf, type Item } from './checklist'
 

@@ -12,7 +12,7 @@ import { findProgram } from '../../process/find-program'
 import { forHost } from '../../process/host-path'
 import { HistoryQueries } from '../../storage/history-queries'
 import { iterationOf } from '../lookup'
-import { pullRequestBody } from '../markdown'
+import { pullRequestBody } from '../report/markdown'
 import { refuseUnaccepted } from './checkout-change'
 
 const GH_LIMIT_MS = 120_000

@@ -10,7 +10,7 @@ import type { GitReader, TreeChange } from '../../git'
 import { editPlan } from '../../plans'
 import { HistoryQueries, type IterationKey } from '../../storage/history-queries'
 import { planFilesOf } from '../bookkeeping'
-import { workOf } from '../diff-files'
+import { workOf } from '../diffs/diff-files'
 import { iterationOf, requireReader } from '../lookup'
 import { changeCheckout, clearUnaccepted, commitChange } from './checkout-change'
 

@@ -4,7 +4,7 @@ import { sentences } from '@shared/format'
 import type { Engine } from '../../engine/engine'
 import type { IterationKey } from '../../storage/history-queries'
 import { planFilesOf } from '../bookkeeping'
-import { workOf } from '../diff-files'
+import { workOf } from '../diffs/diff-files'
 import { iterationOf } from '../lookup'
 import { changeCheckout, commitChange } from './checkout-change'
 

@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import type { CallInput, CallOutput } from '@shared/contract'
 import type { Engine } from '../../engine/engine'
 import { idsOf, nameOf, repoOf, reposIn } from '../lookup'
-import { doneUntil } from '../retention'
+import { doneUntil } from '../transcripts/retention'
 import type { SearchWorker } from './search-worker'
 import type { SearchFiles } from './searcher'
 

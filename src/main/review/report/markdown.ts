@@ -1,0 +1,88 @@
+import { dotted, formatRoughDuration, formatTime, formatUsage, plural } from '@shared/format'
+import { OUTCOME_LABELS, VERDICT_LABELS, WAIT_LABELS } from '@shared/labels'
+import type { Iteration, IterationRow } from '@shared/model/iteration'
+import { hasNews, type RepoReport, type Report, type ReviewItem } from '@shared/model/review'
+import { scrub } from '../../notices/scrub'
+
+const MAX_BODY_CHARS = 60_000
+
+/** Someone else's words on one line, without secrets, and with nothing that Markdown, HTML or a mention would act on. */
+function words(text: string): string {
+  return literal(scrub(text))
+}
+
+function literal(text: string): string {
+  return text
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .replace(/[\\`*_[\]<>|~&$]/g, '\\$&')
+    .replace(/@(?=\w)/g, '@\u200b')
+}
+
+export function reportAsMarkdown(report: Report): string {
+  const shown = report.repos.filter(hasNews)
+  if (shown.length === 0) return '# Nightloop report\n\nNothing is new since the last review.\n'
+  const summary = dotted(
+    report.since && `Since ${formatTime(report.since)}`,
+    plural(report.items.length + report.omitted, 'iteration'),
+    `spend ${formatUsage(report)}`,
+  )
+  const sections = shown.map((repo) =>
+    section(
+      repo,
+      report.items.filter(({ repoId }) => repoId === repo.repoId),
+    ),
+  )
+  return `${['# Nightloop report', summary, ...sections].join('\n\n')}\n`
+}
+
+/** The evidence for the iterations whose commits a pull request holds, oldest first. */
+export function pullRequestBody(iterations: Iteration[]): string {
+  const verified = iterations.filter(({ verdict }) => verdict === 'verified').length
+  let body = `Made in ${plural(iterations.length, 'iteration')} of a Nightloop run, ${verified} verified by checks that Nightloop ran itself.\n`
+  for (const [index, iteration] of iterations.entries()) {
+    const facts = [
+      `**${verdictOf(iteration)}.** ${words(iteration.reason)}`,
+      ...(iteration.review?.decision === 'rejected' ? ['Rejected in review, and reverted.'] : []),
+      ...iteration.criteria.map((criterion) => `Criterion: ${words(criterion)}`),
+      ...iteration.checks.map(({ command, status }) => `Check ${status}: ${words(command)}`),
+      ...iteration.flags.map(
+        ({ message, file, line }) =>
+          `Flag: ${words(message)}${file ? ` (${literal(file)}${line ? `:${line}` : ''})` : ''}`,
+      ),
+      `Commits: ${iteration.commits.map((id) => id.slice(0, 10)).join(', ')}`,
+    ]
+    const part = `\n### ${titleOf(iteration)}\n\n${facts.map((fact) => `- ${fact}\n`).join('')}`
+    if (body.length + part.length > MAX_BODY_CHARS)
+      return `${body}\n${plural(iterations.length - index, 'more iteration')} did not fit.\n`
+    body += part
+  }
+  return body
+}
+
+function section(repo: RepoReport, items: ReviewItem[]): string {
+  const idle = repo.idle.map(
+    ({ reason, ms }) => `${reason === 'stopped' ? 'Not running' : WAIT_LABELS[reason]} ${formatRoughDuration(ms)}`,
+  )
+  const facts = [
+    `${repo.verified} verified, ${repo.unverified} unverified, ${repo.rejected} rejected${repo.other ? `, ${repo.other} other` : ''}`,
+    dotted(
+      `${plural(repo.commits, 'commit')} kept`,
+      `+${repo.linesAdded} −${repo.linesRemoved}`,
+      `worked ${formatRoughDuration(repo.workedMs)}`,
+      `spend ${formatUsage(repo)}`,
+    ),
+    repo.ending ? `${OUTCOME_LABELS[repo.ending.outcome]}: ${words(repo.ending.message)}` : 'Still running',
+    ...(idle.length > 0 ? [`Idle: ${idle.join(', ')}`] : []),
+    ...repo.questions.map((question) => `**Question:** ${words(question)}`),
+  ]
+  const rows = items.map(
+    (item) =>
+      `| ${item.iteration} | ${titleOf(item)} | ${verdictOf(item)} | ${item.risk} | ${item.why.map(words).join(' ')} |`,
+  )
+  const table =
+    rows.length > 0 ? ['', '| Iteration | Task | Verdict | Risk | Why |', '|---|---|---|---|---|', ...rows] : []
+  return [`## ${literal(repo.name)}`, '', ...facts.map((fact) => `- ${fact}`), ...table].join('\n')
+}
+
+const titleOf = ({ taskId, title }: IterationRow): string => dotted(taskId && literal(taskId), words(title))
+const verdictOf = ({ verdict }: IterationRow): string => (verdict ? VERDICT_LABELS[verdict] : 'Running')
