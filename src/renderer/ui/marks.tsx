@@ -95,10 +95,16 @@ export function VerdictMark({ verdict, iconOnly }: { verdict: Verdict | null; ic
   )
 }
 
+/** A repository that cannot start says so, rather than how its last run ended. */
+function activityOf({ state, problem, missing, activity }: RepoStatus): string {
+  if (state !== 'idle' || !problem) return activity
+  return missing ? 'Folder missing' : 'No usable plan'
+}
+
 export function StateMark({ repo, iconOnly }: { repo: RepoStatus; iconOnly?: boolean }): ReactElement {
   return (
     <Mark {...repoLook(repo)} iconOnly={iconOnly}>
-      {repo.activity}
+      {activityOf(repo)}
     </Mark>
   )
 }

@@ -1,54 +1,14 @@
-import { Fragment, type ReactElement } from 'react'
+import type { ReactElement } from 'react'
 import { plural } from '@shared/format'
 import { useAction } from '../../client'
 import { useRoute } from '../../router'
-import { Button, Dialog, Kbd } from '../../ui'
+import { Button, Dialog } from '../../ui'
 import { useBoard } from './board-context'
-import styles from './board-dialogs.module.css'
 import { changeBoard, useBoardState } from './board-store'
 import { AddListDialog, SplitDialog } from './list-dialogs'
 import { OldHistoryDialog } from './old-history-dialog'
 import { openTask, saveEdit } from './plan-edits'
 import { NewTaskSheet, TaskSheet } from './task-sheet'
-
-const KEYS = {
-  Enter: 'Open the task',
-  Space: 'Select it. With Shift and the arrows, select several',
-  'Alt ↑ ↓': 'Move up or down',
-  u: 'Move to the top',
-  h: 'Hold or release',
-  a: 'Let the loop try a parked task again',
-  x: 'Mark done, or reopen',
-  d: 'Duplicate',
-  p: 'Split into parts',
-  Delete: 'Delete',
-  n: 'New task',
-  'Mod+V': 'Add the list on the clipboard',
-  '/': 'Filter',
-  'Mod+Z': 'Undo',
-}
-
-function KeysDialog({ onClose }: { onClose: () => void }): ReactElement {
-  return (
-    <Dialog
-      size="sm"
-      title="Keys of the board"
-      description="Tab reaches a column, and the arrows a card."
-      onClose={onClose}
-    >
-      <dl className={styles.keys}>
-        {Object.entries(KEYS).map(([key, meaning]) => (
-          <Fragment key={key}>
-            <dt>
-              <Kbd>{key}</Kbd>
-            </dt>
-            <dd>{meaning}</dd>
-          </Fragment>
-        ))}
-      </dl>
-    </Dialog>
-  )
-}
 
 function ResetDialog({ onClose }: { onClose: () => void }): ReactElement {
   const { repoId, plan } = useBoard()
@@ -56,9 +16,7 @@ function ResetDialog({ onClose }: { onClose: () => void }): ReactElement {
   const reset = useAction(() => saveEdit(repoId, { type: 'reset' }, `Reopened ${finished}`).then(onClose))
   const footer = (
     <>
-      <Button variant="ghost" onPress={onClose}>
-        Cancel
-      </Button>
+      <Button onPress={onClose}>Cancel</Button>
       <Button variant="danger" isPending={reset.pending} onPress={() => reset.run()}>
         Reopen {finished}
       </Button>
@@ -86,8 +44,6 @@ export function BoardDialogs(): ReactElement | null {
       return <ResetDialog onClose={close} />
     case 'old-history':
       return <OldHistoryDialog repoId={repoId} onClose={close} />
-    case 'keys':
-      return <KeysDialog onClose={close} />
     case 'split':
     case undefined:
       break

@@ -1,10 +1,11 @@
-import { FileText, ListPlus, Repeat } from 'lucide-react'
+import { FileText, FolderX, ListPlus, Repeat } from 'lucide-react'
 import { type ReactElement, useDeferredValue, useMemo } from 'react'
 import type { Plan } from '@shared/model/plan'
 import type { Board, RepoStatus } from '@shared/model/status'
 import { routes } from '@shared/routes'
 import { useRepo, useTopic } from '../../client'
 import { Button, EmptyState, ErrorState, LinkButton, LoadingState } from '../../ui'
+import { openRepoDialog } from '../repos/store'
 import { BoardContext } from './board-context'
 import { BoardDialogs } from './board-dialogs'
 import styles from './board-page.module.css'
@@ -12,8 +13,9 @@ import { changeBoard, useBoardState } from './board-store'
 import { filterCards } from './cards'
 import { Columns } from './columns'
 import { DependencyGraph } from './dependency-graph'
+import { NoPlan, useStartPlan } from './no-plan'
 import { AwaitingInitializer, BrokenPlan, SuggestedLimits } from './notices'
-import { NoPlan, PlanSwitch, SeveralPlans, useStartPlan } from './plan-choice'
+import { PlanSwitch, SeveralPlans } from './plan-choice'
 import { Toolbar } from './toolbar'
 import { useCards } from './use-cards'
 
@@ -68,11 +70,25 @@ function PlanBoard({ repo, board, plan }: PlanProps): ReactElement {
   )
 }
 
+function MissingFolder({ repo }: { repo: RepoStatus }): ReactElement {
+  const locate = (
+    <Button variant="primary" onPress={() => openRepoDialog('relocate', repo.id)}>
+      Locate the folder…
+    </Button>
+  )
+  return (
+    <EmptyState icon={FolderX} title="The folder is missing" actions={locate}>
+      {repo.problem}
+    </EmptyState>
+  )
+}
+
 export function BoardPage({ repoId }: { repoId: string }): ReactElement {
   const repo = useRepo(repoId)
   const { data: board, error, reload } = useTopic('board', { repoId })
   if (!board || !repo) return error ? <ErrorState error={error} onRetry={reload} /> : <LoadingState />
   const { plan, problem } = board
+  if (repo.missing) return <MissingFolder repo={repo} />
   if (problem?.kind === 'missing' && !(plan && repo.run)) return <NoPlan repo={repo} board={board} />
   return (
     <div className={styles.page}>

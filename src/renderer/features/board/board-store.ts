@@ -2,7 +2,7 @@ import { create } from 'zustand'
 import type { Filter } from './cards'
 
 export type BoardDialog =
-  { kind: 'new' | 'reset' | 'old-history' | 'keys' } | { kind: 'list'; pasted?: string } | { kind: 'split'; id: string }
+  { kind: 'new' | 'reset' | 'old-history' } | { kind: 'list'; pasted?: string } | { kind: 'split'; id: string }
 
 export interface BoardState {
   view: 'columns' | 'graph'

@@ -2,6 +2,7 @@ import type { InboxItem } from '@shared/model/inbox'
 import type { PlanWarning, Task } from '@shared/model/plan'
 import type { Board, TaskRecord } from '@shared/model/status'
 import { inWorkOrder } from '@shared/task-order'
+import { shownId } from '../../names'
 
 export const COLUMN_TITLES = { next: 'Up next', running: 'Running', attention: 'Needs you', done: 'Done' }
 export type ColumnId = keyof typeof COLUMN_TITLES
@@ -19,9 +20,6 @@ export interface Card {
   waitsFor: string[]
   isNext: boolean
 }
-
-/** An id that Nightloop made up means nothing to the user. */
-export const shownId = (id: string): string | null => (/^t-[0-9a-f]{6}(-\d+)?$/.test(id) ? null : id)
 
 /** In work order. A task that the agent has ticked stays in Running until its iteration is judged. */
 export function cardsOf(board: Board, runningId: string | null, inbox: InboxItem[]): Card[] {
@@ -43,7 +41,7 @@ export function cardsOf(board: Board, runningId: string | null, inbox: InboxItem
       warnings: warnings.get(id) ?? [],
       question,
       waitsFor: task.dependsOn.filter((dependency) => open.has(dependency)),
-      isNext: id === board.next && id !== runningId,
+      isNext: id === board.next && id !== runningId && question === null,
     }
   })
 }

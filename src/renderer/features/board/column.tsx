@@ -61,7 +61,7 @@ export function Column({ column, cards, emptyText, footer }: ColumnProps): React
   })
 
   return (
-    <section className={styles.column} data-column={column}>
+    <section className={styles.column} data-column={column} data-vacant={cards.length === 0 || undefined}>
       <h2>
         {COLUMN_TITLES[column]} <span className="dim numeric">{cards.length}</span>
       </h2>

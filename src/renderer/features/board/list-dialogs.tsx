@@ -51,11 +51,9 @@ function ListDialog({
   )
   const footer = (
     <>
-      <Button variant="ghost" onPress={onClose}>
-        Close
-      </Button>
+      <Button onPress={onClose}>Close</Button>
       <Button type="submit" variant="primary" isDisabled={tasks.length < fewest} isPending={save.pending}>
-        {verb} {plural(tasks.length, 'task')}
+        {verb} {tasks.length > 0 ? plural(tasks.length, 'task') : 'tasks'}
       </Button>
     </>
   )

@@ -3,7 +3,7 @@ import { type ReactElement, useState } from 'react'
 import { formatTime } from '@shared/format'
 import { useCall } from '../../client'
 import { Dialog, EmptyState, ErrorState, LoadingState, Select } from '../../ui'
-import styles from './board-dialogs.module.css'
+import styles from './old-history-dialog.module.css'
 
 function Transcript({ repoId, name }: { repoId: string; name: string }): ReactElement {
   const { data, error, reload } = useCall('plan.oldTranscript', { repoId, name })

@@ -12,10 +12,11 @@ import {
 } from 'lucide-react'
 import { plural } from '@shared/format'
 import type { PlanEdit } from '@shared/model/plan'
+import { shownId } from '../../names'
 import { toastError } from '../../ui'
 import type { BoardView } from './board-context'
 import { boardState, changeBoard } from './board-store'
-import { type Card, shownId } from './cards'
+import type { Card } from './cards'
 import { moveTasks, saveEdit, setForTasks } from './plan-edits'
 
 export interface TaskCommand {

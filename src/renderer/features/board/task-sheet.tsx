@@ -2,9 +2,10 @@ import { GitMerge } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
 import type { TaskFields } from '@shared/model/plan'
 import { useAction } from '../../client'
+import { shownId } from '../../names'
 import { Button, Callout, Dialog, Sentence, toast, useDraft } from '../../ui'
 import { useBoard } from './board-context'
-import { type Card, shownId } from './cards'
+import type { Card } from './cards'
 import { saveEdit } from './plan-edits'
 import { nameOf } from './task-commands'
 import {
@@ -122,9 +123,7 @@ function Sheet({ draftKey, card, saved, notice, onClose }: SheetProps): ReactEle
       <span role="status" className={styles.footnote} data-tone={save.error ? 'rejected' : 'neutral'}>
         {save.error?.message ?? (changed && 'Unsaved changes')}
       </span>
-      <Button variant="ghost" onPress={changed ? discard : onClose}>
-        {changed ? 'Discard changes' : 'Cancel'}
-      </Button>
+      <Button onPress={changed ? discard : onClose}>{changed ? 'Discard changes' : 'Cancel'}</Button>
       <Button type="submit" variant="primary" isDisabled={!ready} isPending={save.pending}>
         {card ? 'Save' : 'Add task'}
       </Button>

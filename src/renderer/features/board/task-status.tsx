@@ -3,9 +3,11 @@ import type { ReactElement } from 'react'
 import { dotted, formatDuration, formatUsd, plural } from '@shared/format'
 import type { PlanWarning } from '@shared/model/plan'
 import { useRepo } from '../../client'
-import { Mark, useNow, verdictLook, VerdictMark } from '../../ui'
+import { shownId } from '../../names'
+import { Mark, Sentence, useNow, verdictLook, VerdictMark } from '../../ui'
 import { useBoard } from './board-context'
-import { type Card, shownId } from './cards'
+import type { Card } from './cards'
+import styles from './task-status.module.css'
 
 const WARNING_LABELS: Record<PlanWarning['kind'], string> = {
   cycle: 'Dependency cycle',
@@ -15,9 +17,16 @@ const WARNING_LABELS: Record<PlanWarning['kind'], string> = {
   'duplicate-id': 'Repeated id',
 }
 
-const Aside = ({ children }: { children: string }): ReactElement => (
-  <span className="dim truncate numeric">{children}</span>
-)
+/** Figures beside the state. One that does not fit is left out whole. */
+function Aside({ children }: { children: string }): ReactElement {
+  return (
+    <span className={styles.aside} title={children}>
+      {children.split(/(?= · )/).map((figure, index) => (
+        <span key={index}>{figure}</span>
+      ))}
+    </span>
+  )
+}
 
 function RunningStatus(): ReactElement {
   const repo = useRepo(useBoard().repoId)
@@ -82,7 +91,9 @@ export function TaskStatus({ card }: { card: Card }): ReactElement | null {
   if (column === 'attention')
     return (
       <Mark tone="attention" icon={CircleHelp}>
-        {question}
+        <span title={question ?? undefined}>
+          <Sentence>{question ?? ''}</Sentence>
+        </span>
       </Mark>
     )
   const mark = openMark(card)

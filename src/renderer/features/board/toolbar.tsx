@@ -10,10 +10,11 @@ import {
   Undo2,
   X,
 } from 'lucide-react'
-import { type ReactElement, useEffect, useRef } from 'react'
+import { type ReactElement, useRef } from 'react'
 import { plural } from '@shared/format'
 import type { Board } from '@shared/model/status'
 import { Button, IconButton, Menu, MenuItem, MenuSeparator, SegmentedControl, TextField, toastError } from '../../ui'
+import { openShortcuts } from '../palette/store'
 import { useBoard } from './board-context'
 import styles from './board-page.module.css'
 import { type BoardDialog, type BoardState, changeBoard, useBoardState } from './board-store'
@@ -21,44 +22,12 @@ import type { Card } from './cards'
 import { PlanSwitch } from './plan-choice'
 import { undo } from './plan-edits'
 import { commandsFor } from './task-commands'
+import { usePageKeys } from './use-page-keys'
 
 const VIEWS: { value: BoardState['view']; label: string }[] = [
   { value: 'columns', label: 'Columns' },
   { value: 'graph', label: 'Graph' },
 ]
-
-/** Keys and pastes belong to a field or an overlay when they happen in one. */
-const isForBoard = (event: Event): boolean =>
-  !event.defaultPrevented &&
-  !(event.target as HTMLElement).closest(
-    'input:not([type=checkbox]), textarea, [role=dialog], [role=menu], [role=listbox]',
-  )
-
-function usePageKeys(repoId: string, filter: { current: HTMLInputElement | null }): void {
-  useEffect(() => {
-    const onKey = (event: KeyboardEvent): void => {
-      if (!isForBoard(event) || event.altKey) return
-      const chord = `${event.ctrlKey || event.metaKey ? 'Mod+' : ''}${event.key}`
-      if (chord === 'Mod+z' && !event.shiftKey) undo(repoId).catch(toastError)
-      else if (chord === 'n') changeBoard(repoId, { dialog: { kind: 'new' } })
-      else if (chord === '/') filter.current?.focus()
-      else return
-      event.preventDefault()
-    }
-    const onPaste = (event: ClipboardEvent): void => {
-      const pasted = event.clipboardData?.getData('text')
-      if (!isForBoard(event) || !pasted?.trim()) return
-      event.preventDefault()
-      changeBoard(repoId, { dialog: { kind: 'list', pasted } })
-    }
-    document.addEventListener('keydown', onKey)
-    document.addEventListener('paste', onPaste)
-    return () => {
-      document.removeEventListener('keydown', onKey)
-      document.removeEventListener('paste', onPaste)
-    }
-  }, [repoId, filter])
-}
 
 function SelectionBar({ chosen }: { chosen: Card[] }): ReactElement {
   const view = useBoard()
@@ -139,8 +108,8 @@ export function Toolbar({ board, shown }: { board: Board; shown: Card[] }): Reac
             Transcripts from ralph.sh
           </MenuItem>
         )}
-        <MenuItem icon={Keyboard} onAction={show({ kind: 'keys' })}>
-          Keys of the board
+        <MenuItem icon={Keyboard} onAction={openShortcuts}>
+          Keyboard shortcuts
         </MenuItem>
         <MenuSeparator />
         <MenuItem

@@ -49,15 +49,18 @@ function Card({ repoId, from, to, file, jump }: FileCardProps): ReactElement {
     client.call('diff.openInEditor', { repoId, path, line: jump?.line ?? firstChange ?? undefined }),
   )
   const Chevron = open ? ChevronDown : ChevronRight
+  const nameAt = path.lastIndexOf('/') + 1
   const label = fold ? FOLD_LABELS[fold] : STATUS_LABELS[status]
   return (
     <article ref={card} className={styles.file} aria-label={path}>
       <div className={styles.fileHeader}>
         <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
           <Chevron size={14} aria-hidden />
-          <code className="truncate" title={path}>
-            {status === 'renamed' && <span className="dim">{visible(oldPath)} → </span>}
-            {visible(path)}
+          <code className={styles.path} title={status === 'renamed' ? `${oldPath} → ${path}` : path}>
+            <span className="dim truncate">
+              {visible(`${status === 'renamed' ? `${oldPath} → ` : ''}${path.slice(0, nameAt)}`)}
+            </span>
+            <span className="truncate">{visible(path.slice(nameAt))}</span>
           </code>
           <LineCounts {...file} />
           {label && <Badge>{label}</Badge>}

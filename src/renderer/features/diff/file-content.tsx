@@ -1,9 +1,9 @@
 import type { ReactElement, ReactNode } from 'react'
 import type { DiffFile, FileDiff, Image } from '@shared/model/diff'
+import { formatBytes } from '../../format-bytes'
 import type { Jump } from './diff-options'
 import styles from './diff.module.css'
 import { FileLines } from './file-lines'
-import { formatBytes } from './format-bytes'
 
 function Picture({ image, label }: { image: Image | null; label: string }): ReactNode {
   return (

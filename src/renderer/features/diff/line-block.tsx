@@ -56,7 +56,9 @@ export function LineBlock({ path, block, partners, flags, split, tabStop, landin
     if (!line) return <div key={key} className={styles.absent} />
     const mirror = side === 'oldLine' && line.kind === 'context'
     const target = !mirror && line === landing?.line
-    const numbers = (side ? [side] : (['oldLine', 'newLine'] as const)).map((of) => <span key={of}>{line[of]}</span>)
+    const numbers = (side ? [side] : (['oldLine', 'newLine'] as const)).map((of) => (
+      <span key={of} data-number={line[of]} />
+    ))
     return (
       <div key={key} ref={target ? landed : undefined} data-line={line.kind} aria-current={target || undefined}>
         <div className={styles.line}>

@@ -3,6 +3,7 @@ import { type ReactElement, useEffect, useEffectEvent, useLayoutEffect, useMemo,
 import { optionsOf, SegmentedControl, useDraft } from '../../ui'
 import { Markdown } from '../../ui/markdown'
 import { applyFormat, editorExtensions, showText } from './code-mirror'
+import page from './documents-page.module.css'
 import { FormatBar } from './format-bar'
 import styles from './markdown-editor.module.css'
 import { Outline } from './outline'
@@ -89,7 +90,7 @@ export function MarkdownEditor({ label, value, onChange, isMarkdown = true }: Ma
   }
 
   return (
-    <div className={styles.editor}>
+    <div className={`${page.sheet} ${styles.editor}`}>
       {isMarkdown && (
         <div className={styles.bar}>
           <FormatBar

@@ -5,10 +5,11 @@ import { OUTCOME_LABELS } from '@shared/labels'
 import type { IterationRow } from '@shared/model/iteration'
 import type { Run } from '@shared/model/run'
 import { useRepo } from '../../client'
+import { taskName } from '../../names'
 import { hrefOf } from '../../router'
 import { Mark, Sentence, verdictLook, VerdictMark } from '../../ui'
 import { ListRow } from '../iteration/list-row'
-import { elapsedMs, taskName } from '../iteration/names'
+import { elapsedMs } from '../iteration/names'
 import styles from './history.module.css'
 
 interface Linked {

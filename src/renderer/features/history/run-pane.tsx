@@ -3,7 +3,7 @@ import { dotted, formatDuration, formatTime, formatUsage, plural } from '@shared
 import { OUTCOME_LABELS } from '@shared/labels'
 import type { Run } from '@shared/model/run'
 import { useCall, useRepo } from '../../client'
-import { Callout, Card } from '../../ui'
+import { Callout, Card, Sentence } from '../../ui'
 import type { Jump } from '../diff/diff-options'
 import { DiffView } from '../diff/diff-view'
 import { Checks } from '../iteration/checks'
@@ -25,7 +25,7 @@ export function RunPane({ run }: { run: Run }): ReactElement {
     <PaneFrame label="Run" title={`Run of ${formatTime(startedAt)}`} facts={facts}>
       {ending ? (
         <Callout tone={endingTone(ending)} title={`${OUTCOME_LABELS[ending.outcome]}, ${formatTime(run.endedAt)}`}>
-          {ending.message}
+          <Sentence>{ending.message}</Sentence>
         </Callout>
       ) : (
         <Callout tone="running" title="This run is still going on" />

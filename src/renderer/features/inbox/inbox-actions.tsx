@@ -2,6 +2,7 @@ import { LogIn, RotateCw } from 'lucide-react'
 import { useState, type ReactElement } from 'react'
 import type { InboxItem } from '@shared/model/inbox'
 import { client, useAction, useRepo } from '../../client'
+import { shownId } from '../../names'
 import { Button, Checkbox, Composer, Row, toast, toastError, type ButtonProps } from '../../ui'
 import { openLogin } from '../consoles/store'
 
@@ -12,7 +13,7 @@ function ActionButton({ perform, ...props }: ButtonProps & { perform: () => Prom
 
 const PLACEHOLDERS: Partial<Record<InboxItem['kind'], string>> = {
   decide: 'Your answer…',
-  blocked: 'Say what you fixed, or how to get round it…',
+  blocked: 'Say what you fixed, or what to try…',
   parked: 'Give the next attempt a hint…',
 }
 
@@ -33,7 +34,9 @@ function Answer({ item }: { item: InboxItem }): ReactElement {
   const skip = async (): Promise<void> => {
     await client.call('inbox.skip', { id })
     if (!repoId || !taskId) return
-    toast(`${taskId} is on hold.`, { undo: () => client.call('tasks.set', { repoId, ids: [taskId], held: false }) })
+    toast(`${shownId(taskId) ?? 'The task'} is on hold.`, {
+      undo: () => client.call('tasks.set', { repoId, ids: [taskId], held: false }),
+    })
   }
   return (
     <>

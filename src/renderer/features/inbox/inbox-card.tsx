@@ -15,8 +15,9 @@ import { AGENT_LABELS, INBOX_LABELS } from '@shared/labels'
 import type { InboxItem } from '@shared/model/inbox'
 import { routes } from '@shared/routes'
 import { client, useAction, useRepo } from '../../client'
+import { shownId } from '../../names'
 import { hrefOf, withQuery } from '../../router'
-import { Card, IconButton, Mark, useNow } from '../../ui'
+import { Card, IconButton, Mark, Sentence, useNow } from '../../ui'
 import { InboxActions } from './inbox-actions'
 import styles from './inbox-card.module.css'
 
@@ -40,14 +41,19 @@ export function InboxCard({ item }: { item: InboxItem }): ReactElement {
   const subject = repo?.name ?? (item.agent && AGENT_LABELS[item.agent])
   const isAgentText = kind === 'decide' || kind === 'blocked'
   return (
-    <Card tone="attention" aria-label={dotted(INBOX_LABELS[kind], subject, taskId, item.host)} className={styles.card}>
+    <Card
+      tone="attention"
+      aria-label={dotted(INBOX_LABELS[kind], subject, shownId(taskId), item.host)}
+      className={styles.card}
+    >
       <div className={styles.head}>
         <Mark tone="attention" icon={ICONS[kind]}>
           {INBOX_LABELS[kind]}
         </Mark>
         {repo ? (
-          <a className={`${styles.subject} truncate`} href={hrefOf(withQuery(routes.repo(repo.id), { task: taskId }))}>
-            {dotted(repo.name, taskId)}
+          <a className={styles.subject} href={hrefOf(withQuery(routes.repo(repo.id), { task: taskId }))}>
+            <span className="truncate">{repo.name}</span>
+            {shownId(taskId) && ` · ${taskId}`}
           </a>
         ) : (
           <strong>{subject}</strong>
@@ -68,7 +74,7 @@ export function InboxCard({ item }: { item: InboxItem }): ReactElement {
         )}
       </div>
       <div className={styles.text} tabIndex={text.length > 300 || text.includes('\n') ? 0 : undefined}>
-        <Suspense fallback={text}>{isAgentText ? <Markdown>{text}</Markdown> : text}</Suspense>
+        <Suspense fallback={text}>{isAgentText ? <Markdown>{text}</Markdown> : <Sentence>{text}</Sentence>}</Suspense>
       </div>
       <InboxActions item={item} />
     </Card>

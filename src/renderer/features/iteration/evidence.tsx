@@ -1,10 +1,11 @@
+import { ChevronRight } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { VERDICT_LABELS } from '@shared/labels'
 import type { IterationRow } from '@shared/model/iteration'
 import type { IterationDetail } from '@shared/model/review'
 import { routes } from '@shared/routes'
 import { hrefOf } from '../../router'
-import { Card, VerdictMark } from '../../ui'
+import { Card, Sentence, VerdictMark } from '../../ui'
 import { Checks } from './checks'
 import styles from './evidence.module.css'
 
@@ -38,7 +39,9 @@ export function Evidence({ detail }: { detail: IterationDetail }): ReactElement 
           <Card title="Acceptance criteria">
             <ul className={styles.criteria}>
               {criteria.map((criterion, index) => (
-                <li key={index}>{criterion}</li>
+                <li key={index}>
+                  <Sentence>{criterion}</Sentence>
+                </li>
               ))}
             </ul>
           </Card>
@@ -53,9 +56,14 @@ export function Evidence({ detail }: { detail: IterationDetail }): ReactElement 
         <details className={styles.lastWords}>
           <summary>
             <span className="dim">The agent said</span>
-            <span className="truncate">{lastWords}</span>
+            <span className="truncate">
+              <Sentence>{lastWords}</Sentence>
+            </span>
+            <ChevronRight size={14} aria-hidden />
           </summary>
-          <p>{lastWords}</p>
+          <p>
+            <Sentence>{lastWords}</Sentence>
+          </p>
         </details>
       )}
       {detail.attempts.length > 0 && <Attempts detail={detail} />}

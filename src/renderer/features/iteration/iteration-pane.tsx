@@ -1,9 +1,10 @@
 import { Check, Undo2 } from 'lucide-react'
 import { useState, type ReactElement } from 'react'
 import { dotted, formatDuration, formatTime, formatTokens, formatUsd } from '@shared/format'
-import { AGENT_LABELS } from '@shared/labels'
 import type { IterationDetail } from '@shared/model/review'
+import type { RepoStatus } from '@shared/model/status'
 import { useCall, useRepo } from '../../client'
+import { agentName, taskName } from '../../names'
 import { navigate, useRoute, withQuery } from '../../router'
 import { Badge, Callout, ErrorState, LoadingState, Tabs, VerdictMark } from '../../ui'
 import type { Jump } from '../diff/diff-options'
@@ -11,19 +12,19 @@ import { TranscriptTab } from '../transcript/transcript-tab'
 import { ChangesTab, judgedScope, targetOf, type ChangesTabProps, type Scope } from './changes-tab'
 import { Evidence } from './evidence'
 import { IterationActions, type Decisions } from './iteration-actions'
-import { elapsedMs, taskName, type IterationKey } from './names'
+import { elapsedMs, type IterationKey } from './names'
 import { PaneFrame } from './pane-frame'
 import { PromptTab } from './prompt-tab'
 import { ScreenshotsTab } from './screenshots-tab'
 import { useKeys } from './use-keys'
 import { VerdictCard } from './verdict-card'
 
-function factsOf(detail: IterationDetail): string {
+function factsOf(detail: IterationDetail, repo: RepoStatus | undefined): string {
   const { startedAt, agent, model, attempt, tokens, costUsd, verdict } = detail
   return dotted(
     formatTime(startedAt),
     verdict && formatDuration(elapsedMs(detail)),
-    model ? `${AGENT_LABELS[agent]} (${model})` : AGENT_LABELS[agent],
+    agentName(agent, repo) + (model ? ` (${model})` : ''),
     attempt > 1 && `attempt ${attempt}`,
     tokens !== null && formatTokens(tokens),
     verdict && (costUsd === null ? 'cost unknown' : formatUsd(costUsd)),
@@ -89,7 +90,8 @@ interface IterationPaneProps extends IterationKey, Decisions {
 
 /** Everything about one iteration. Give it a `key`, so that nothing carries over to the next. */
 export function IterationPane({ repoId, iteration, repoName, ...decisions }: IterationPaneProps): ReactElement {
-  const { data, error, reload } = useCall('history.get', { repoId, iteration }, useRepo(repoId)?.revision)
+  const repo = useRepo(repoId)
+  const { data, error, reload } = useCall('history.get', { repoId, iteration }, repo?.revision)
   const [scope, setScope] = useState<Scope>('iteration')
   const running = data?.verdict === null
   const diff = useCall('diff.files', { repoId, target: targetOf(scope, iteration) }, String(running))
@@ -106,7 +108,7 @@ export function IterationPane({ repoId, iteration, repoName, ...decisions }: Ite
         <>
           <VerdictMark verdict={data.verdict} />
           {data.review?.decision === 'accepted' && <Badge icon={Check}>Reviewed</Badge>}
-          <span>{factsOf(data)}</span>
+          <span>{factsOf(data, repo)}</span>
         </>
       }
       actions={<IterationActions row={data} {...decisions} />}

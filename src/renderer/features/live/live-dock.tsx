@@ -1,5 +1,5 @@
 import { PanelBottomClose, PanelBottomOpen } from 'lucide-react'
-import type { KeyboardEvent, PointerEvent, ReactElement } from 'react'
+import { useState, type KeyboardEvent, type PointerEvent, type ReactElement } from 'react'
 import type { RepoStatus } from '@shared/model/status'
 import { IconButton } from '../../ui'
 import { LiveBar, LivePanel } from './live-panel'
@@ -17,15 +17,22 @@ function resize(heightPx: number): void {
 /** The live panel below the board, where it can be resized or folded away. */
 export function LiveDock({ repo }: { repo: RepoStatus }): ReactElement {
   const { dockOpen, dockHeightPx } = useLive()
+  // An idle terminal leaves its room to the board. Once open it stays, so that a run's last lines can be read.
+  const [isWanted, setWanted] = useState(false)
+  if (repo.run && !isWanted) setWanted(true)
+  const isOpen = dockOpen && isWanted
   const toggle = (
     <IconButton
       size="sm"
-      icon={dockOpen ? PanelBottomClose : PanelBottomOpen}
-      label={dockOpen ? 'Hide the terminal' : 'Show the terminal'}
-      onPress={() => useLive.setState({ dockOpen: !dockOpen })}
+      icon={isOpen ? PanelBottomClose : PanelBottomOpen}
+      label={isOpen ? 'Hide the terminal' : 'Show the terminal'}
+      onPress={() => {
+        setWanted(true)
+        useLive.setState({ dockOpen: !isOpen })
+      }}
     />
   )
-  if (!dockOpen) {
+  if (!isOpen) {
     return (
       <div className={styles.dock}>
         <LiveBar repo={repo}>{toggle}</LiveBar>

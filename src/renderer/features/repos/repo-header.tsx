@@ -1,30 +1,15 @@
-import {
-  Bot,
-  Clapperboard,
-  Ellipsis,
-  FolderSearch,
-  GitBranch,
-  GitBranchPlus,
-  ListChecks,
-  Server,
-  Shield,
-  ShieldOff,
-  SquareTerminal,
-  Trash2,
-} from 'lucide-react'
+import { Bot, Clapperboard, GitBranch, Server, Shield, ShieldOff } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
 import { dotted, formatDuration, formatTime, SECOND_MS } from '@shared/format'
-import { AGENT_LABELS, SANDBOX_LABELS } from '@shared/labels'
+import { SANDBOX_LABELS } from '@shared/labels'
 import type { ActiveRun, RepoStatus } from '@shared/model/status'
 import { routes } from '@shared/routes'
-import { client, useAction } from '../../client'
-import { hrefOf, navigate, withQuery } from '../../router'
-import { Badge, IconButton, Menu, MenuItem, MenuSeparator, Row, StateMark, toast, useNow } from '../../ui'
-import { openShell } from '../consoles/store'
-import { openPreflight } from '../preflight/store'
+import { agentName } from '../../names'
+import { hrefOf, withQuery } from '../../router'
+import { Badge, Row, StateMark, useNow } from '../../ui'
 import styles from './repo-header.module.css'
+import { RepoMenu } from './repo-menu'
 import { controlsOf, RunButton } from './run-controls'
-import { openRepoDialog } from './store'
 
 function RunProgress({ run }: { run: ActiveRun }): ReactNode {
   const now = useNow()
@@ -34,37 +19,6 @@ function RunProgress({ run }: { run: ActiveRun }): ReactNode {
     elapsedMs !== null && formatDuration(elapsedMs - (elapsedMs % SECOND_MS)),
     run.wait?.until && `until ${formatTime(run.wait.until)}`,
     run.pausing && 'pauses after this one',
-  )
-}
-
-function RepoMenu({ repo }: { repo: RepoStatus }): ReactElement {
-  const remove = useAction(async () => {
-    await client.call('repos.remove', { repoId: repo.id })
-    navigate(routes.tonight)
-    const undo = repo.machine ? undefined : () => client.call('repos.add', { path: repo.path })
-    toast(`${repo.name} is off the list. Its files were not touched.`, { undo })
-  })
-  return (
-    <Menu trigger={<IconButton icon={Ellipsis} label="More actions" />}>
-      <MenuItem icon={ListChecks} onAction={() => openPreflight(repo.id)}>
-        Preflight
-      </MenuItem>
-      <MenuItem icon={SquareTerminal} onAction={() => openShell(repo.id)}>
-        Open a shell
-      </MenuItem>
-      <MenuItem icon={GitBranchPlus} onAction={() => openRepoDialog('worktree', repo.id)}>
-        New worktree…
-      </MenuItem>
-      {repo.missing && (
-        <MenuItem icon={FolderSearch} onAction={() => openRepoDialog('relocate', repo.id)}>
-          Locate the folder…
-        </MenuItem>
-      )}
-      <MenuSeparator />
-      <MenuItem icon={Trash2} danger isDisabled={repo.run !== null} onAction={() => remove.run()}>
-        {repo.run ? 'Remove (stop it first)' : 'Remove from Nightloop'}
-      </MenuItem>
-    </Menu>
   )
 }
 
@@ -94,9 +48,7 @@ export function RepoHeader({ repo }: { repo: RepoStatus }): ReactElement {
           </Badge>
         )}
         <a href={settingsOf('agent')}>
-          <Badge icon={repo.demo ? Clapperboard : Bot}>
-            {repo.demo ? 'Scripted demo agent' : AGENT_LABELS[repo.agent]}
-          </Badge>
+          <Badge icon={repo.demo ? Clapperboard : Bot}>{agentName(repo.agent, repo)}</Badge>
         </a>
         <a href={settingsOf('sandbox')}>
           <Badge icon={isConfined ? Shield : ShieldOff} tone={isConfined ? 'neutral' : 'attention'}>

@@ -7,12 +7,12 @@ import type { RepoStatus } from '@shared/model/status'
 import { routes } from '@shared/routes'
 import { useOverview } from '../../client'
 import { withQuery } from '../../router'
-import { Button, Callout, IconButton, LinkButton, repoLook, type Tone } from '../../ui'
+import { Button, Callout, IconButton, LinkButton, repoLook, Sentence, type Tone } from '../../ui'
 import { openLogin } from '../consoles/store'
 import { InboxList } from '../inbox/inbox-list'
 import { openPreflight } from '../preflight/store'
 import styles from './repo-notices.module.css'
-import { openRepoDialog, useHiddenEndings } from './store'
+import { useHiddenEndings } from './store'
 
 const TONES: Partial<Record<Outcome, Tone>> = {
   stopped: 'neutral',
@@ -82,7 +82,7 @@ function LastEnding({ repo }: { repo: RepoStatus }): ReactElement | null {
   )
   return (
     <Callout tone={tone} icon={tone === 'neutral' ? Flag : undefined} title={title} actions={actions}>
-      {message}
+      <Sentence>{message}</Sentence>
     </Callout>
   )
 }
@@ -92,18 +92,8 @@ export function RepoNotices({ repo }: { repo: RepoStatus }): ReactElement {
   const items = useOverview().inbox.filter((item) =>
     item.repoId ? item.repoId === repo.id : repo.run && item.agent === repo.agent,
   )
-  const locate = (
-    <Button size="sm" onPress={() => openRepoDialog('relocate', repo.id)}>
-      Locate the folder…
-    </Button>
-  )
   return (
     <div className={styles.notices}>
-      {repo.missing && (
-        <Callout tone="attention" actions={locate}>
-          {repo.problem}
-        </Callout>
-      )}
       {items.length > 0 ? <InboxList items={items} limit={1} /> : <LastEnding repo={repo} />}
     </div>
   )

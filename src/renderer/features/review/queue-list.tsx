@@ -2,11 +2,12 @@ import { Flag, Sunrise } from 'lucide-react'
 import { useMemo, type ReactElement } from 'react'
 import { dotted, plural } from '@shared/format'
 import type { ReviewItem } from '@shared/model/review'
+import { taskName } from '../../names'
 import { Mark, Sentence, verdictLook, VerdictMark } from '../../ui'
 import { KeyHints } from '../iteration/key-hints'
 import { ListRow } from '../iteration/list-row'
 import list from '../iteration/list.module.css'
-import { keyOf, taskName } from '../iteration/names'
+import { keyOf } from '../iteration/names'
 import { VirtualList } from '../iteration/virtual-list'
 import styles from './review.module.css'
 import type { Queue } from './use-queue'
@@ -40,7 +41,10 @@ function ItemRow({ item, ...link }: { item: ReviewItem; to: string; current: boo
   )
   return (
     <ListRow {...link} mark={<VerdictMark verdict={verdict} iconOnly />} title={taskName(item)} signs={flagged}>
-      <span className="truncate">{dotted(`${repoName} #${iteration}`, verdictLook(verdict).label)}</span>
+      <span className={styles.origin}>
+        <span className="truncate">{repoName}</span>
+        {` ${dotted(`#${iteration}`, verdictLook(verdict).label)}`}
+      </span>
       {(risk !== 'low' || verdict !== 'verified') && (
         <span className={styles.why} title={why.join('\n')}>
           <Sentence>{why.join(' ')}</Sentence>

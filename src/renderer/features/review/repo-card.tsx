@@ -6,8 +6,7 @@ import type { RepoReport } from '@shared/model/review'
 import { routes } from '@shared/routes'
 import { useRepo } from '../../client'
 import { hrefOf } from '../../router'
-import { Badge, Callout, Card, LinkButton, Mark, Row, Sentence, verdictLook } from '../../ui'
-import { LineCounts } from '../diff/line-counts'
+import { Badge, Callout, Card, LinkButton, Mark, Sentence, verdictLook } from '../../ui'
 import { endingTone } from '../history/ending-tone'
 import { HandOffMenu } from './hand-off-menu'
 import styles from './review.module.css'
@@ -59,11 +58,13 @@ export function RepoCard({ report }: { report: RepoReport }): ReactElement {
       aria-label={name}
       className={styles.repo}
       title={
-        <Row>
-          {repo ? <a href={hrefOf(routes.repo(repoId, 'history'))}>{name}</a> : name}
+        <>
+          <span className="truncate" title={name}>
+            {repo ? <a href={hrefOf(routes.repo(repoId, 'history'))}>{name}</a> : name}
+          </span>
           {ending && <Badge tone={reopened ? 'neutral' : endingTone(ending)}>{OUTCOME_LABELS[ending.outcome]}</Badge>}
           {repo?.run && <Badge tone="running">{repo.activity}</Badge>}
-        </Row>
+        </>
       }
       actions={<HandOffMenu repoId={repoId} />}
     >
@@ -74,14 +75,19 @@ export function RepoCard({ report }: { report: RepoReport }): ReactElement {
         {counts.length === 0 ? (
           <span className="dim">Nothing new to review</span>
         ) : (
-          <Row className="dim">
-            {dotted((report.costUsd ?? report.tokens) !== null && formatUsage(report), plural(commits, 'commit'))}
-            <LineCounts {...report} />
-          </Row>
+          <span className="dim">
+            {dotted(
+              (report.costUsd ?? report.tokens) !== null && formatUsage(report),
+              plural(commits, 'commit'),
+              commits > 0 && `+${report.linesAdded} −${report.linesRemoved}`,
+            )}
+          </span>
         )}
       </div>
       {ending && !questions.some((question) => ending.message.includes(question)) && (
-        <p className="dim">{dotted(`Ended ${formatTime(ending.at)}`, ending.message)}</p>
+        <p className="dim">
+          <Sentence>{dotted(`Ended ${formatTime(ending.at)}`, ending.message)}</Sentence>
+        </p>
       )}
       {questions.map((question, index) => (
         <Callout
@@ -94,7 +100,9 @@ export function RepoCard({ report }: { report: RepoReport }): ReactElement {
             </LinkButton>
           }
         >
-          <Sentence>{question}</Sentence>
+          <span className={styles.question} title={question}>
+            <Sentence>{question}</Sentence>
+          </span>
         </Callout>
       ))}
       {workedMs > 0 && <TimeSpent {...report} />}

@@ -80,7 +80,7 @@ export function ReviewPage(): ReactElement {
                 value={view}
                 onChange={(chosen) => navigate(withQuery(routes.review, { view: chosen === 'trends' ? chosen : null }))}
               />
-              <HandOffMenu />
+              {repos.length > 0 && <HandOffMenu />}
             </>
           }
         />

@@ -3,9 +3,10 @@ import { dotted, formatDuration, formatUsage } from '@shared/format'
 import { AGENT_LABELS } from '@shared/labels'
 import type { Trends } from '@shared/model/review'
 import { routes } from '@shared/routes'
+import { taskName } from '../../names'
 import { hrefOf, withQuery } from '../../router'
 import { Card } from '../../ui'
-import { taskName } from '../iteration/names'
+import tables from '../../ui/table.module.css'
 import styles from './trends.module.css'
 
 const MAX_TASKS = 50
@@ -25,7 +26,7 @@ function Head({ columns }: { columns: string[] }): ReactElement {
 export function PassRates({ agents }: Pick<Trends, 'agents'>): ReactElement {
   return (
     <Card flush title="Verified at the first attempt">
-      <table className={styles.table}>
+      <table className={tables.table}>
         <Head columns={['Agent and model', 'First attempts', 'Verified', 'Rate']} />
         <tbody>
           {agents.map(({ agent, model, firstAttempts, passed }) => (
@@ -49,14 +50,18 @@ export function TaskCosts({
   const longest = [...tasks].sort((a, b) => b.workedMs - a.workedMs).slice(0, MAX_TASKS)
   return (
     <Card flush title={tasks.length > MAX_TASKS ? `The ${MAX_TASKS} longest tasks` : 'Tasks, longest first'}>
-      <table className={styles.table}>
+      <table className={tables.table}>
         <Head columns={['Task', 'Iterations', 'Time', 'Cost']} />
         <tbody>
           {longest.map((task) => (
             <tr key={`${task.repoId} ${task.taskId}`}>
-              <td className="truncate">
-                <a href={hrefOf(withQuery(routes.repo(task.repoId, 'history'), { task: task.taskId }))}>
-                  {taskName(task)} <span className="dim">{dotted(nameOf(task.repoId), !task.done && 'not done')}</span>
+              <td>
+                <a
+                  className={styles.task}
+                  href={hrefOf(withQuery(routes.repo(task.repoId, 'history'), { task: task.taskId }))}
+                >
+                  <span className="truncate">{taskName(task)}</span>{' '}
+                  <span className="dim truncate">{dotted(nameOf(task.repoId), !task.done && 'not done')}</span>
                 </a>
               </td>
               <td>{task.iterations}</td>

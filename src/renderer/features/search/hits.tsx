@@ -2,9 +2,10 @@ import type { ReactElement } from 'react'
 import { dotted, formatTime } from '@shared/format'
 import type { SearchHit } from '@shared/model/transcript'
 import { routes } from '@shared/routes'
+import { taskName } from '../../names'
 import { hrefOf, withQuery } from '../../router'
 import { Card } from '../../ui'
-import { keyOf, taskName } from '../iteration/names'
+import { keyOf } from '../iteration/names'
 import styles from './search.module.css'
 
 function routeOf({ repoId, iteration, cursor }: SearchHit, search: string): string {

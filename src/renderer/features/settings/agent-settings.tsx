@@ -97,6 +97,7 @@ export function AgentSettings({ bind, repoId }: { bind: Bind<RepoSettings>; repo
   const agents = AgentId.options.map((id) => ({ value: id, label: AGENT_LABELS[id], description: describe(id) }))
   const agent = bind('agent').value
   const isCustom = agent === 'custom'
+  const argsLabel = isCustom ? 'Command' : 'Extra arguments'
   const other: AgentChoice = { agent: agent === 'codex' ? 'claude' : 'codex', model: null }
   return (
     <>
@@ -122,10 +123,9 @@ export function AgentSettings({ bind, repoId }: { bind: Bind<RepoSettings>; repo
           help="A task can name its own."
           placeholder={OWN_MODEL}
         />
-        <TextSetting<string[]>
-          bound={bind('agentArgs')}
-          codec={LINES}
-          label={isCustom ? 'Command' : 'Extra arguments'}
+        <Setting
+          label={argsLabel}
+          below={<SettingInput<string[]> bound={bind('agentArgs')} codec={LINES} label={argsLabel} />}
           help={
             isCustom
               ? 'The program, then its arguments, one a line and without quotes. It gets the prompt on standard input.'

@@ -1,17 +1,19 @@
 import { memo, type ReactElement } from 'react'
 import { dotted, formatRoughDuration, formatTime, formatUsage, plural, UNKNOWN } from '@shared/format'
-import { AGENT_LABELS } from '@shared/labels'
 import type { RepoStatus } from '@shared/model/status'
 import { routes } from '@shared/routes'
+import { agentName, taskName } from '../../names'
 import { hrefOf } from '../../router'
 import { Card, Progress, Sentence, StateMark } from '../../ui'
 import { controlsOf, RunButton } from '../repos/run-controls'
 import styles from './repo-table.module.css'
 
-function doing({ run, problem, nextScheduledAt, lastEnding, done, verified, total }: RepoStatus): string {
-  if (run?.current) return [run.current.taskId, run.current.title].filter(Boolean).join(' ')
+function doing(repo: RepoStatus): string {
+  const { run, problem, nextScheduledAt, lastEnding, done, verified, total } = repo
+  if (run?.current) return taskName(run.current)
   if (run?.wait?.until) return `Goes on at ${formatTime(run.wait.until)}`
-  if (problem) return problem
+  // The whole path would push the reason out of the cell.
+  if (problem) return problem.startsWith(repo.path) ? repo.name + problem.slice(repo.path.length) : problem
   if (total > 0 && done === total)
     return verified === total ? 'All tasks verified' : `All done, ${done - verified} unverified`
   if (!run && nextScheduledAt) return `Starts ${formatTime(nextScheduledAt)}`
@@ -25,7 +27,7 @@ const RepoRow = memo(function RepoRow({ repo }: { repo: RepoStatus }): ReactElem
     <tr>
       <th scope="row" className={styles.name} title={repo.path}>
         <a href={hrefOf(routes.repo(repo.id))}>{name}</a>
-        <small>{dotted(repo.demo ? 'Scripted agent' : AGENT_LABELS[repo.agent], repo.machine)}</small>
+        <small>{dotted(agentName(repo.agent, repo), repo.machine)}</small>
       </th>
       <td className={styles.activity}>
         <div>

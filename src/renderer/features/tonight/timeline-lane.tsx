@@ -6,6 +6,7 @@ import type { IterationRow } from '@shared/model/iteration'
 import type { Wait } from '@shared/model/run'
 import type { RepoStatus } from '@shared/model/status'
 import { routes } from '@shared/routes'
+import { shownId } from '../../names'
 import { hrefOf } from '../../router'
 import { verdictLook } from '../../ui'
 import type { TimeAxis } from './time-axis'
@@ -73,7 +74,7 @@ export function TimelineLane({ repo, iterations, waits, axis, now, onPoint }: La
             <a
               key={row.iteration}
               href={hrefOf(routes.iteration(repo.id, row.iteration))}
-              aria-label={`Iteration ${row.iteration}, ${label}: ${dotted(row.taskId, row.title)}`}
+              aria-label={`Iteration ${row.iteration}, ${label}: ${dotted(shownId(row.taskId), row.title)}`}
               tabIndex={index === iterations.length - 1 ? 0 : -1}
               data-tone={tone}
               data-flagged={row.flags.length > 0 || undefined}

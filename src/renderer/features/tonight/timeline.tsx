@@ -1,22 +1,31 @@
+import { Moon } from 'lucide-react'
 import { useState, type ReactElement } from 'react'
 import { dotted, formatUsage, HOUR_MS, MINUTE_MS, SECOND_MS } from '@shared/format'
+import { WAIT_LABELS } from '@shared/labels'
 import { Verdict, type IterationRow } from '@shared/model/iteration'
 import type { Wait } from '@shared/model/run'
 import { useOverview } from '../../client'
-import { Card, useNow, VerdictMark } from '../../ui'
+import { taskName } from '../../names'
+import { Card, Mark, Sentence, useNow, VerdictMark } from '../../ui'
 import { timeAxis } from './time-axis'
 import { describeStretch, endOf, TimelineLane, type Pointed } from './timeline-lane'
 import styles from './timeline.module.css'
 
 const PREVIEW_WIDTH_PX = 320
+/** A time that is centred on a later tick would stick out of the card. */
+const LAST_CENTRED_PERCENT = 97
 
 function Preview({ pointed: { row, box }, now }: { pointed: Pointed; now: number }): ReactElement {
   const left = Math.max(8, Math.min(box.left, window.innerWidth - PREVIEW_WIDTH_PX - 16))
   return (
     <div className={styles.preview} style={{ left, bottom: window.innerHeight - box.top + 6, width: PREVIEW_WIDTH_PX }}>
       <VerdictMark verdict={row.verdict} />
-      <strong>{dotted(`#${row.iteration}`, row.taskId, row.title)}</strong>
-      {row.reason && <p>{row.reason}</p>}
+      <strong>{dotted(`#${row.iteration}`, taskName(row))}</strong>
+      {row.reason && (
+        <p className={styles.reason}>
+          <Sentence>{row.reason}</Sentence>
+        </p>
+      )}
       {row.flags[0] && <p className={styles.flag}>{row.flags[0].message}</p>}
       <p className="dim">{dotted(describeStretch(row, now), row.verdict && row.tokens !== null && formatUsage(row))}</p>
     </div>
@@ -30,7 +39,16 @@ function Legend({ iterations, waits }: TimelineProps): ReactElement {
       {verdicts.map((verdict) => (
         <VerdictMark key={verdict ?? 'running'} verdict={verdict} />
       ))}
-      {waits.length > 0 && <span className={styles.waitKey}>Waiting</span>}
+      {iterations.some((row) => row.flags.length > 0) && <span className={styles.flagKey}>Flagged</span>}
+      {waits.some(({ reason }) => reason !== 'sleep' && reason !== 'queue') && (
+        <span className={styles.waitKey}>Waiting</span>
+      )}
+      {waits.some(({ reason }) => reason === 'queue') && <span className={styles.queueKey}>{WAIT_LABELS.queue}</span>}
+      {waits.some(({ reason }) => reason === 'sleep') && (
+        <Mark tone="neutral" icon={Moon}>
+          {WAIT_LABELS.sleep}
+        </Mark>
+      )}
     </div>
   )
 }
@@ -68,7 +86,11 @@ export function Timeline({ iterations, waits }: TimelineProps): ReactElement {
           ))}
         <div className={styles.axis}>
           {axis.ticks.map((at) => (
-            <span key={at} style={{ left: `${axis.percentAt(at)}%` }}>
+            <span
+              key={at}
+              data-at-end={axis.percentAt(at) > LAST_CENTRED_PERCENT || undefined}
+              style={{ left: `${axis.percentAt(at)}%` }}
+            >
               {axis.label(at)}
             </span>
           ))}

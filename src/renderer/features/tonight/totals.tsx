@@ -72,7 +72,7 @@ function Spend(): ReactElement {
       tone="neutral"
       value={costUsd === null ? <span className={styles.unknown}>Unknown</span> : formatUsd(costUsd)}
       of={costUsd !== null && settings.maxCostUsd !== null && `of ${formatUsd(settings.maxCostUsd)}`}
-      note={note || 'no agent has reported any'}
+      note={note || 'none reported yet'}
       to={routes.settings}
     >
       {costUsd !== null && settings.maxCostUsd !== null && (
@@ -89,11 +89,11 @@ export function Totals({ iterations }: { iterations: IterationRow[] }): ReactEle
     <div className={styles.totals}>
       <Tasks />
       <Total
-        label="Worth a look"
+        label="Flagged"
         icon={Eye}
         tone={flagged.length > 0 ? 'attention' : 'neutral'}
         value={flagged.length}
-        note={flagged[0]?.flags[0]?.message ?? 'nothing is flagged'}
+        note={flagged[0]?.flags[0]?.message ?? 'nothing to look into'}
         to={routes.review}
       />
       <Total

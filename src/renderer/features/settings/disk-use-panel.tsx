@@ -2,9 +2,9 @@ import { Archive } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { plural } from '@shared/format'
 import { client, useAction, useCall } from '../../client'
+import { formatBytes } from '../../format-bytes'
 import { Button, Card, ErrorState, LoadingState, toast } from '../../ui'
-import { formatBytes } from '../diff/format-bytes'
-import styles from './trends.module.css'
+import styles from '../../ui/table.module.css'
 
 export function DiskUsePanel(): ReactElement {
   const { data, error, reload } = useCall('retention.diskUse', {})
