@@ -4,36 +4,70 @@ import styles from './palette.module.css'
 import { PLACES } from './shortcuts'
 import { closePalette } from './store'
 
-const SHORTCUTS = [
-  { label: 'Command palette', keys: ['Mod+K'] },
-  ...PLACES.map(({ key, label }) => ({ label: `Go to ${label}`, keys: [`G then ${key}`] })),
-  { label: 'Previous or next repository', keys: ['[', ']'] },
-  { label: 'A repository’s tabs', keys: ['1', '2', '3', '4', '5'] },
-  { label: 'Move along a lane of the timeline', keys: ['←', '→'] },
-  { label: 'Next or previous iteration', keys: ['J', 'K'] },
-  { label: 'An iteration’s next tab', keys: ['V'] },
-  { label: 'Accept, reject or undo in a review', keys: ['A', 'X', 'U'] },
-  { label: 'Filter the history', keys: ['/'] },
-  { label: 'Send an answer or steering', keys: ['Enter'] },
-  { label: 'New line in an answer', keys: ['Shift Enter'] },
-  { label: 'This list', keys: ['?'] },
-]
+/** Each group gives what its shortcuts do, and their keys. */
+const GROUPS: Record<string, Record<string, string[]>> = {
+  Anywhere: {
+    'Command palette': ['Mod+K'],
+    ...Object.fromEntries(PLACES.map(({ key, label }) => [`Go to ${label}`, [`G then ${key}`]])),
+    'Previous or next repository': ['[', ']'],
+    'A repository’s tabs': ['1', '2', '3', '4', '5'],
+    'This list': ['?'],
+  },
+  'Tonight and Inbox': {
+    'Move along the timeline': ['←', '→'],
+    'Send an answer or steering': ['Enter'],
+    'New line in an answer': ['Shift Enter'],
+  },
+  'Review and History': {
+    'Next or previous iteration': ['J', 'K'],
+    'An iteration’s next tab': ['V'],
+    'Accept or reject': ['A', 'X'],
+    'Undo in a review': ['U'],
+    'Filter the history': ['/'],
+  },
+  Board: {
+    'New task': ['N'],
+    'Add the clipboard’s list': ['Mod+V'],
+    Filter: ['/'],
+    Undo: ['Mod+Z'],
+  },
+  'A card on the board': {
+    'Reach a column, then a card': ['Tab', '↑ ↓'],
+    Open: ['Enter'],
+    'Select one, or several': ['Space', 'Shift ↑ ↓'],
+    'Move up or down': ['Alt ↑ ↓'],
+    'Move to the top': ['U'],
+    'Hold or release': ['H'],
+    'Try a parked task again': ['A'],
+    'Mark done, or reopen': ['X'],
+    Duplicate: ['D'],
+    'Split into parts': ['P'],
+    Delete: ['Delete'],
+  },
+}
 
 export function ShortcutsDialog(): ReactElement {
   return (
-    <Dialog size="sm" title="Keyboard shortcuts" onClose={closePalette}>
-      <ul className={styles.shortcuts}>
-        {SHORTCUTS.map(({ label, keys }) => (
-          <li key={label}>
-            {label}
-            <Row>
-              {keys.map((key) => (
-                <Kbd key={key}>{key}</Kbd>
+    <Dialog size="lg" title="Keyboard shortcuts" onClose={closePalette}>
+      <div className={styles.shortcuts} tabIndex={0} role="group" aria-label="Shortcuts">
+        {Object.entries(GROUPS).map(([title, shortcuts]) => (
+          <section key={title}>
+            <h3>{title}</h3>
+            <ul>
+              {Object.entries(shortcuts).map(([label, keys]) => (
+                <li key={label}>
+                  {label}
+                  <Row>
+                    {keys.map((key) => (
+                      <Kbd key={key}>{key}</Kbd>
+                    ))}
+                  </Row>
+                </li>
               ))}
-            </Row>
-          </li>
+            </ul>
+          </section>
         ))}
-      </ul>
+      </div>
     </Dialog>
   )
 }
