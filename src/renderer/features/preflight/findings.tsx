@@ -3,7 +3,7 @@ import type { ReactElement } from 'react'
 import type { PreflightFinding } from '@shared/contract/setup'
 import { plural } from '@shared/format'
 import type { RepoStatus } from '@shared/model/status'
-import { Button, Mark, Row, Spinner, type Look } from '../../ui'
+import { Button, Mark, Row, Sentence, Spinner, type Look } from '../../ui'
 import { openLogin } from '../consoles/store'
 import styles from './findings.module.css'
 import { problemsOf, type Preflight } from './use-preflights'
@@ -14,27 +14,38 @@ const LEVELS: Record<PreflightFinding['level'], Look & { word: string }> = {
   error: { tone: 'rejected', icon: CircleX, word: 'Problem' },
 }
 
-export function Findings({ repo, findings }: { repo: RepoStatus; findings: PreflightFinding[] }): ReactElement {
+interface FindingProps {
+  finding: PreflightFinding
+  /** The repository that a login is made for. */
+  repo: RepoStatus
+  /** Names the repositories, where it was found in several. */
+  where?: string
+}
+
+export function Finding({ finding: { topic, level, message, fix }, repo, where }: FindingProps): ReactElement {
   return (
-    <ul className={styles.findings}>
-      {findings.map(({ topic, level, message, fix }, index) => (
-        <li key={index}>
-          <Mark {...LEVELS[level]} iconOnly>
-            {LEVELS[level].word}
-          </Mark>
-          <span className={styles.topic}>{topic}</span>
-          <div className={styles.message}>
-            <p>{message}</p>
-            {fix && <p className="dim">{fix}</p>}
-          </div>
-          {level !== 'ok' && topic.toLowerCase() === 'login' && (
-            <Button size="sm" onPress={() => openLogin(repo.agent, repo.id)}>
-              Log in
-            </Button>
-          )}
-        </li>
-      ))}
-    </ul>
+    <li>
+      <Mark {...LEVELS[level]} iconOnly>
+        {LEVELS[level].word}
+      </Mark>
+      <span className={styles.topic}>{topic}</span>
+      <div className={styles.message}>
+        <p>
+          <Sentence>{message}</Sentence>
+        </p>
+        {fix && (
+          <p className="dim">
+            <Sentence>{fix}</Sentence>
+          </p>
+        )}
+        {where && <p className={styles.where}>{where}</p>}
+      </div>
+      {level !== 'ok' && topic.toLowerCase() === 'login' && (
+        <Button size="sm" onPress={() => openLogin(repo.agent, repo.id)}>
+          Log in
+        </Button>
+      )}
+    </li>
   )
 }
 

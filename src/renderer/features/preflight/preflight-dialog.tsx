@@ -3,7 +3,6 @@ import { useState, type ReactElement } from 'react'
 import { useOverview } from '../../client'
 import { Button, Checkbox, Dialog } from '../../ui'
 import { TestNotice } from '../notices/test-notice'
-import styles from './findings.module.css'
 import { RepoFindings } from './repo-findings'
 import { closePreflight } from './store'
 import { usePreflights } from './use-preflights'
@@ -38,17 +37,12 @@ export function PreflightDialog({ repoId }: { repoId?: string }): ReactElement {
       onClose={closePreflight}
     >
       <TestNotice />
-      <div className={styles.repos}>
-        {repos.map((repo) => (
-          <RepoFindings
-            key={repo.id}
-            repo={repo}
-            preflight={preflightOf(repo.id)}
-            heading={<h3 className="truncate">{repo.name}</h3>}
-            show={showAll ? 'all' : 'problems'}
-          />
-        ))}
-      </div>
+      <RepoFindings
+        repos={repos}
+        preflightOf={preflightOf}
+        headingOf={(repo) => <h3 className="truncate">{repo.name}</h3>}
+        inFull={showAll}
+      />
       <Checkbox isSelected={showAll} onChange={setShowAll}>
         Also show what is fine
       </Checkbox>

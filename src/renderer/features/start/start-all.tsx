@@ -49,7 +49,7 @@ export function StartAll(): ReactElement {
     <Checkbox isSelected={!leftOut[repo.id]} onChange={(selected) => setLeftOut({ ...leftOut, [repo.id]: !selected })}>
       <span>
         <strong>{repo.name}</strong>{' '}
-        {repo.total > 0 && <span className="dim">{plural(repo.total - repo.done, 'open task')}</span>}
+        {repo.total > 0 && <span className={styles.count}>{plural(repo.total - repo.done, 'open task')}</span>}
       </span>
     </Checkbox>
   )
@@ -68,20 +68,10 @@ export function StartAll(): ReactElement {
         <TextField {...until.field} label="Nothing new after" placeholder="No deadline" />
       </div>
       <ContinueOnBlock isSelected={continues} onChange={setContinues} />
-      <div className={styles.repos}>
-        {waiting.map((repo) => (
-          <RepoFindings
-            key={repo.id}
-            repo={repo}
-            preflight={preflightOf(repo.id)}
-            heading={heading(repo)}
-            show={leftOut[repo.id] ? 'none' : 'problems'}
-          />
-        ))}
-        {offered.length === 0 && (
-          <p className="dim">No idle repository has open tasks. Add tasks on a repository’s board.</p>
-        )}
-      </div>
+      <RepoFindings repos={waiting} preflightOf={preflightOf} headingOf={heading} leftOut={leftOut} />
+      {offered.length === 0 && (
+        <p className="dim">No idle repository has open tasks. Add tasks on a repository’s board.</p>
+      )}
     </StartFrame>
   )
 }

@@ -1,11 +1,12 @@
 import { useState, type ReactElement } from 'react'
 import type { CallOutput } from '@shared/contract'
 import { dotted, plural } from '@shared/format'
-import { AGENT_LABELS, SANDBOX_LABELS } from '@shared/labels'
+import { SANDBOX_LABELS } from '@shared/labels'
 import { RepoSettings } from '@shared/model/settings'
 import type { RepoStatus } from '@shared/model/status'
 import { routes } from '@shared/routes'
 import { client, useCall } from '../../client'
+import { agentName } from '../../names'
 import { navigate } from '../../router'
 import { Checkbox, Dialog, ErrorState, TextField } from '../../ui'
 import { RepoFindings } from '../preflight/repo-findings'
@@ -47,7 +48,7 @@ function StartForm({
       title={`Start ${repo.name}`}
       description={dotted(
         repo.total > 0 && plural(repo.total - repo.done, 'open task'),
-        repo.demo ? 'Scripted agent' : AGENT_LABELS[settings.agent],
+        agentName(settings.agent, repo),
         settings.model,
         SANDBOX_LABELS[settings.sandbox],
       )}
@@ -76,7 +77,7 @@ function StartForm({
           Run in a new worktree
         </Checkbox>
       )}
-      <RepoFindings repo={repo} preflight={preflight} heading={<h3>Preflight</h3>} show="problems" />
+      <RepoFindings repos={[repo]} preflightOf={preflightOf} headingOf={() => <h3>Preflight</h3>} />
     </StartFrame>
   )
 }
