@@ -4,6 +4,7 @@ import { seriousAxeFindings } from '../support/browser'
 import { ANSWERS } from '../support/drafts'
 
 const PRD = '.agent/prd/PRD.md'
+const LOG = '.agent/logs/LOG.md'
 
 test('a PRD is edited during a run: changes merge, a conflict is settled, and nothing is lost', async () => {
   const rewrites = async (agent) => {
@@ -16,7 +17,8 @@ test('a PRD is edited during a run: changes merge, a conflict is settled, and no
     edit(/Pay by card.*\r\n/, '')
     agent.finish()
   }
-  const files = { [PRD]: '\uFEFF# Shop\r\n\r\nSells tea.\r\n\r\n## Payment\r\n\r\nPay by card.' }
+  const log = '# Log\n\n## 2020-01-01 Cart\n\nTotals are in cents.\n'
+  const files = { [LOG]: log, [PRD]: '\uFEFF# Shop\r\n\r\nSells tea.\r\n\r\n## Payment\r\n\r\nPay by card.' }
   const { page, repo, button, field, start } = await openBoard({ files, steps: [rewrites] })
   await start({ maxIterations: 1 })
   await repo.reached('first')
@@ -62,6 +64,17 @@ test('a PRD is edited during a run: changes merge, a conflict is settled, and no
   const sent = () => page.getByRole('region', { name: 'The prompt that is sent' }).textContent()
   await expect.poll(sent).toMatch(/# Refactor[^]*Use the blue logo/)
   expect(await seriousAxeFindings(page)).toEqual([])
+
+  await page.getByRole('link', { name: 'Progress log' }).click()
+  const entries = () => page.getByRole('listitem').getByRole('heading', { level: 3 }).allTextContents()
+  await expect.poll(entries).toEqual(['Cart'])
+  repo.write({ [LOG]: `${log}\n## 2020-01-02 Payment\n\nKept <img src=x> out of \`pay.js\`.\n` })
+  await expect.poll(entries).toEqual(['Payment', 'Cart'])
+  await page.locator('code', { hasText: 'pay.js' }).waitFor()
+  expect(await page.locator('main img').count()).toBe(0)
+  expect(await seriousAxeFindings(page)).toEqual([])
+  await field('Filter the log').fill('cents')
+  await expect.poll(entries).toEqual(['Cart'])
 })
 
 test('an idea becomes a plan: questions, a review that outlives a reload, and only then files', async () => {

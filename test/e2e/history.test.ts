@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from 'vitest'
 import { openEngine } from '@main/open-engine'
 import { openPage, seriousAxeFindings } from '../support/browser'
 import { createCli } from '../support/cli'
-import { addPastRun } from '../support/past-iterations'
+import { addPastRun, said } from '../support/past-iterations'
 import { sampleRepo } from '../support/sample-repo'
 import { serveScripted } from '../support/served-repos'
 
@@ -68,6 +68,51 @@ test('a violation jumps to its line, and an attempt is restored, rewound and sti
   await page.getByRole('tabpanel').getByText('Do the next task.').waitFor()
 })
 
+test('an iteration shows its screenshots, and a run the changes that it kept', async () => {
+  const { repo, open } = await ran('shop', {
+    files: { '.gitignore': 'verification\n', 'tax.test.js': "test('rounds', () => {\n  expect(tax(9)).toBe(0)\n})\n" },
+    steps: [
+      (a) => {
+        const pixel = Buffer.from(
+          'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNkYPhfDwAChwGA60e6kgAAAABJRU5ErkJggg==',
+          'base64',
+        )
+        a.write('.agent/screenshots/TASK-1-1.png', pixel)
+        a.write('verification/ignored.png', pixel)
+        a.finish()
+      },
+      (a) => (a.remove('tax.test.js'), a.finish()),
+      (a) => (a.write('src/TASK-1.js', 'exports.done = 1\nexports.more = 2\n'), a.finish()),
+    ],
+  })
+  const page = await open(`/repo/${repo.id}/history/1`)
+  await page.getByRole('tab', { name: 'Screenshots' }).click()
+  const pictures = () =>
+    page.locator('figure img').evaluateAll((all) => all.map(({ alt, naturalWidth }) => [alt, naturalWidth]))
+  await expect.poll(pictures).toEqual([
+    ['Screenshot .agent/screenshots/TASK-1-1.png', 1],
+    ['Screenshot verification/ignored.png', 1],
+  ])
+  await page.getByRole('button', { name: 'ignored.png' }).click()
+  await page.getByRole('dialog', { name: 'verification/ignored.png' }).getByRole('img').waitFor()
+  await page.getByRole('button', { name: 'Close' }).click()
+
+  await page.getByRole('link', { name: /#3 · Verified/ }).click()
+  await page.locator('[data-line=context]').getByRole('button', { name: 'Comment on line 1' }).waitFor()
+  expect(await page.getByRole('tab', { name: 'Screenshots' }).count()).toBe(0)
+  expect(await seriousAxeFindings(page)).toEqual([])
+
+  await page.getByRole('link', { name: /^Run of/ }).click()
+  const files = page.getByRole('region', { name: 'Run', exact: true }).getByRole('article')
+  await expect
+    .poll(() => files.evaluateAll((all) => all.map((file) => file.ariaLabel)))
+    .toEqual(['src/TASK-1.js', 'src/TASK-2.js', '.agent/screenshots/TASK-1-1.png', '.agent/tasks.json'])
+  await expect
+    .poll(() => files.locator('[data-line=added]').allTextContents())
+    .toEqual(['exports.done = 1', 'exports.more = 2', 'exports.done = 3'])
+  expect(await seriousAxeFindings(page)).toEqual([])
+})
+
 test('search lands on its match deep in a transcript, and markup and escapes stay text', async () => {
   const markup = '<img src=x onerror=alert(1)>'
   const { open } = await ran('api', {
@@ -122,7 +167,7 @@ test('search lands on its match deep in a transcript, and markup and escapes sta
   expect(await page.locator('main img').count()).toBe(0)
 })
 
-test('a long history loads as it is scrolled, and can be filtered', async () => {
+test('a long history loads as it is scrolled, can be filtered, and keeps its verdicts when transcripts are deleted', async () => {
   const cli = createCli()
   onTestFinished(() => cli.dispose())
   mkdirSync(cli.dataFolder)
@@ -131,7 +176,9 @@ test('a long history loads as it is scrolled, and can be filtered', async () => 
   await addPastRun(
     engine,
     id,
-    Array.from({ length: 250 }, (_, n) => (n === 6 ? { verdict: 'failed' as const } : {})),
+    Array.from({ length: 250 }, (_, n) =>
+      n === 6 ? { verdict: 'failed' as const, events: [said('Out of memory')] } : {},
+    ),
   )
   await close()
   const page = await openPage(`${(await cli.serve()).url}&route=/repo/${id}/history/20`)
@@ -153,4 +200,18 @@ test('a long history loads as it is scrolled, and can be filtered', async () => 
   await expect
     .poll(() => list.getByRole('link', { name: 'TASK' }).allTextContents())
     .toEqual([expect.stringContaining('#7 · Failed')])
+
+  await page.getByRole('navigation', { name: 'Main' }).getByRole('link', { name: 'Settings' }).click()
+  await page.getByRole('link', { name: 'Storage' }).click()
+  const transcripts = page.getByRole('table', { name: 'Disk use' }).getByRole('row', { name: 'Transcripts of old' })
+  expect(await transcripts.textContent()).toMatch(/[1-9][\d.]* (bytes|kB)$/)
+  expect(await seriousAxeFindings(page)).toEqual([])
+  await page.getByRole('textbox', { name: 'Delete after' }).fill('30')
+  await page.keyboard.press('Enter')
+  await page.getByText('Saved', { exact: true }).waitFor()
+  await page.getByRole('button', { name: 'Apply these rules now' }).click()
+  await transcripts.waitFor({ state: 'detached' })
+  await page.goBack()
+  await page.goBack()
+  await list.getByText('#7 · Failed').waitFor()
 })

@@ -3,6 +3,10 @@ import { seriousAxeFindings } from '../support/browser'
 import { serveScripted } from '../support/served-repos'
 
 const PHONE = { viewport: { width: 390, height: 800 } }
+/** Loaded into the engine: at SIGUSR2 its clock jumps ahead, which is all that a process sees of sleep. */
+const SLEEP_ON_SIGNAL = `--import=data:text/javascript,${encodeURIComponent(
+  'process.on("SIGUSR2", () => { const { now } = Date; Date.now = () => now() + 120_000 })',
+)}`
 
 test('on a phone, an answer survives a reload, reaches the agent and resumes the loop', async () => {
   const app = await serveScripted()
@@ -18,12 +22,16 @@ test('on a phone, an answer survives a reload, reaches the agent and resumes the
   const question = page.getByRole('region', { name: 'Needs a decision · 注文 · TASK-1' })
   await question.locator('code', { hasText: 'legacy_email' }).waitFor()
   expect(await question.textContent()).toContain('Keep <img src=x> in')
+  const inbox = page.getByRole('link', { name: /^Inbox/ })
+  const counts = async () => [await page.title(), await inbox.textContent()]
+  await expect.poll(counts).toEqual(['(1) Nightloop', 'Inbox1'])
   expect(await seriousAxeFindings(page)).toEqual([])
 
   await question.getByRole('textbox', { name: 'Answer' }).fill('Keep it until März')
   await page.reload()
   await question.getByRole('textbox', { name: 'Answer' }).press('Enter')
   await page.getByRole('heading', { name: 'Nothing needs you' }).waitFor()
+  await expect.poll(counts).toEqual(['Nightloop', 'Inbox'])
 
   await page.getByRole('link', { name: 'Tonight' }).click()
   await page.getByText('All tasks verified').waitFor()
@@ -33,8 +41,8 @@ test('on a phone, an answer survives a reload, reaches the agent and resumes the
   ).toBe(true)
 })
 
-test('Start all runs only what is ticked, Tonight draws the night, and Stop all ends it', async () => {
-  const app = await serveScripted()
+test('Start all runs only what is ticked, Tonight draws the night and its sleep, and Stop all ends it', async () => {
+  const app = await serveScripted({ NODE_OPTIONS: SLEEP_ON_SIGNAL })
   const api = await app.addRepo('api', {
     steps: [
       (agent) => (agent.write('broken', 'totals are wrong'), agent.finish()),
@@ -46,6 +54,8 @@ test('Start all runs only what is ticked, Tonight draws the night, and Stop all 
   const page = await app.open('/', { colorScheme: 'dark' })
   await page.getByRole('button', { name: 'Start all' }).click()
   const dialog = page.getByRole('dialog', { name: 'Start the night' })
+  await expect.poll(() => dialog.getByText(/^\d+ (warning|problem)s?$/).count()).toBe(2)
+  expect(await dialog.getByText(/^There is no sandbox/).count()).toBe(1)
   await dialog.getByLabel('Budget for the night').fill('$40')
   await dialog.getByText('docs', { exact: true }).click()
   await dialog.getByText('Start without a sandbox').click()
@@ -62,6 +72,11 @@ test('Start all runs only what is ticked, Tonight draws the night, and Stop all 
   expect(await page.getByRole('link', { name: 'Tasks verified' }).textContent()).toContain('1 of 4')
   expect(await page.getByRole('link', { name: /^Rejected/ }).textContent()).toContain('1 of 1 attempt made good')
   expect(await page.getByRole('link', { name: 'Reported spend' }).textContent()).toContain('$0.50 of $40.00')
+
+  const sleep = lane.getByRole('img', { name: /^Machine asleep/ })
+  expect(await sleep.count()).toBe(0)
+  app.server.child.kill('SIGUSR2')
+  await sleep.waitFor()
   expect(await seriousAxeFindings(page)).toEqual([])
 
   await page.getByRole('rowheader').getByRole('link', { name: 'api' }).click()
