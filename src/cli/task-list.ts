@@ -1,9 +1,7 @@
-import { NightloopError } from '@shared/errors'
 import type { Plan, PlanWarning } from '@shared/model/plan'
 import { readSavedChoices } from '@main/engine/offline'
-import { readProjectPlan } from '@main/engine/repo/plan-reading'
+import { readProjectPlan, usablePlan } from '@main/engine/repo/plan-reading'
 import { dataFolder } from '@main/host/data-folder'
-import { emptyPlan } from '@main/loop/assignment'
 import { nextTask, planWarnings } from '@main/plans'
 
 export interface TaskList {
@@ -17,11 +15,7 @@ export interface TaskList {
 /** Reads the plan as a run would, with no engine and without writing anything. */
 export function readTaskList(dir: string, planFile?: string): TaskList {
   const saved = readSavedChoices(dataFolder(), dir)
-  const { plan, problem } = readProjectPlan(dir, planFile ?? saved.plan, saved.known)
-  if (problem) throw new NightloopError('plan-error', problem.message)
-  if (plan.tasks.length === 0 && plan.format !== 'prompt' && !plan.needsInitializer) {
-    throw new NightloopError('plan-error', emptyPlan(plan).message)
-  }
+  const plan = usablePlan(readProjectPlan(dir, planFile ?? saved.plan, saved.known))
   return {
     plan,
     next: nextTask(plan.tasks, saved.skipped)?.id ?? null,

@@ -15,10 +15,9 @@ import { recover } from './engine/run/recover'
 import { runSchedules } from './engine/scheduler'
 import type { Services } from './engine/services'
 import { overviewOf } from './engine/status'
+import { watchOverRuns } from './engine/vigil'
 import { Fleet } from './fleet/fleet'
-import { watchForSleep } from './fleet/sleep-watch'
 import { createNotices } from './notices'
-import { keepAwake } from './notices/keep-awake'
 import { openStore, type Store } from './storage/store'
 
 export interface EngineOptions {
@@ -107,33 +106,4 @@ function assemble(home: string, store: Store, log: Log, closing: AbortSignal): E
   }
   const engine: Engine = { ...services, repos: new Repositories(services), closers: [] }
   return engine
-}
-
-/** While runs are going: keeps the machine awake, and notes any sleep that it could not prevent. */
-function watchOverRuns(engine: Engine): () => void {
-  const awake = keepAwake()
-  let stopSleepWatch: (() => void) | null = null
-  const update = (): void => {
-    const states = engine.repos.all().flatMap((repo) => repo.run?.status() ?? [])
-    const pending = states.some(({ run }) => run.wait?.reason !== 'paused' && run.wait?.reason !== 'login')
-    // The app has Electron's own switch for this.
-    if (!('type' in process)) awake.set(pending && engine.settings.value.keepAwake)
-    if (states.length > 0) stopSleepWatch ??= watchForSleep(recordSleep)
-    else stopSleepWatch = (stopSleepWatch?.(), null)
-  }
-  const recordSleep = (from: number, to: number): void => {
-    engine.store.waits.add({
-      repoId: null,
-      reason: 'sleep',
-      startedAt: new Date(from).toISOString(),
-      endedAt: new Date(to).toISOString(),
-    })
-    engine.repos.all().forEach((repo) => repo.touch())
-  }
-  const stopListening = engine.changes.listen(update)
-  return () => {
-    stopListening()
-    stopSleepWatch?.()
-    awake.set(false)
-  }
 }

@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util'
 import type { CheckResult } from '@shared/model/iteration'
+import { TextTail } from '@shared/text-tail'
 import type { Command, Exec } from '../process/command'
 import { typedLine } from '../process/shell'
 
@@ -36,13 +37,10 @@ export async function runCommand(
   { exec, timeoutMs, signal }: Pick<RunOptions, 'exec' | 'timeoutMs' | 'signal'>,
 ): Promise<Omit<CheckResult, 'command'>> {
   const startedMs = performance.now()
-  let held = ''
-  const onOutput = (text: string): void => {
-    held += text
-    if (held.length > 2 * HELD_CHARS) held = held.slice(-HELD_CHARS)
-  }
+  const held = new TextTail(HELD_CHARS)
+  const onOutput = (text: string): void => held.add(text)
   const exit = await exec({ ...command, env: { ...command.env, CI: 'true' } }, { timeoutMs, signal, onOutput })
   const status = exit.timedOut ? 'timed-out' : exit.code === 0 ? 'passed' : 'failed'
-  const tail = Buffer.from(stripVTControlCharacters(held)).subarray(-OUTPUT_BYTES).toString()
+  const tail = Buffer.from(stripVTControlCharacters(held.last())).subarray(-OUTPUT_BYTES).toString()
   return { status, durationMs: Math.round(performance.now() - startedMs), output: tail.replace(/^\uFFFD{1,3}/, '') }
 }

@@ -7,6 +7,7 @@ import { foldersOf } from './folders'
 import { holdsUp } from './inbox'
 import { countTasks, readProjectPlan, type KnownTasks } from './repo/plan-reading'
 import { realFolder } from './repo/real-folder'
+import { skippedAmong } from './repo/task-records'
 
 export type OfflineStatus = Pick<RepoStatus, 'path' | 'name' | 'state' | 'done' | 'total'>
 
@@ -41,10 +42,9 @@ export function readSavedChoices(home: string, dir: string): SavedChoices {
     const record = listed(store).find(({ path }) => realFolder(path) === realFolder(dir))
     if (!record) return none
     const known = store.documents.slot<KnownTasks>(`known-tasks:${record.id}`).load()
-    const records = [...store.tasks.all(record.id, known?.file ?? '')]
     return {
       plan: record.settings.plan ?? null,
-      skipped: new Set(records.flatMap(([id, { held, parked }]) => (held || parked !== null ? id : []))),
+      skipped: skippedAmong(store.tasks.all(record.id, known?.file ?? '')),
       known: known ?? undefined,
     }
   })

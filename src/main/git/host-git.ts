@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs'
+import type { Readable } from 'node:stream'
 import { simpleGit } from 'simple-git'
 import { messageOf, NightloopError } from '@shared/errors'
 import type { Environment } from '../process/command'
@@ -49,7 +50,8 @@ async function run(dir: string, args: string[], options: GitOptions, settings: s
   const inherited = forHost(pick(cleanEnvironment(process.env), (name) => INHERITED.test(name)))
   const env = { ...inherited, ...PLAIN_ENV, GIT_ALLOW_PROTOCOL: 'none', ...options.env }
   const config = [...NO_PROGRAMS, ...HONEST_DIFFS, ...settings]
-  let result: GitResult | undefined
+  let code: number | undefined
+  let printed: Promise<[Buffer, Buffer]> | undefined
   const git = simpleGit({
     // Not the repository: Windows looks for git.exe in the working folder first.
     baseDir: '/',
@@ -57,20 +59,34 @@ async function run(dir: string, args: string[], options: GitOptions, settings: s
     allowConfig: config.map((setting) => setting.slice(0, setting.lastIndexOf('='))),
     allowEnvironment: Object.keys(env),
     unsafe: { allowUnsafeConfigPaths: true, allowUnsafeProtocolOverride: true },
-    completion: { onClose: true, onExit: false },
+    // With `onExit: false` it leaks a promise for every command. So it may finish early, and the output is read here.
+    completion: { onClose: true, onExit: true },
     timeout: { block: SILENCE_LIMIT_MS },
     input: () => options.input,
-    errors(error, { exitCode, stdOut, stdErr }) {
+    errors(error, { exitCode }) {
       // Node reports a failed spawn with a negative code.
       if (exitCode === null || exitCode < 0) return error
-      result = { code: exitCode, stdout: Buffer.concat(stdOut), stderr: Buffer.concat(stdErr).toString() }
+      code = exitCode
       return undefined
     },
   })
-  // simple-git waits 50 ms more for a command that printed nothing. An empty chunk counts as output.
-  git.env(env).outputHandler((_command, _stdout, stderr) => queueMicrotask(() => stderr.emit('data', Buffer.alloc(0))))
+  git.env(env).outputHandler((_command, stdout, stderr) => {
+    printed = Promise.all([allOf(stdout as Readable), allOf(stderr as Readable)])
+    // simple-git waits 50 ms more for a command that printed nothing. An empty chunk counts as output.
+    queueMicrotask(() => stderr.emit('data', Buffer.alloc(0)))
+  })
   const failure = await git.raw(['-C', dir, ...args]).then(() => 'it gave no result', messageOf)
-  if (result) return result
+  if (code !== undefined && printed) {
+    const [stdout, stderr] = await printed
+    return { code, stdout, stderr: stderr.toString() }
+  }
   if (failure.includes('ENOENT')) throw new NightloopError('usage', 'git was not found. Install git and try again.')
   throw new NightloopError('internal', `git ${args[0]} did not finish: ${failure}`)
+}
+
+/** Listens beside simple-git, which has set the stream flowing. */
+function allOf(stream: Readable): Promise<Buffer> {
+  const chunks: Buffer[] = []
+  stream.on('data', (chunk: Buffer) => chunks.push(chunk))
+  return new Promise((resolve) => stream.on('close', () => resolve(Buffer.concat(chunks))))
 }

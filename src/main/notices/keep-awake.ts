@@ -1,5 +1,5 @@
 import { spawn, type ChildProcess } from 'node:child_process'
-import type { Overview } from '@shared/model/status'
+import type { ActiveRun, Overview } from '@shared/model/status'
 import { cleanEnvironment } from '../process/environment'
 import { forHost } from '../process/host-path'
 
@@ -19,10 +19,13 @@ function inhibitor(): [file: string, args: string[]] {
   return ['systemd-inhibit', ['--what=sleep', '--who=Nightloop', '--why=Loops are running', 'cat']]
 }
 
+export function goesOnByItself({ wait }: ActiveRun): boolean {
+  return wait?.reason !== 'paused' && wait?.reason !== 'login'
+}
+
 /** Whether a loop on this machine is working, or will go on by itself. */
 export function shouldStayAwake({ settings, repos }: Overview): boolean {
-  const busy = repos.filter(({ machine, run }) => machine === null && run)
-  return settings.keepAwake && busy.some(({ run }) => run?.wait?.reason !== 'paused' && run?.wait?.reason !== 'login')
+  return settings.keepAwake && repos.some(({ machine, run }) => machine === null && run && goesOnByItself(run))
 }
 
 /** For an engine without Electron. A system that lacks the program, as servers and containers do, is left as it is. */

@@ -10,6 +10,8 @@ export function openDatabase(file: string, migrations = MIGRATIONS): Database {
     db.pragma('journal_mode = WAL')
     db.pragma('synchronous = NORMAL')
     db.pragma('foreign_keys = ON')
+    // In KB. A night only appends, and would slowly fill the driver's 16 MB with pages that the system holds anyway.
+    db.pragma('cache_size = -2000')
     migrations.slice(version).forEach((migration, index) => {
       db.transaction(() => {
         db.exec(migration)

@@ -146,9 +146,13 @@ export const DEFAULT_REPO_SETTINGS: RepoSettings = {
 }
 
 /** The saved model and arguments were written for the saved agent, so another agent gets neither. */
-export function withOverrides(saved: RepoSettings, overrides: Partial<RepoSettings>): RepoSettings {
+export function completeOverrides(saved: RepoSettings, overrides: Partial<RepoSettings>): Partial<RepoSettings> {
   const otherAgent = (overrides.agent ?? saved.agent) !== saved.agent
-  return { ...saved, ...(otherAgent && { model: null, agentArgs: [] }), ...overrides }
+  return { ...(otherAgent && { model: null, agentArgs: [] }), ...overrides }
+}
+
+export function withOverrides(saved: RepoSettings, overrides: Partial<RepoSettings>): RepoSettings {
+  return { ...saved, ...completeOverrides(saved, overrides) }
 }
 
 export const NoticeKind = z.enum([

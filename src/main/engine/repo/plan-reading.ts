@@ -1,5 +1,7 @@
 import { existsSync } from 'node:fs'
+import { NightloopError } from '@shared/errors'
 import type { Plan, PlanLocation, PlanProblem, Task } from '@shared/model/plan'
+import { emptyPlan } from '../../loop/assignment'
 import { findPlans, locatePlan, readPlan, recordFiles, type Texts } from '../../plans'
 import { DiskView } from './disk-view'
 
@@ -33,6 +35,15 @@ export function readProjectPlan(
       : { problem: noPlan(projectDir) }
   const found = { candidates, texts, disk }
   return 'plan' in result ? { ...found, ...result, problem: null } : { ...found, ...result, plan: null }
+}
+
+/** Throws why a run could not work on what was read. */
+export function usablePlan({ plan, problem }: PlanReading): Plan {
+  if (problem) throw new NightloopError('plan-error', problem.message)
+  if (plan.tasks.length === 0 && plan.format !== 'prompt' && !plan.needsInitializer) {
+    throw new NightloopError('plan-error', emptyPlan(plan).message)
+  }
+  return plan
 }
 
 /** Required tasks only. */

@@ -1,5 +1,6 @@
 import { realpathSync } from 'node:fs'
-import { resolve, sep } from 'node:path'
+import { resolve } from 'node:path'
+import { isWithin } from '../../process/paths'
 
 /** The same for every spelling of one folder. */
 export function realFolder(path: string): string {
@@ -12,7 +13,7 @@ export function realFolder(path: string): string {
 
 /** The record whose project folder is `path`, or else the nearest that holds it. */
 export function nearest<T extends { path: string }>(records: T[], path: string): T | null {
-  const inner = realFolder(path) + sep
-  const holding = records.filter((record) => inner.startsWith(realFolder(record.path) + sep))
+  const inner = realFolder(path)
+  const holding = records.filter((record) => isWithin(inner, realFolder(record.path)))
   return holding.sort((a, b) => b.path.length - a.path.length)[0] ?? null
 }

@@ -24,6 +24,11 @@ export function demandOf({ title, criteria }: Task): string {
   return JSON.stringify([title, criteria])
 }
 
+/** The tasks that are not to be picked. */
+export function skippedAmong(records: Map<string, StoredTask>): Set<string> {
+  return new Set([...records].flatMap(([id, { held, parked }]) => (held || parked !== null ? id : [])))
+}
+
 /** What Nightloop knows of one repository's tasks. Ids belong to a plan, so each plan file has its own records. */
 export class TaskRecords {
   private readonly byPlan = new Map<string, Map<string, StoredTask>>()
@@ -63,9 +68,8 @@ export class TaskRecords {
     )
   }
 
-  /** The tasks that are not to be picked. */
   skipped(plan: Plan): Set<string> {
-    return new Set([...this.stored(plan.file)].flatMap(([id, { held, parked }]) => (held || parked !== null ? id : [])))
+    return skippedAmong(this.stored(plan.file))
   }
 
   /** A task that is open again must earn its verification again. */

@@ -4,12 +4,11 @@ import type { AgentId } from '@shared/model/agent'
 import type { Plan } from '@shared/model/plan'
 import type { RepoSettings } from '@shared/model/settings'
 import { agents } from '../../agents/registry'
-import { emptyPlan } from '../../loop/assignment'
 import { diskFiles } from '../../plans'
 import type { Environment } from '../../process/command'
 import { sandboxes } from '../../sandbox/registry'
 import { readNamedPrompt } from '../iteration/prompt'
-import { readProjectPlan } from '../repo/plan-reading'
+import { readProjectPlan, usablePlan } from '../repo/plan-reading'
 import { agentsOf, findAgent } from '../repo/sandbox-spec'
 
 /** Plan and prompt files are kept relative to the project, so that they mean the same in a worktree. */
@@ -24,12 +23,7 @@ export function runnablePlan(projectDir: string, settings: RepoSettings): Plan {
   const found = readProjectPlan(projectDir, settings.plan)
   const promptAlone = found.candidates.length === 0 && settings.plan === null && settings.prompt !== null
   if (settings.prompt !== null) readNamedPrompt(diskFiles(projectDir), settings.prompt)
-  const { plan, problem } = promptAlone ? readProjectPlan(projectDir, settings.prompt) : found
-  if (problem) throw new NightloopError('plan-error', problem.message)
-  if (plan.tasks.length === 0 && plan.format !== 'prompt' && !plan.needsInitializer) {
-    throw new NightloopError('plan-error', emptyPlan(plan).message)
-  }
-  return plan
+  return usablePlan(promptAlone ? readProjectPlan(projectDir, settings.prompt) : found)
 }
 
 /** Throws the first reason why these agents, limits and sandbox cannot work. Changes nothing. */

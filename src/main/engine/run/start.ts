@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { NightloopError } from '@shared/errors'
 import type { RunEvent } from '@shared/model/run'
-import { DEFAULT_REPO_SETTINGS, type RepoSettings } from '@shared/model/settings'
+import { completeOverrides, DEFAULT_REPO_SETTINGS, type RepoSettings } from '@shared/model/settings'
 import { nextClockTime } from '../../fleet/clock'
 import { locateRepository, type RepoLocation } from '../../git'
 import { limitEnding } from '../../loop/guards'
@@ -39,9 +39,7 @@ export async function startRun(engine: Engine, request: StartRequest): Promise<R
   if (known && !existsSync(path)) throw new NightloopError('usage', folderGone(path))
   const location = known?.record.location ?? (await locateRepository(path))
   const saved = known?.savedSettings() ?? DEFAULT_REPO_SETTINGS
-  // The saved model and arguments were written for the saved agent.
-  const otherAgent = (request.overrides.agent ?? saved.agent) !== saved.agent
-  const overrides = { ...(otherAgent && { model: null, agentArgs: [] }), ...withRelativeFiles(request.overrides, path) }
+  const overrides = completeOverrides(saved, withRelativeFiles(request.overrides, path))
   const asked = { ...saved, ...overrides }
   const inWorktree = asked.worktree && !known?.parent
   if (!inWorktree) requireFree(engine, location)

@@ -1,0 +1,32 @@
+import { watchForSleep } from '../fleet/sleep-watch'
+import { goesOnByItself, keepAwake } from '../notices/keep-awake'
+import type { Engine } from './engine'
+
+/** While runs are going: keeps the machine awake, and notes any sleep that it could not prevent. */
+export function watchOverRuns(engine: Engine): () => void {
+  const awake = keepAwake()
+  let stopSleepWatch: (() => void) | null = null
+  const update = (): void => {
+    const states = engine.repos.all().flatMap((repo) => repo.run?.status() ?? [])
+    const pending = states.some(({ run }) => goesOnByItself(run))
+    // The app has Electron's own switch for this.
+    if (!('type' in process)) awake.set(pending && engine.settings.value.keepAwake)
+    if (states.length > 0) stopSleepWatch ??= watchForSleep(recordSleep)
+    else stopSleepWatch = (stopSleepWatch?.(), null)
+  }
+  const recordSleep = (from: number, to: number): void => {
+    engine.store.waits.add({
+      repoId: null,
+      reason: 'sleep',
+      startedAt: new Date(from).toISOString(),
+      endedAt: new Date(to).toISOString(),
+    })
+    engine.repos.all().forEach((repo) => repo.touch())
+  }
+  const stopListening = engine.changes.listen(update)
+  return () => {
+    stopListening()
+    stopSleepWatch?.()
+    awake.set(false)
+  }
+}
