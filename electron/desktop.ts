@@ -32,16 +32,14 @@ export class Desktop {
     this.notifications = new Notifications({ client, open: (route) => this.window.show(route), onProblem: showProblem })
     Menu.setApplicationMenu(Menu.buildFromTemplate(menuTemplate(appMenu(process.platform), perform)))
 
-    const updateTray = createTray(perform)
+    let updateTray: ReturnType<typeof createTray> | undefined
     const updateSystem = followSettings(showProblem)
-    // The first overview reads every plan. The window goes first, so that its process starts meanwhile.
-    setImmediate(() =>
-      client.subscribe('overview', {}, (overview) => {
-        updateTray(overview)
-        updateSystem(overview)
-        this.notifications.follow(overview)
-      }),
-    )
+    client.subscribe('overview', {}, (overview) => {
+      updateTray ??= createTray(perform)
+      updateTray(overview)
+      updateSystem(overview)
+      this.notifications.follow(overview)
+    })
     client.subscribe('notices', {}, (notice) => this.notifications.show(notice))
   }
 

@@ -1,16 +1,12 @@
 import { join, resolve } from 'node:path'
 import { app, dialog, shell } from 'electron'
 import { dataFolder, makeDataFolder } from '@main/host/data-folder'
-import { AllMachines } from '@main/machines'
-import { dialWithSsh } from '@main/machines/ssh'
-import { forHost } from '@main/process/host-path'
-import { loginEnvironment } from '@main/process/login-environment'
+import type { Client } from '@shared/contract'
 import { messageOf } from '@shared/errors'
 import { Desktop } from './desktop'
-import { EngineLink } from './engine-link'
 import { startsHidden, wasLaunchedAtLogin } from './launch-at-login'
 import { registerPageScheme, servePage } from './page-security'
-import { guardQuit } from './quitting'
+import { pendingClient } from './pending-client'
 
 const APP_ID = 'dev.nightloop.app'
 const OPEN_FLAG = '--open='
@@ -24,14 +20,14 @@ function folderToOpen(argv: string[], cwd: string): string | undefined {
 
 async function start(): Promise<Desktop> {
   await app.whenReady()
-  const engine = new EngineLink(home, (error) => void giveUp(error))
-  await engine.connect()
-  const client = new AllMachines(engine.client, async (host, signal) =>
-    dialWithSsh(host, forHost(await loginEnvironment()), signal),
-  )
-  guardQuit(engine, () => client.close())
   servePage()
-  return new Desktop(client, home)
+  // The window comes first: its process starts on another core while this one loads the engine.
+  const engine = new Promise<Client>((resolve) => {
+    setImmediate(() => {
+      import('./start-engine').then(({ startEngine }) => startEngine(home, (error) => void giveUp(error))).then(resolve, giveUp)
+    })
+  })
+  return new Desktop(pendingClient(engine), home)
 }
 
 /** With no engine there is nothing to show but the reason: a damaged or newer database, most often. */

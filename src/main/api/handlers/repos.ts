@@ -82,7 +82,10 @@ export function repoHandlers(engine: Engine): Handlers<typeof repoCalls, typeof 
       },
     },
     topics: {
-      overview: (_, emit, signal) => follow(engine.changes, signal, () => emit(overviewOf(engine))),
+      async overview(_, emit, signal) {
+        await repos.readPlans(signal)
+        follow(engine.changes, signal, () => emit(overviewOf(engine)))
+      },
       board({ repoId }, emit, signal) {
         const repo = repos.get(repoId)
         repo.plan.refresh()

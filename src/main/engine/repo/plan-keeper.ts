@@ -58,6 +58,10 @@ export class PlanKeeper {
     this.known = new Kept<KnownTasks>(documents.slot(`known-tasks:${owner.id}`), { file: null, tasks: [] })
   }
 
+  get hasBeenRead(): boolean {
+    return this.latest !== null
+  }
+
   get reading(): PlanReading {
     return this.latest ?? this.refresh()
   }
