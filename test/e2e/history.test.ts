@@ -66,6 +66,8 @@ test('a violation jumps to its line, and an attempt is restored, rewound and sti
   await page.getByRole('heading', { name: 'The changes cannot be shown' }).waitFor()
   await page.getByRole('tab', { name: 'Prompt' }).click()
   await page.getByRole('tabpanel').getByText('Do the next task.').waitFor()
+  await page.getByRole('link', { name: 'Board' }).click()
+  await page.getByRole('heading', { name: 'The folder is missing' }).waitFor()
 })
 
 test('an iteration shows its screenshots, and a run the changes that it kept', async () => {

@@ -100,6 +100,7 @@ test('a rejection with a note and a line comment reverts the work, and the task 
   expect(repo.read('src/TASK-1.js')).toBeNull()
   expect(repo.ticked()).toEqual([])
   await expect.poll(() => page.locator('main [data-tone=verified]').count()).toBe(0)
+  await page.getByRole('navigation', { name: 'Main' }).getByRole('link', { name: 'shop Idle' }).waitFor()
 
   await repo.start()
   await page.getByRole('navigation', { name: 'To review' }).getByText('shop #2 · Verified').waitFor()

@@ -95,10 +95,11 @@ export function VerdictMark({ verdict, iconOnly }: { verdict: Verdict | null; ic
   )
 }
 
-/** A repository that cannot start says so, rather than how its last run ended. */
-function activityOf({ state, problem, missing, activity }: RepoStatus): string {
-  if (state !== 'idle' || !problem) return activity
-  return missing ? 'Folder missing' : 'No usable plan'
+/** How the last run ended stops being the news once the repository cannot start, or has open tasks again. */
+function activityOf({ state, problem, missing, activity, lastEnding, done, total }: RepoStatus): string {
+  if (state !== 'idle') return activity
+  if (problem) return missing ? 'Folder missing' : 'No usable plan'
+  return lastEnding?.outcome === 'complete' && done < total ? STATE_LABELS.idle : activity
 }
 
 export function StateMark({ repo, iconOnly }: { repo: RepoStatus; iconOnly?: boolean }): ReactElement {

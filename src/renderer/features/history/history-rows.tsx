@@ -54,7 +54,7 @@ export function RunRow({ run, to, current }: Linked & { run: Run }): ReactElemen
     <a href={hrefOf(to)} className={styles.run} aria-current={current || undefined}>
       <strong>Run of {formatTime(run.startedAt)}</strong>
       <span className="truncate">
-        {dotted(repo?.parentId && repo.branch, run.ending ? OUTCOME_LABELS[run.ending.outcome] : 'In progress')}
+        {dotted(run.ending ? OUTCOME_LABELS[run.ending.outcome] : 'In progress', repo?.parentId && repo.branch)}
       </span>
     </a>
   )

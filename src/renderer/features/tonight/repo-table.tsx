@@ -17,7 +17,8 @@ function doing(repo: RepoStatus): string {
   if (total > 0 && done === total)
     return verified === total ? 'All tasks verified' : `All done, ${done - verified} unverified`
   if (!run && nextScheduledAt) return `Starts ${formatTime(nextScheduledAt)}`
-  return (!run && lastEnding?.message) || (total > 0 ? plural(total - done, 'open task') : '')
+  const isStale = lastEnding?.outcome === 'complete' && done < total
+  return (!run && !isStale && lastEnding?.message) || (total > 0 ? plural(total - done, 'open task') : '')
 }
 
 const RepoRow = memo(function RepoRow({ repo }: { repo: RepoStatus }): ReactElement {

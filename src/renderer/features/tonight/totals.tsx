@@ -1,4 +1,4 @@
-import { CircleCheck, Coins, Eye, Undo2, type LucideIcon } from 'lucide-react'
+import { CircleCheck, Coins, Flag, Undo2, type LucideIcon } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
 import { dotted, formatRoughDuration, formatTokens, formatUsd, plural } from '@shared/format'
 import type { IterationRow } from '@shared/model/iteration'
@@ -90,7 +90,7 @@ export function Totals({ iterations }: { iterations: IterationRow[] }): ReactEle
       <Tasks />
       <Total
         label="Flagged"
-        icon={Eye}
+        icon={Flag}
         tone={flagged.length > 0 ? 'attention' : 'neutral'}
         value={flagged.length}
         note={flagged[0]?.flags[0]?.message ?? 'nothing to look into'}
