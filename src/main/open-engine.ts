@@ -4,6 +4,7 @@ import { createDispatcher } from './api/dispatcher'
 import { allHandlers } from './api/handlers'
 import { Channel } from './engine/channel'
 import type { Engine } from './engine/engine'
+import { leaveReadings } from './engine/first-readings'
 import { foldersOf } from './engine/folders'
 import { Inbox } from './engine/inbox'
 import { Kept } from './engine/kept'
@@ -46,6 +47,7 @@ export function openEngine({ home, resumeRuns }: EngineOptions): Promise<OpenEng
     )
 
     const recovered = recover(engine, resumeRuns).catch((err: unknown) => engine.log.error({ err }, 'Recovery failed'))
+    engine.closers.push(() => Promise.resolve().then(() => leaveReadings(engine)))
     const stopWatching = watchOverRuns(engine)
     const stopSchedules = resumeRuns ? runSchedules(engine) : null
     // A command must not read history that recovery is about to correct. The app shows it as it changes.

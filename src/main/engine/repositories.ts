@@ -1,6 +1,5 @@
 import { randomBytes } from 'node:crypto'
 import { join, resolve } from 'node:path'
-import { setImmediate as nextTurn } from 'node:timers/promises'
 import { NightloopError } from '@shared/errors'
 import { locateRepository, type RepoLocation } from '../git'
 import { removeFolder } from '../sandbox/session-folder'
@@ -22,15 +21,6 @@ export class Repositories {
   all(): Repo[] {
     const tops = [...this.byId.values()].filter((repo) => !repo.parent)
     return tops.flatMap((repo) => [repo, ...this.worktreesOf(repo)])
-  }
-
-  /** Reads those that have not been read yet, and lets other work, such as opening a window, go on in between. */
-  async readPlans(signal: AbortSignal): Promise<void> {
-    for (const { plan } of this.all()) {
-      if (signal.aborted || plan.hasBeenRead) continue
-      plan.refresh()
-      await nextTurn()
-    }
   }
 
   worktreesOf(repo: Repo): Repo[] {

@@ -23,7 +23,10 @@ function resolveLinks(path: string): string {
 
 /** The real path of a project's file, which need not exist yet. Refuses one outside the project or in `.git`. */
 export function pathInside(projectDir: string, file: string): string {
-  const root = resolveLinks(projectDir)
+  return pathUnder(resolveLinks(projectDir), file)
+}
+
+function pathUnder(root: string, file: string): string {
   const path = resolveLinks(resolve(root, file))
   const inner = relative(root, path)
   const parts = inner.toLowerCase().split(sep)
@@ -35,8 +38,12 @@ export function pathInside(projectDir: string, file: string): string {
 
 /** The bytes of a regular file of the project, or null when there is none. */
 export function readBytes(projectDir: string, file: string): Buffer | null {
+  return readAt(file, () => pathInside(projectDir, file))
+}
+
+function readAt(file: string, locate: () => string): Buffer | null {
   try {
-    const path = pathInside(projectDir, file)
+    const path = locate()
     const stats = statSync(path)
     if (!stats.isFile()) throw new PlanFault('invalid', file, null, 'is not a regular file. Replace it with one.')
     if (stats.size > MAX_FILE_BYTES) throw tooLarge(file)
@@ -48,10 +55,13 @@ export function readBytes(projectDir: string, file: string): Buffer | null {
   }
 }
 
+/** For one piece of work: where the project folder itself leads is looked up once. */
 export function diskFiles(projectDir: string): PlanFiles {
+  let root: string | undefined
+  const inside = (file: string): string => pathUnder((root ??= resolveLinks(projectDir)), file)
   return {
     read(file) {
-      const bytes = readBytes(projectDir, file)
+      const bytes = readAt(file, () => inside(file))
       try {
         return bytes && utf8.decode(bytes)
       } catch {
@@ -62,7 +72,7 @@ export function diskFiles(projectDir: string): PlanFiles {
       // Most folders that are asked for do not exist, and resolving their links would be wasted.
       if (!existsSync(resolve(projectDir, dir))) return []
       try {
-        return readdirSync(pathInside(projectDir, dir)).sort()
+        return readdirSync(inside(dir)).sort()
       } catch {
         return []
       }

@@ -1,5 +1,6 @@
 import type { repoCalls, repoTopics } from '@shared/contract/repos'
 import type { Engine } from '../../engine/engine'
+import { readPlans } from '../../engine/first-readings'
 import { isQuestion } from '../../engine/inbox'
 import { detectedChecks } from '../../engine/iteration/checking'
 import { benchSettings, betweenIterations } from '../../engine/repo/bench'
@@ -83,8 +84,8 @@ export function repoHandlers(engine: Engine): Handlers<typeof repoCalls, typeof 
     },
     topics: {
       async overview(_, emit, signal) {
-        await repos.readPlans(signal)
-        follow(engine.changes, signal, () => emit(overviewOf(engine)))
+        await readPlans(engine)
+        if (!signal.aborted && !engine.closing.aborted) follow(engine.changes, signal, () => emit(overviewOf(engine)))
       },
       board({ repoId }, emit, signal) {
         const repo = repos.get(repoId)

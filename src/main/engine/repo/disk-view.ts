@@ -1,5 +1,5 @@
+import type { Stats } from 'node:fs'
 import { posix, resolve } from 'node:path'
-import { isDeepStrictEqual } from 'node:util'
 import { diskFiles, type PlanFiles } from '../../plans'
 import { statOf } from '../../process/paths'
 
@@ -12,11 +12,18 @@ interface SeenFile {
   stamp: string | null
 }
 
+/** Enough to show, without their texts, that files are as they were. The stamp of a file that was absent is null. */
+export interface DiskProof {
+  projectDir: string
+  stamps: [file: string, stamp: string | null][]
+  listings: [dir: string, names: string[]][]
+}
+
 /** A project's files as one reading of its plan saw them. Asking whether they are still so costs a `stat` a file. */
 export class DiskView implements PlanFiles {
   /** Every folder that was looked into, with its parents: a change anywhere else cannot change the reading. */
   readonly folders = new Set(['.'])
-  private readonly disk: PlanFiles
+  private disk: PlanFiles
   private readonly files = new Map<string, SeenFile>()
   private readonly earlierFiles: Map<string, SeenFile> | undefined
   private readonly listings = new Map<string, string[]>()
@@ -52,6 +59,7 @@ export class DiskView implements PlanFiles {
 
   isCurrent(): boolean {
     if (this.unreadable.size > 0) return false
+    this.disk = diskFiles(this.projectDir)
     try {
       for (const [file, seen] of this.files) {
         const now = this.see(file, seen)
@@ -62,14 +70,32 @@ export class DiskView implements PlanFiles {
       // The next reading says what is wrong with the file.
       return false
     }
-    return [...this.listings].every(([dir, names]) => isDeepStrictEqual(this.disk.list(dir), names))
+    return this.stillLists([...this.listings])
+  }
+
+  /** Null when a file has changed, or is too young for its stamp to prove anything. */
+  proof(): DiskProof | null {
+    if (!this.isCurrent() || [...this.files.values()].some(({ text, stamp }) => text !== null && !stamp)) return null
+    const stamps = [...this.files].map(([file, { stamp }]): [string, string | null] => [file, stamp])
+    return { projectDir: this.projectDir, stamps, listings: [...this.listings] }
+  }
+
+  bearsOut({ projectDir, stamps, listings }: DiskProof): boolean {
+    const unchanged = ([file, stamp]: DiskProof['stamps'][number]): boolean => {
+      const stats = statOf(resolve(projectDir, file))
+      return stamp === (stats ? stampOf(stats) : null)
+    }
+    return projectDir === this.projectDir && stamps.every(unchanged) && this.stillLists(listings)
+  }
+
+  private stillLists(listings: DiskProof['listings']): boolean {
+    return listings.every(([dir, names]) => this.disk.list(dir).join('/') === names.join('/'))
   }
 
   /** The stamp comes first, so that a write during the read spoils it. */
   private see(file: string, earlier: SeenFile | undefined): SeenFile {
     const stats = statOf(resolve(this.projectDir, file))
-    const settled = stats && Date.now() - stats.ctimeMs > SETTLED_MS
-    const stamp = settled ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : null
+    const stamp = stats && Date.now() - stats.ctimeMs > SETTLED_MS ? stampOf(stats) : null
     return stamp !== null && stamp === earlier?.stamp ? earlier : { stamp, text: this.disk.read(file) }
   }
 
@@ -77,4 +103,8 @@ export class DiskView implements PlanFiles {
     if (this.folders.has(dir)) return
     for (let next = posix.normalize(dir); !this.folders.has(next); next = posix.dirname(next)) this.folders.add(next)
   }
+}
+
+function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
+  return `${ino} ${size} ${mtimeMs} ${ctimeMs}`
 }

@@ -1,4 +1,4 @@
-import { type Node, parseTree, printParseErrorCode, visit } from 'jsonc-parser'
+import { type Node, type ParseError, parseTree, printParseErrorCode, visit } from 'jsonc-parser'
 import { MAX_TASKS, PlanFault, tooManyTasks } from '../fault'
 
 const MAX_NESTING = 100
@@ -20,7 +20,12 @@ const COMPLAINTS: Partial<Record<ReturnType<typeof printParseErrorCode>, string>
   InvalidCharacter: 'a string holds a raw tab or control character',
 }
 
-/** Refuses what is broken or past a limit before a tree is built for it. */
+/** A task's own file cannot, and a plan has thousands of those to be read in one pass each. */
+function mayPassLimits(text: string): boolean {
+  return text.length > MAX_TASKS || text.split(/[[{]/, MAX_NESTING + 2).length > MAX_NESTING + 1
+}
+
+/** Refuses what is broken or past a limit, and builds no tree. */
 function validate(file: string, text: string): void {
   const counts: number[] = []
   const countValue = (): void => {
@@ -54,8 +59,11 @@ function validate(file: string, text: string): void {
 /** Accepts a BOM, comments and trailing commas. Offsets are those of the text as given. */
 export function parseJson(file: string, source: string): Node {
   const text = source.replace(/^\uFEFF/, ' ')
-  validate(file, text)
-  return parseTree(text, [], LENIENT) as Node
+  if (mayPassLimits(text)) validate(file, text)
+  const errors: ParseError[] = []
+  const root = parseTree(text, errors, LENIENT)
+  if (errors.length > 0) validate(file, text)
+  return root as Node
 }
 
 export interface Property {
@@ -68,6 +76,7 @@ export interface Property {
 /** Keys match whatever their case and word separators: `dependsOn` is `depends_on`. */
 const plainKey = (key: string): string => key.toLowerCase().replace(/[_\s-]/g, '')
 
+const plainKeysCache = new WeakMap<readonly string[], string[]>()
 const propertyCache = new WeakMap<Node, Map<string, Property>>()
 
 /** The property with the first of these keys that the object has. */
@@ -82,8 +91,10 @@ export function propertyOf(object: Node | null | undefined, keys: readonly strin
     }
     propertyCache.set(object, properties)
   }
-  for (const key of keys) {
-    const property = properties.get(plainKey(key))
+  let wanted = plainKeysCache.get(keys)
+  if (!wanted) plainKeysCache.set(keys, (wanted = keys.map(plainKey)))
+  for (const key of wanted) {
+    const property = properties.get(key)
     if (property) return property
   }
   return undefined
