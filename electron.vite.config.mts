@@ -28,7 +28,11 @@ const main: MainViteConfig = {
       input: { desktop: resolve('electron/main.ts'), cli: resolve('src/cli/main.ts'), ...helperEntries() },
       external: [EXTERNAL],
       // Chunks sit beside the entries, so that __dirname is out/main in all bundled code.
-      output: { format: 'cjs', entryFileNames: '[name].js', chunkFileNames: 'chunk-[name]-[hash].js' },
+      output: {
+        format: 'cjs',
+        entryFileNames: '[name].js',
+        chunkFileNames: 'chunk-[name]-[hash].js',
+      },
     },
   },
 }
@@ -55,7 +59,11 @@ const renderer: RendererViteConfig = {
     chunkSizeWarningLimit: 1500,
     // The content policy allows no data: URLs.
     assetsInlineLimit: 0,
-    rolldownOptions: { input: resolve('src/renderer/index.html') },
+    rolldownOptions: {
+      input: resolve('src/renderer/index.html'),
+      // Or every control of the kit, for the sake of its style sheet, would be loaded with the first screen.
+      treeshake: { moduleSideEffects: [{ test: /[\\/]renderer[\\/]ui[\\/][\w-]+\.tsx?$/, sideEffects: false }] },
+    },
   },
 }
 

@@ -1,4 +1,5 @@
-import { z } from 'zod'
+// The page needs these before its first screen, and this form of zod is a fraction of the size.
+import * as z from 'zod/mini'
 import { Failure } from '../errors'
 
 /** Raised when a client of the previous version could no longer work. Additions do not raise it. */
@@ -15,16 +16,16 @@ export type EngineProcess = z.infer<typeof EngineProcess>
 export const Hello = z.object({
   type: z.literal('hello'),
   protocol: z.number(),
-  version: z.string().max(100),
+  version: z.string().check(z.maxLength(100)),
   /** The sender, if it is an engine or a client that would rather be one. */
-  engine: EngineProcess.optional(),
+  engine: z.optional(EngineProcess),
 })
 export type Hello = z.infer<typeof Hello>
 
 /** Chosen by the client, one for each call or subscription. */
-const id = z.number().int()
-const name = z.string().max(200)
-const payload = z.unknown().optional()
+const id = z.int()
+const name = z.string().check(z.maxLength(200))
+const payload = z.optional(z.unknown())
 
 export const ClientMessage = z.discriminatedUnion('type', [
   Hello,

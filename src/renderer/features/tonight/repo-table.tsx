@@ -1,4 +1,4 @@
-import { memo, type ReactElement } from 'react'
+import { memo, useDeferredValue, type ReactElement } from 'react'
 import { dotted, formatRoughDuration, formatTime, formatUsage, plural, UNKNOWN } from '@shared/format'
 import type { RepoStatus } from '@shared/model/status'
 import { routes } from '@shared/routes'
@@ -7,6 +7,9 @@ import { hrefOf } from '../../router'
 import { Card, Progress, Sentence, StateMark } from '../../ui'
 import { controlsOf, RunButton } from '../repos/run-controls'
 import styles from './repo-table.module.css'
+
+/** More than fit below the totals. The rest follow the first paint. */
+const FIRST_ROWS = 12
 
 function doing(repo: RepoStatus): string {
   const { run, problem, nextScheduledAt, lastEnding, done, verified, total } = repo
@@ -60,6 +63,7 @@ const RepoRow = memo(function RepoRow({ repo }: { repo: RepoStatus }): ReactElem
 })
 
 export function RepoTable({ repos }: { repos: RepoStatus[] }): ReactElement {
+  const shown = useDeferredValue(Infinity, FIRST_ROWS)
   return (
     <Card flush>
       <table className={styles.table} aria-label="Repositories">
@@ -74,7 +78,7 @@ export function RepoTable({ repos }: { repos: RepoStatus[] }): ReactElement {
           </tr>
         </thead>
         <tbody>
-          {repos.map((repo) => (
+          {repos.slice(0, shown).map((repo) => (
             <RepoRow key={repo.id} repo={repo} />
           ))}
         </tbody>

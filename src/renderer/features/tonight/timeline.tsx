@@ -1,8 +1,8 @@
 import { Moon } from 'lucide-react'
 import { useState, type ReactElement } from 'react'
 import { dotted, formatUsage, HOUR_MS, MINUTE_MS, SECOND_MS } from '@shared/format'
-import { WAIT_LABELS } from '@shared/labels'
-import { Verdict, type IterationRow } from '@shared/model/iteration'
+import { VERDICT_LABELS, WAIT_LABELS } from '@shared/labels'
+import type { IterationRow, Verdict } from '@shared/model/iteration'
 import type { Wait } from '@shared/model/run'
 import { useOverview } from '../../client'
 import { taskName } from '../../names'
@@ -33,7 +33,9 @@ function Preview({ pointed: { row, box }, now }: { pointed: Pointed; now: number
 }
 
 function Legend({ iterations, waits }: TimelineProps): ReactElement {
-  const verdicts = [...Verdict.options, null].filter((verdict) => iterations.some((row) => row.verdict === verdict))
+  const verdicts = [...(Object.keys(VERDICT_LABELS) as Verdict[]), null].filter((verdict) =>
+    iterations.some((row) => row.verdict === verdict),
+  )
   return (
     <div className={styles.legend}>
       {verdicts.map((verdict) => (
