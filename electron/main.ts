@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path'
-import { app, dialog, shell } from 'electron'
+import { setTimeout as delay, setImmediate as nextTurn } from 'node:timers/promises'
+import { app, BrowserWindow, dialog, Menu, shell } from 'electron'
 import { dataFolder, makeDataFolder } from '@main/host/data-folder'
 import type { Client } from '@shared/contract'
 import { messageOf } from '@shared/errors'
@@ -10,6 +11,7 @@ import { pendingClient } from './pending-client'
 
 const APP_ID = 'dev.nightloop.app'
 const OPEN_FLAG = '--open='
+const WINDOW_HEAD_START_MS = 1000
 
 const home = dataFolder()
 
@@ -20,20 +22,26 @@ function folderToOpen(argv: string[], cwd: string): string | undefined {
 
 async function start(): Promise<Desktop> {
   await app.whenReady()
-  servePage()
-  // The window comes first: its process starts on another core while this one loads the engine.
-  const engine = new Promise<Client>((resolve) => {
-    setImmediate(() => {
-      import('./start-engine').then(({ startEngine }) => startEngine(home, (error) => void giveUp(error))).then(resolve, giveUp)
-    })
-  })
+  const pageServed = new Promise<void>((resolve) => servePage(resolve))
+  // If it fails, the page's requests stay unanswered: the app is on its way out.
+  const engine = new Promise<Client>((resolve) => void engineAfter(pageServed).then(resolve, giveUp))
   return new Desktop(pendingClient(engine), home)
+}
+
+/** Chromium needs this thread to start a window, so one that is being opened goes first, and loads beside the engine. */
+async function engineAfter(pageServed: Promise<void>): Promise<Client> {
+  await nextTurn()
+  if (BrowserWindow.getAllWindows().length > 0) await Promise.race([pageServed, delay(WINDOW_HEAD_START_MS)])
+  await nextTurn()
+  const { startEngine } = await import('./start-engine')
+  return startEngine(home, (error) => void giveUp(error))
 }
 
 /** With no engine there is nothing to show but the reason: a damaged or newer database, most often. */
 async function giveUp(error: unknown): Promise<void> {
   console.error(messageOf(error))
   await app.whenReady()
+  for (const window of BrowserWindow.getAllWindows()) window.destroy()
   const { response } = await dialog.showMessageBox({
     type: 'error',
     title: app.name,
@@ -53,6 +61,8 @@ async function main(): Promise<void> {
   if (!app.requestSingleInstanceLock()) return app.exit(0)
   if (process.platform === 'win32') app.setAppUserModelId(APP_ID)
   registerPageScheme()
+  // Or Electron builds a menu of its own first.
+  Menu.setApplicationMenu(null)
 
   const started = start()
   const reveal = (folder?: string): void => {

@@ -1,6 +1,5 @@
 import { join } from 'node:path'
-import { pathToFileURL } from 'node:url'
-import { net, protocol, session, shell, type WebContents } from 'electron'
+import { protocol, session, shell, type WebContents } from 'electron'
 
 const SCHEME = 'nightloop'
 /** A scheme of its own: under file://, the content policy's 'self' would mean every file on the disk. */
@@ -20,11 +19,13 @@ export function registerPageScheme(): void {
   ])
 }
 
-export function servePage(): void {
-  protocol.handle(SCHEME, (request) => {
+/** `onServed` hears when the page has what it needs to start. Its style sheet is the last that it asks for. */
+export function servePage(onServed: () => void): void {
+  // Not its successor, `protocol.handle`, which loads all of fetch and passes each byte through the engine's thread.
+  protocol.registerFileProtocol(SCHEME, (request, respond) => {
     // The URL parser has resolved every "..", and the path is not decoded, so it cannot leave the folder.
-    const file = join(PAGE_FOLDER, new URL(request.url).pathname)
-    return net.fetch(pathToFileURL(file).href)
+    respond({ path: join(PAGE_FOLDER, new URL(request.url).pathname) })
+    if (request.url.endsWith('.css')) onServed()
   })
   const { defaultSession } = session
   defaultSession.setPermissionCheckHandler((_contents, permission) => ALLOWED_PERMISSIONS.includes(permission))

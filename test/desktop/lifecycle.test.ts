@@ -119,8 +119,8 @@ it('shows a damaged database in a dialog, and leaves it as it is', async () => {
   let errors = ''
   child.stderr.on('data', (text) => (errors += text))
 
+  await expect.poll(() => errors).toContain(database)
   await expect.poll(() => session.run('xdotool', 'search', '--onlyvisible', '--name', '^Nightloop$')).toMatch(/\d/)
   await session.screenshot('damaged-database')
-  expect(errors).toContain(database)
   expect(readFileSync(database, 'utf8')).toBe(damage)
 })

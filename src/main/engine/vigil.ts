@@ -1,8 +1,12 @@
+import { setFlagsFromString } from 'node:v8'
 import { watchForSleep } from '../fleet/sleep-watch'
 import { goesOnByItself, keepAwake } from '../notices/keep-awake'
 import type { Engine } from './engine'
 
-/** While runs are going: keeps the machine awake, and notes any sleep that it could not prevent. */
+/** By itself V8 lets garbage reach three times what is in use, and memory then swings by 40 MB or more all night. */
+const COLLECT_SOONER = '--heap-growing-percent=50'
+
+/** While runs are going: keeps memory level and the machine awake, and notes any sleep that it could not prevent. */
 export function watchOverRuns(engine: Engine): () => void {
   const awake = keepAwake()
   let stopSleepWatch: (() => void) | null = null
@@ -11,8 +15,13 @@ export function watchOverRuns(engine: Engine): () => void {
     const pending = states.some(({ run }) => goesOnByItself(run))
     // The app has Electron's own switch for this.
     if (!('type' in process)) awake.set(pending && engine.settings.value.keepAwake)
-    if (states.length > 0) stopSleepWatch ??= watchForSleep(recordSleep)
-    else stopSleepWatch = (stopSleepWatch?.(), null)
+    if (states.length === 0) {
+      stopSleepWatch?.()
+      stopSleepWatch = null
+    } else if (!stopSleepWatch) {
+      stopSleepWatch = watchForSleep(recordSleep)
+      setFlagsFromString(COLLECT_SOONER)
+    }
   }
   const recordSleep = (from: number, to: number): void => {
     engine.store.waits.add({

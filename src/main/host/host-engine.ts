@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { setFlagsFromString } from 'node:v8'
 import type { EngineKind, EngineProcess } from '@shared/contract/wire'
 import { listenOnSocket, type SocketServer } from '../api/transport/socket-server'
 import { type OpenEngine, openEngine } from '../open-engine'
@@ -13,8 +12,6 @@ const MAX_RETRIES = 60_000 / RETRY_MS
 /** How long a background engine stays with no run and no client, so that commands in a row share one. */
 const LINGER_MS = 1500
 const IDLE_POLL_MS = 100
-/** By itself V8 lets garbage reach three times what is in use, and memory then swings by 40 MB or more all night. */
-const COLLECT_SOONER = '--heap-growing-percent=50'
 
 /** The engine in this process. */
 export interface HostedEngine extends Pick<OpenEngine, 'client' | 'engine'> {
@@ -41,7 +38,6 @@ export async function hostEngine(home: string, kind: EngineKind): Promise<Hosted
 }
 
 async function host(home: string, self: EngineProcess, unlock: () => void): Promise<HostedEngine> {
-  setFlagsFromString(COLLECT_SOONER)
   const background = self.kind === 'background'
   let opened: OpenEngine | undefined
   let server: SocketServer | undefined
