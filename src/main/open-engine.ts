@@ -66,6 +66,7 @@ export function openEngine({ home, resumeRuns }: EngineOptions): Promise<OpenEng
         stopWatching()
         await Promise.allSettled(engine.closers.map((close) => close()))
         await engine.notices.close()
+        dispatcher.endSubscriptions()
         await logFile.close()
         store.db.close()
       },

@@ -7,7 +7,9 @@ import type { Handlers } from './handler-types'
 export function createDispatcher(
   handlers: Handlers<typeof calls, typeof topics>,
   onBug: (error: unknown, name: string) => void,
-): Client {
+): Client & { endSubscriptions(): void } {
+  const open = new Set<AbortController>()
+
   function coded(error: unknown, name: string): NightloopError {
     if (error instanceof NightloopError) return error
     onBug(error, name)
@@ -27,6 +29,8 @@ export function createDispatcher(
     subscribe(name, input, onEvent, onError) {
       const subscription = new AbortController()
       const { signal } = subscription
+      open.add(subscription)
+      signal.addEventListener('abort', () => open.delete(subscription))
       const emit: typeof onEvent = (event) => {
         if (!signal.aborted) onEvent(event)
       }
@@ -43,6 +47,8 @@ export function createDispatcher(
         })
       return () => subscription.abort()
     },
+
+    endSubscriptions: () => open.forEach((subscription) => subscription.abort()),
   }
 }
 

@@ -3,6 +3,7 @@ import { expect, onTestFinished, test, vi } from 'vitest'
 import { openEngine } from '@main/open-engine'
 import type { RepoStatus } from '@shared/model/status'
 import { createCli } from '../../support/cli'
+import { testEngine } from '../../support/engine'
 import { sampleRepo } from '../../support/sample-repo'
 
 async function launch(home: string) {
@@ -40,11 +41,20 @@ test('a launch shows each plan as it is now, whatever happened to it while the e
   expect(last.seen[0]).toMatchObject([
     { done: 0, total: 2, problem: null },
     { done: 1, total: 2, problem: null },
-    { problem: expect.stringContaining('TASK-2.json') },
+    { activity: 'No usable plan', problem: expect.stringContaining('TASK-2.json') },
     { format: 'checklist', total: 3 },
   ])
   for (const done of [1, 2]) {
     tick(untouched)
     await expect.poll(() => last.seen.at(-1)![0]!.done).toBe(done)
   }
+})
+
+test('erasing a repository deletes what was stored of its plan, and nothing of another', async () => {
+  const { engine, addRepo } = await testEngine()
+  const [gone, kept] = [await addRepo(), await addRepo()]
+  const stored = ({ id } = gone) => engine.store.documents.slot(`known-tasks:${id}`).load()
+  expect(stored(gone)).not.toBeNull()
+  await engine.repos.erase(engine.repos.get(gone.id))
+  expect([stored(gone), stored(kept)]).toEqual([null, expect.anything()])
 })
