@@ -21,46 +21,45 @@ const watcher = (text: string, main: string) => `
 const EMPTY_WINDOW = `const { app, BrowserWindow } = require('electron')
   app.whenReady().then(() => new BrowserWindow({ width: 1400, height: 860 }).loadURL('data:text/html,empty'))`
 
+const NIGHTLOOP = `require('electron').app.setAppPath(${JSON.stringify(PROJECT_ROOT)})
+  require(${JSON.stringify(join(PROJECT_ROOT, 'out/main/desktop.js'))})`
+
 test('from launch to a usable window, with 50 repositories', async () => {
   const session = await startSession()
   const { addRepo, cli, child, done } = await benchEngine()
-  for (let count = 0; count < 50; count++) await addRepo('true', {}, { tasks: 10 })
+  const repos = []
+  for (let count = 0; count < 50; count++) repos.push(await addRepo('true', {}, { tasks: 10 }))
   child.kill()
   await done
 
-  const apps = {
-    empty: watcher('empty', EMPTY_WINDOW),
-    nightloop: watcher(
-      'repo-50',
-      `require('electron').app.setAppPath(${JSON.stringify(PROJECT_ROOT)}); require(${JSON.stringify(join(PROJECT_ROOT, 'out/main/desktop.js'))})`,
-    ),
+  async function launch(name: string, main: string) {
+    const dir = join(cli.scratch, name)
+    mkdirSync(dir, { recursive: true })
+    writeFileSync(join(dir, 'package.json'), JSON.stringify({ name, version: '0.0.0', main: 'main.js' }))
+    writeFileSync(join(dir, 'main.js'), main)
+    const { executablePath, args } = appCommand()
+    const app = spawn(executablePath, [dir, ...args.slice(1)], {
+      env: { ...cli.env, ...session.env },
+      stdio: ['ignore', 'pipe', 'ignore'],
+    })
+    const ms = await timed(
+      () => new Promise((resolve) => app.stdout.on('data', (text) => text.includes('usable') && resolve(null))),
+    )
+    app.kill()
+    await once(app, 'exit')
+    return ms
   }
-  const times = { empty: [] as number[], nightloop: [] as number[] }
+
+  const [empty, usual, changed]: [number[], number[], number[]] = [[], [], []]
+  for (let round = 0; round < 11; round++) {
+    empty.push(await launch('empty', watcher('empty', EMPTY_WINDOW)))
+    usual.push(await launch('nightloop', watcher('repo-50', NIGHTLOOP)))
+  }
   for (let round = 0; round < 7; round++) {
-    for (const [name, main] of Object.entries(apps)) {
-      const dir = join(cli.scratch, name)
-      mkdirSync(dir, { recursive: true })
-      writeFileSync(join(dir, 'package.json'), JSON.stringify({ name, version: '0.0.0', main: 'main.js' }))
-      writeFileSync(join(dir, 'main.js'), main)
-      const { executablePath, args } = appCommand()
-      const app = spawn(executablePath, [dir, ...args.slice(1)], {
-        env: { ...cli.env, ...session.env },
-        stdio: ['ignore', 'pipe', 'ignore'],
-      })
-      times[name].push(
-        await timed(
-          () => new Promise((resolve) => app.stdout.on('data', (text) => text.includes('usable') && resolve(null))),
-        ),
-      )
-      app.kill()
-      await once(app, 'exit')
-    }
+    for (const { read, write } of repos) write({ '.agent/tasks.json': `${read('.agent/tasks.json')}\n` })
+    changed.push(await launch('nightloop', watcher('repo-50', NIGHTLOOP)))
   }
-  record('Launch of an empty Electron window', median(times.empty), 'ms')
-  record(
-    'Launch to a usable window with 50 repositories, beyond that',
-    median(times.nightloop) - median(times.empty),
-    'ms',
-    700,
-  )
+  record('Launch of an empty Electron window', median(empty), 'ms')
+  record('Launch to a usable window with 50 repositories, beyond that', median(usual) - median(empty), 'ms', 700)
+  record('The same when all 50 plans have changed since the last quit', median(changed) - median(empty), 'ms')
 })
