@@ -1,8 +1,9 @@
 import { dotted, formatTime, formatUsage, plural } from '@shared/format'
-import { INBOX_LABELS, OUTCOME_LABELS, STATE_LABELS, WAIT_LABELS } from '@shared/labels'
+import { INBOX_LABELS, STATE_LABELS, WAIT_LABELS } from '@shared/labels'
 import type { InboxItem } from '@shared/model/inbox'
 import type { Overview, RepoState, RepoStatus } from '@shared/model/status'
 import { routes } from '@shared/routes'
+import { taskName } from '@shared/task-names'
 import { SEPARATOR, type Item } from './actions'
 
 const MAX_REPO_LINES = 15
@@ -105,19 +106,19 @@ function repoLine(repo: RepoStatus, inbox: InboxItem[]): Item {
 
 /** Not the agent's activity, which changes by the second: replacing the menu closes it under the pointer. */
 function doing(
-  { run, state, problem, activity, lastEnding, nextScheduledAt }: RepoStatus,
+  { run, state, problem, activity, lastEnding, nextScheduledAt, done, total }: RepoStatus,
   question?: InboxItem,
 ): string {
   if (run?.stopping) return 'Stopping'
   if (run?.wait) return WAIT_LABELS[run.wait.reason] + (run.wait.until ? ` until ${formatTime(run.wait.until)}` : '')
-  if (run?.current) return `${run.current.taskId ?? ''} ${run.current.title}`
+  if (run?.current) return taskName(run.current)
   if (run) return STATE_LABELS[state]
   if (question) return INBOX_LABELS[question.kind]
   if (problem) return activity
   if (nextScheduledAt) return `Starts ${formatTime(nextScheduledAt)}`
-  if (lastEnding?.outcome === 'complete' && lastEnding.unverified > 0)
+  if (lastEnding?.outcome === 'complete' && lastEnding.unverified > 0 && done === total)
     return `Complete, ${lastEnding.unverified} unverified`
-  return lastEnding ? OUTCOME_LABELS[lastEnding.outcome] : STATE_LABELS[state]
+  return lastEnding ? activity : STATE_LABELS[state]
 }
 
 function isPaused({ run }: RepoStatus): boolean {

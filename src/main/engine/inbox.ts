@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import type { InboxItem, Notice } from '@shared/model/inbox'
 import type { NoticeKind } from '@shared/model/settings'
 import { routes } from '@shared/routes'
+import { aboutTask } from '@shared/task-names'
 import type { InboxStore } from '../storage/inbox'
 
 export type NewItem = Pick<InboxItem, 'kind' | 'text'> & Partial<Omit<InboxItem, 'id' | 'createdAt' | 'repoId'>>
@@ -75,7 +76,7 @@ export class Inbox {
       repoName: source?.name ?? null,
       taskId,
       title: `${source?.name ?? item.agent} ${says}`,
-      body: taskId === null ? item.text : `${taskId}: ${item.text}`,
+      body: aboutTask(taskId, item.text),
       route: repoId !== null && iteration !== null ? routes.iteration(repoId, iteration) : routes.inbox,
       inboxId: isQuestion(item) ? item.id : null,
       at: item.createdAt,

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
-import { INBOX_LABELS, OUTCOME_LABELS } from '@shared/labels'
+import { INBOX_LABELS, OUTCOME_LABELS, STATE_LABELS } from '@shared/labels'
 import { AgentId } from '@shared/model/agent'
+import type { Outcome } from '@shared/model/run'
 import type { Board, Overview, RepoStatus } from '@shared/model/status'
 import { currentBranch } from '../git'
 import { planWarnings } from '../plans'
@@ -28,7 +29,7 @@ export function statusOf(repo: Repo): RepoStatus {
     machine: null,
     demo: repo.record.demo,
     ...stateOf(repo, latest),
-    problem: repo.ledger.value.needsSetUp ? null : (repo.plan.reading.problem?.message ?? null),
+    problem: problemOf(repo),
     missing: repo.plan.reading.problem !== null && !existsSync(repo.path),
     format: plan?.format ?? null,
     ...countTasks(plan),
@@ -53,7 +54,19 @@ function stateOf(repo: Repo, latest: RunRecord | null): Pick<RepoStatus, 'state'
   if (repo.recovering) return { state: 'running', activity: 'Recovering', run }
   if (item) return { state: 'needs-you', activity: INBOX_LABELS[item.kind], run }
   if (latest && !latest.ending) return { state: 'paused', activity: 'Interrupted', run }
-  return { state: 'idle', activity: latest?.ending ? OUTCOME_LABELS[latest.ending.outcome] : 'Not started', run }
+  return { state: 'idle', activity: idleActivity(repo, latest?.ending?.outcome), run }
+}
+
+/** How the last run ended stops being the news once the repository cannot start, or has open tasks again. */
+function idleActivity(repo: Repo, outcome: Outcome | undefined): string {
+  if (problemOf(repo)) return existsSync(repo.path) ? 'No usable plan' : 'Folder missing'
+  if (!outcome) return 'Not started'
+  const { done, total } = countTasks(repo.plan.shown)
+  return outcome === 'complete' && done < total ? STATE_LABELS.idle : OUTCOME_LABELS[outcome]
+}
+
+function problemOf(repo: Repo): string | null {
+  return repo.ledger.value.needsSetUp ? null : (repo.plan.reading.problem?.message ?? null)
 }
 
 export function overviewOf({ repos, inbox, settings, night, fleet, store }: Engine): Overview {

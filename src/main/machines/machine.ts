@@ -5,6 +5,7 @@ import { INBOX_LABELS } from '@shared/labels'
 import { Notice, type InboxItem } from '@shared/model/inbox'
 import { Overview } from '@shared/model/status'
 import { routes } from '@shared/routes'
+import { aboutTask } from '@shared/task-names'
 import { ownNotice } from '../notices/own-notice'
 import { remoteItem, remoteNotice, remoteRepo } from './ids'
 import type { Dial, Link } from './ssh'
@@ -99,7 +100,7 @@ export class Machine {
         repoId,
         repoName,
         taskId,
-        body: taskId ? `${taskId}: ${text}` : text,
+        body: aboutTask(taskId, text),
         route: routes.inbox,
         inboxId: id,
         at: createdAt,

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto'
 import type { Task } from '@shared/model/plan'
+import { MADE_ID } from '@shared/task-names'
 
 /** A task as its file has it, perhaps without an id. */
 export type ReadTask = Omit<Task, 'id'> & { id: string | null }
 
-const MADE_ID = /^t-[0-9a-f]{6}(-\d+)?$/
 /** The share of letter pairs that a reworded title must keep. */
 const MIN_LIKENESS = 0.6
 /** How far apart a title and its rewording are looked for among the unmatched, which keeps matching linear. */

@@ -95,17 +95,10 @@ export function VerdictMark({ verdict, iconOnly }: { verdict: Verdict | null; ic
   )
 }
 
-/** How the last run ended stops being the news once the repository cannot start, or has open tasks again. */
-function activityOf({ state, problem, missing, activity, lastEnding, done, total }: RepoStatus): string {
-  if (state !== 'idle') return activity
-  if (problem) return missing ? 'Folder missing' : 'No usable plan'
-  return lastEnding?.outcome === 'complete' && done < total ? STATE_LABELS.idle : activity
-}
-
 export function StateMark({ repo, iconOnly }: { repo: RepoStatus; iconOnly?: boolean }): ReactElement {
   return (
     <Mark {...repoLook(repo)} iconOnly={iconOnly}>
-      {activityOf(repo)}
+      {repo.activity}
     </Mark>
   )
 }

@@ -2,7 +2,7 @@ import type { InboxItem } from '@shared/model/inbox'
 import type { PlanWarning, Task } from '@shared/model/plan'
 import type { Board, TaskRecord } from '@shared/model/status'
 import { inWorkOrder } from '@shared/task-order'
-import { shownId } from '../../names'
+import { shownId } from '@shared/task-names'
 
 export const COLUMN_TITLES = { next: 'Up next', running: 'Running', attention: 'Needs you', done: 'Done' }
 export type ColumnId = keyof typeof COLUMN_TITLES

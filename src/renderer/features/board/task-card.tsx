@@ -1,7 +1,7 @@
 import { GripVertical } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
 import * as Aria from 'react-aria-components'
-import { shownId } from '../../names'
+import { shownId } from '@shared/task-names'
 import { Badge, Checkbox } from '../../ui'
 import type { Card } from './cards'
 import styles from './task-card.module.css'

@@ -12,7 +12,7 @@ import {
 } from 'lucide-react'
 import { plural } from '@shared/format'
 import type { PlanEdit } from '@shared/model/plan'
-import { shownId } from '../../names'
+import { shownId } from '@shared/task-names'
 import { toastError } from '../../ui'
 import type { BoardView } from './board-context'
 import { boardState, changeBoard } from './board-store'

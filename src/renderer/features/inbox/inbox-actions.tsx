@@ -1,8 +1,8 @@
 import { LogIn, RotateCw } from 'lucide-react'
 import { useState, type ReactElement } from 'react'
 import type { InboxItem } from '@shared/model/inbox'
+import { shownId } from '@shared/task-names'
 import { client, useAction, useRepo } from '../../client'
-import { shownId } from '../../names'
 import { Button, Checkbox, Composer, Row, toast, toastError, type ButtonProps } from '../../ui'
 import { openLogin } from '../consoles/store'
 
