@@ -128,7 +128,7 @@ describe('JSON plans', () => {
 
   test('a tick alone is done, and a cross is not', () => {
     const { tasks } = json(['✅', '✔️', 'X', 1, '❌', '', 0].map((status, id) => ({ id, status })))
-    expect(tasks.map((task) => task.done)).toEqual([true, true, true, true, false, false, false])
+    expect(tasks.map((task) => task.done)).toEqual([true, true, false, true, false, false, false])
   })
 
   test('no beginning of a file reads as a plan, but an empty list does', () => {
@@ -176,7 +176,6 @@ describe('checklists', () => {
     ['- [!] b', '- [x] b'],
     ['- [🔄] b', '- [x] b'],
     ['– [ ] b', '– [x] b'],
-    ['[ ] b', '[x] b'],
     ['- \\[ \\] b', '- \\[x\\] b'],
   ])('%s is an open task, and is ticked in its own manner', (line, ticked) => {
     const texts = { 'fix_plan.md': `- [☑️] a\n${line}\n[*] a log line\n` }
@@ -187,6 +186,22 @@ describe('checklists', () => {
     ])
     const edited = editPlan(filesOf(texts), plan, { type: 'set-done', ids: [plan.tasks[1].id], done: true })
     expect(edited['fix_plan.md']).toBe(texts['fix_plan.md'].replace(line, ticked))
+  })
+
+  test.each([
+    ['[x] a\n[ ] b\n', ['a', 'b']],
+    ['[ ] = to do, [x] = done\n> [ ] open · [x] done\n\n    [ ] Remember me   [ Sign in ]\n', []],
+    ['[ ] Not started\n[~] In progress\n[x] Done\n\n- [ ] a\n', ['a']],
+  ])('boxes without bullets are tasks unless they are a key or a drawing: %j', (text, titles) => {
+    expect(markdown(text).map((task) => task.title)).toEqual(titles)
+  })
+
+  test('under a task, a box with a symbol is a remark', () => {
+    expect(markdown('- [ ] a\n  - [!] Not in production\n  - [~] b\n  - [×] c\n')).toMatchObject([
+      { title: 'a', description: '- [!] Not in production' },
+      { title: 'b', done: false },
+      { title: 'c', done: true },
+    ])
   })
 
   test('a description stays with a box that has no bullet', () => {

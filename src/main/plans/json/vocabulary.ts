@@ -19,7 +19,7 @@ export const KEYS = {
 } as const
 
 const DONE_WORDS = new Set(['true', 'yes', 'done', 'complete', 'completed', 'pass', 'passed', 'passing', 'closed'])
-const DONE_SIGN = /^[1x✓✔✅☑√]\uFE0F?$/u
+const DONE_SIGN = /^[1✓✔✅☑√]\uFE0F?$/u
 const PRIORITY_WORDS = new Map(
   Object.entries({ critical: 0, urgent: 0, highest: 0, high: 1, medium: 2, normal: 2, low: 3, lowest: 4 }),
 )

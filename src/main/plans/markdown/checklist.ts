@@ -8,7 +8,10 @@ const BULLET = String.raw`(?:[-*+•–—]|\d{1,9}[.)])\s*|(?=\[[ xX~]\]\s)`
 const MARK = String.raw`\s{0,2}(?:[xX]|[^\p{L}\p{N}\s[\]\\])?\uFE0F?\s{0,2}`
 /** Indent (and quote marks), bullet, the mark in its brackets, gap and title. Some editors escape the brackets; `[x](…)` is a link. */
 const BOX = new RegExp(String.raw`^([\s>]*)(${BULLET})(\\?\[)(${MARK})(\\?\])(?![(:[])(\s*)(.*)$`, 'su')
-const DONE_MARK = /[xX✓✔✅☑√]/u
+const DONE_MARK = /[xX×✓✔✅☑☒√🗸]/u
+const OPEN_MARK = /^[\s~/-]*$/
+/** What follows the box in a key to the marks, or in a drawing of a form. */
+const NO_TITLE = /^=|\[[ xX~]\]|\[ [^\]]{1,30} \]/
 const HEADING = /^ {0,3}(#{1,6})\s+(.*)$/s
 const UNDERLINE = /^ {0,3}(={3,}|-{3,})\s*$/
 const FENCE = /^[\s>]*(?:[-*+]\s+)?(`{3,}(?=[^`]*$)|~{3,})(.*)$/s
@@ -86,10 +89,18 @@ function notesOf(lines: string[]): string {
     .trim()
 }
 
+/** The box of each line that has one. Beside boxes with bullets, those without are a key or a drawing. */
+function findBoxes(lines: string[], literal: boolean[]): (RegExpExecArray | null)[] {
+  const boxes = lines.map((line, index) => (literal[index] ? null : BOX.exec(line.replace(/[\r\n]+$/, ''))))
+  const hasBullets = boxes.some((box) => box?.[2])
+  return boxes.map((box) => (box && !box[2] && (hasBullets || NO_TITLE.test(box[7] ?? '')) ? null : box))
+}
+
 /** Read line by line: a Markdown tree takes too long to build for thousands of list items. */
 export function readChecklist(file: string, text: string, optionalSections = DEFAULT_OPTIONAL_SECTIONS): Checklist {
   const lines = splitLines(text.replace(/^\uFEFF/, ''))
   const literal = findLiteralLines(file, lines)
+  const boxes = findBoxes(lines, literal)
   const optionalTitles = new Set(optionalSections.map(wordsOf))
   const items: Item[] = []
   const enclosing: Item[] = []
@@ -113,14 +124,16 @@ export function readChecklist(file: string, text: string, optionalSections = DEF
     }
     for (const item of enclosing) item.end = index + 1
 
-    const box = literal[index] ? null : BOX.exec(line.replace(/[\r\n]+$/, ''))
-    if (!box) {
+    const [box, indent = '', bullet = '', opener = '', mark = '', closer = '', gap = '', title = ''] =
+      boxes[index] ?? []
+    // Under a task, a symbol such as `[!]` marks a remark about it.
+    const isRemark = enclosing.length > 0 && !DONE_MARK.test(mark) && !OPEN_MARK.test(mark)
+    if (!box || isRemark) {
       const last = items.at(-1)
       if (last && last === enclosing.at(-1)) last.notesEnd = index + 1
       continue
     }
     if (items.length === MAX_TASKS) throw tooManyTasks(file)
-    const [, indent = '', bullet = '', opener = '', mark = '', closer = '', gap = '', title = ''] = box
     const task: ReadTask = {
       id: null,
       title: title.trim(),
