@@ -27,7 +27,7 @@ export function takeSnapshot(checkout: Checkout, outer: OuterRules, ref: string,
     if (realIndex) await useIndex(scratch, realIndex)
     const flags = await untrackedFlags(scratch, outer)
     // Looking for new files and for edits are the two slow steps in a large checkout, so they run side by side.
-    const [{ head, branch, headTree }, index, untracked, planFiles] = await Promise.all([
+    const [{ head, branch, headTree }, { index, lostFiles }, untracked, planFiles] = await Promise.all([
       readHead(git, checkout.location),
       addTracked(checkout, git, outer),
       git.rawFields(['ls-files', '-z', ...flags]),
@@ -36,7 +36,8 @@ export function takeSnapshot(checkout: Checkout, outer: OuterRules, ref: string,
     const added = [...new Set([...untracked, ...planFiles])]
     await addUntracked(git, added)
     const tree = await git.text(['write-tree'])
-    const fullIndex = outer.sparse || added.some(isNested) ? null : readPlainFile(scratch.indexFile)
+    // A tracked file that is also ignored could come back unseen.
+    const fullIndex = outer.sparse || lostFiles || added.some(isNested) ? null : readPlainFile(scratch.indexFile)
     const state = { head, branch, tree, index }
     const clean = head !== null && tree === headTree && index === headTree
     const snapshot = await keep(git, state, clean ? head : await commitState(git, state, index === headTree), ref)
@@ -91,8 +92,12 @@ async function useIndex({ indexFile }: Scratch, index: PlainFile): Promise<void>
   await utimes(indexFile, index.modified, index.modified)
 }
 
-/** Brings the scratch index up to the work tree, and returns the tree of what was staged before. */
-async function addTracked(checkout: Checkout, git: Git, outer: OuterRules): Promise<string | null> {
+/** Brings the scratch index up to the work tree. Returns the tree of what was staged before, and whether any of it is gone. */
+async function addTracked(
+  checkout: Checkout,
+  git: Git,
+  outer: OuterRules,
+): Promise<{ index: string | null; lostFiles: boolean }> {
   const [staged, listed] = await Promise.all([stagedTree(git), git.rawFields(['ls-files', '-z', '-v'])])
   const tagged = (tags: string): string[] =>
     listed.filter((line) => tags.includes(line.charAt(0))).map((line) => line.slice(2))
@@ -100,8 +105,8 @@ async function addTracked(checkout: Checkout, git: Git, outer: OuterRules): Prom
   const skipped = tagged('Ss').filter((path) => !outer.sparse || sizeOf(checkout, path) !== null)
   await clearBit(git, '--no-assume-unchanged', tagged('hs'))
   await clearBit(git, '--no-skip-worktree', skipped)
-  await git.bytes(['add', '--update'])
-  return staged
+  const done = await git.lines(['add', '--update', '--verbose'])
+  return { index: staged, lostFiles: done.some((line) => line.startsWith('remove ')) }
 }
 
 async function stagedTree(git: Git): Promise<string | null> {

@@ -179,7 +179,8 @@ test('a checkout is called unchanged only when a new snapshot would be the same'
   let before = await repo.snapshot('.agent')
   for (const change of sequence.flat()) {
     repo.write({ 'build/ignored': `${count++}` })
-    expect(await repo.workspace.isUnchangedSince(before, ['.agent'])).toBe(true)
+    const noneDeleted = repo.git('ls-files', '--deleted') === ''
+    expect(await repo.workspace.isUnchangedSince(before, ['.agent'])).toBe(noneDeleted)
     change()
     const unchanged = await repo.workspace.isUnchangedSince(before, ['.agent'])
     const after = await repo.snapshot('.agent')
@@ -187,4 +188,13 @@ test('a checkout is called unchanged only when a new snapshot would be the same'
     expect(await repo.workspace.isUnchangedSince(before, ['.agent'])).toBe(false)
     before = after
   }
+})
+
+test('a tracked and ignored file that comes back is a change', async () => {
+  const repo = await gitRepo({ 'dist/a.js': 'built' })
+  repo.commit({ '.gitignore': 'dist/\n' })
+  repo.remove('dist')
+  const before = await repo.snapshot()
+  repo.write({ 'dist/a.js': 'built again' })
+  expect(await repo.workspace.isUnchangedSince(before, [])).toBe(false)
 })
