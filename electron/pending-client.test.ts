@@ -6,7 +6,7 @@ import { pendingClient } from './pending-client'
 test('passes requests on once there is a client, except subscriptions that were ended meanwhile', async () => {
   const stop = vi.fn()
   const real = { call: vi.fn().mockResolvedValue(3), subscribe: vi.fn().mockReturnValue(stop) }
-  let arrive = (_: Client) => {}
+  let arrive!: (client: Client) => void
   const client = pendingClient(new Promise((resolve) => (arrive = resolve)))
   const answer = client.call('runs.stop', {})
   client.subscribe('notices', {}, () => {})()

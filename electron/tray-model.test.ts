@@ -35,7 +35,7 @@ it('offers each repository the actions that fit its state', () => {
 
 it('shows no spend that nobody reported, and says when a completion is unverified', () => {
   const lastEnding = { outcome: 'complete' as const, iterations: 3, unverified: 2, message: '', at: '' }
-  const text = labels(trayModel(anOverview({ repos: [aRepo({ lastEnding })] })).items).join('\n')
+  const text = labels(trayModel(anOverview({ repos: [aRepo({ lastEnding, done: 3 })] })).items).join('\n')
   expect(text).toContain('Complete, 2 unverified')
   expect(text).not.toContain('Spent')
 })

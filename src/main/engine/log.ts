@@ -8,18 +8,29 @@ interface LogFile {
 }
 
 export const LOG_FILE = 'engine.log'
+/** Its libraries would slow a launch. They load for the first line, or by then, before an update can remove them. */
+const OPEN_AFTER_MS = 3000
 
 /** Five older files of 5 MB are kept. Log what happened, never settings, variables or an agent's output. */
 export function openLog(dir: string): LogFile {
-  let file: Promise<LogFile> | undefined
+  let file: Promise<LogFile | null> | undefined
+  // Uncaught errors are logged, so logging must never raise one.
+  const open = (): Promise<LogFile | null> => (file ??= openFile(dir).catch(() => null))
+  const timer = setTimeout(() => void open(), OPEN_AFTER_MS).unref()
   const at =
     (level: keyof Log) =>
     (...line: unknown[]): void => {
-      // The libraries are a sixth of what a launch would load, and an idle engine logs nothing.
-      file ??= openFile(dir)
-      void file.then(({ log }) => log[level](...(line as Parameters<Log['info']>)))
+      open()
+        .then((opened) => opened?.log[level](...(line as Parameters<Log['info']>)))
+        .catch(() => {})
     }
-  return { log: { info: at('info'), warn: at('warn'), error: at('error') }, close: async () => (await file)?.close() }
+  return {
+    log: { info: at('info'), warn: at('warn'), error: at('error') },
+    async close() {
+      clearTimeout(timer)
+      await (await file)?.close()
+    },
+  }
 }
 
 async function openFile(dir: string): Promise<LogFile> {

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import type { Readable } from 'node:stream'
+import { simpleGit } from 'simple-git'
 import { messageOf, NightloopError } from '@shared/errors'
 import type { Environment } from '../process/command'
 import { cleanEnvironment, pick } from '../process/environment'
@@ -49,8 +50,6 @@ async function run(dir: string, args: string[], options: GitOptions, settings: s
   const inherited = forHost(pick(cleanEnvironment(process.env), (name) => INHERITED.test(name)))
   const env = { ...inherited, ...PLAIN_ENV, GIT_ALLOW_PROTOCOL: 'none', ...options.env }
   const config = [...NO_PROGRAMS, ...HONEST_DIFFS, ...settings]
-  // Not needed to open the window.
-  const { simpleGit } = await import('simple-git')
   let code: number | undefined
   let printed: Promise<[Buffer, Buffer]> | undefined
   const git = simpleGit({

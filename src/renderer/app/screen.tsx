@@ -7,9 +7,8 @@ import { TonightPage } from '../features/tonight/tonight-page'
 import { useRoute } from '../router'
 import { EmptyState, LinkButton } from '../ui'
 import { matchRepoRoute } from '../repo-route'
+import { RepoScreen } from './repo-screen'
 import { ScreenBoundary } from './screen-boundary'
-
-const RepoScreen = lazy(async () => ({ default: (await import('./repo-screen')).RepoScreen }))
 
 const SCREENS: Record<string, ComponentType> = {
   [routes.tonight]: TonightPage,
