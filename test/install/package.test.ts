@@ -7,6 +7,8 @@ import { promisify } from 'node:util'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 import { version } from '../../package.json'
 import { PROJECT_ROOT } from '../support/cli-user'
+import { scratchUser } from '../support/sandbox'
+import { CONFINEMENT_CHECK, startDriver } from '../support/sandbox-process'
 
 const run = promisify(execFile)
 const electronDist = process.env.ELECTRON_OVERRIDE_DIST_PATH ?? join(PROJECT_ROOT, 'node_modules/electron/dist')
@@ -82,5 +84,12 @@ describe.runIf(process.platform === 'linux' && existsSync(electronDist))('the Li
     expect(await asNode(join(archive, 'out/main/cli.js'), '--version')).toBe(version)
     const terminal = `require(process.argv[1]).spawn('/bin/sh', ['-c', 'exit 7']).onExit((exit) => console.log(exit.exitCode))`
     expect(await asNode('-e', terminal, join(archive, 'node_modules/node-pty'))).toBe('7')
+  })
+
+  it("opens the built-in sandbox with the archive's helper programs", async () => {
+    const helpersDir = join(app, 'resources/app.asar/out/main')
+    const driver = await startDriver(scratchUser('builtin'), CONFINEMENT_CHECK, { runtime: executable, helpersDir })
+    expect(await driver.closed).toEqual([0, null])
+    expect(driver.lines()).toEqual(['own', 'own', ''])
   })
 })

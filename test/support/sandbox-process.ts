@@ -14,7 +14,7 @@ export const CONFINEMENT_CHECK = `file=$(mktemp own.XXXXXX) && echo own > "$file
 export async function startDriver(
   user: ReturnType<typeof scratchUser>,
   script: string,
-  { runtime = process.execPath, unprivileged = false } = {},
+  { runtime = process.execPath, unprivileged = false, helpersDir = '' } = {},
 ) {
   const account = testUser(unprivileged, user.root)
   const [app, built] = [join(user.home, 'app'), 'out/main']
@@ -22,6 +22,7 @@ export async function startDriver(
     configFile: false,
     logLevel: 'error',
     resolve: { alias: { '@shared': resolve('src/shared'), '@main': resolve('src/main') } },
+    define: helpersDir ? { __dirname: JSON.stringify(helpersDir) } : {},
     ssr: { noExternal: true },
     build: {
       ssr: 'test/support/sandbox-driver.ts',

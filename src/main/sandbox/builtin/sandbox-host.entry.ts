@@ -1,5 +1,6 @@
 import { dirname, join } from 'node:path'
-import type { SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime'
+import { pathToFileURL } from 'node:url'
+import type * as Library from '@anthropic-ai/sandbox-runtime'
 import { endTree } from '../../process/end-tree'
 import { removeSessionFolder } from '../session-folder'
 import { Channel } from './channel'
@@ -9,14 +10,17 @@ const [mark = '', sessionFolder = ''] = process.argv.slice(2)
 /** The library opens these to every sandbox, and the user's own Claude Code keeps files there. */
 const SHARED_TEMP_FOLDERS = ['/tmp/claude', '/private/tmp/claude']
 
+/** Outside the packaged app's archive, since the library runs and mounts files of its own. */
+const LIBRARY_FILE = require.resolve('@anthropic-ai/sandbox-runtime').replace('app.asar/', 'app.asar.unpacked/')
 // It is an ES module, which the oldest runtime that we support cannot `require`.
-const library = import('@anthropic-ai/sandbox-runtime').then((module) => module.SandboxManager)
+const library = (import(pathToFileURL(LIBRARY_FILE).href) as Promise<typeof Library>).then(
+  ({ SandboxManager }) => SandboxManager,
+)
 let manager: Awaited<typeof library>
 let programs: Programs
 
-function configWith(network: NetworkPolicy): SandboxRuntimeConfig {
+function configWith(network: NetworkPolicy): Library.SandboxRuntimeConfig {
   const linux = process.platform === 'linux'
-  const vendor = join(dirname(require.resolve('@anthropic-ai/sandbox-runtime')), '../vendor')
   return {
     network: {
       allowedDomains: network.hosts,
@@ -36,7 +40,7 @@ function configWith(network: NetworkPolicy): SandboxRuntimeConfig {
     bwrapPath: programs.bwrap,
     socatPath: programs.socat,
     ripgrep: { command: programs.rg ?? 'rg' },
-    javaAgentJarPath: join(vendor.replace('app.asar/', 'app.asar.unpacked/'), 'java-proxy-agent/srt-proxy-agent.jar'),
+    javaAgentJarPath: join(dirname(LIBRARY_FILE), '../vendor/java-proxy-agent/srt-proxy-agent.jar'),
   }
 }
 
