@@ -2,6 +2,7 @@ import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { NightloopError } from '@shared/errors'
 import type { Plan, PlanLocation, Task } from '@shared/model/plan'
+import { version } from '../../../../package.json'
 import { diskFiles, type PlanFiles } from '../../plans'
 import type { DocumentStore, Slot } from '../../storage/documents'
 import { coalesced } from '../channel'
@@ -23,6 +24,8 @@ export interface PlanOwner {
 
 /** The reading with which an engine closed. It is only a shortcut for the next launch, and may be lost. */
 interface LastReading {
+  /** Another version's is not used, so this shape needs no migration. */
+  version: string
   chosen: string | null
   plan: Plan
   candidates: PlanLocation[]
@@ -73,12 +76,12 @@ export class PlanFollower {
 
   /**
    * Shows the last engine's reading, if its files are untouched, at a fraction of the cost of a new one.
-   * A `refresh` must follow: nothing is watched until then, and this version may read the files otherwise.
+   * A `refresh` must follow: nothing is watched until then, and another build may read the files otherwise.
    */
   recall(): boolean {
     const last = this.latest ? null : this.lastReading.load()
     const disk = new DiskView(this.owner.projectDir())
-    if (!last || last.chosen !== this.owner.chosenPlan() || !disk.bearsOut(last.proof)) return false
+    if (last?.version !== version || last.chosen !== this.owner.chosenPlan() || !disk.bearsOut(last.proof)) return false
     this.latest = { plan: last.plan, problem: null, candidates: last.candidates, texts: {}, disk }
     this.lastGood = last.plan
     return true
@@ -89,7 +92,7 @@ export class PlanFollower {
     const { plan, candidates = [], disk } = this.latest ?? {}
     const proof = disk?.proof()
     if (!plan || !proof || !this.readWith) return
-    const last = { chosen: this.readWith.chosen, plan, candidates, proof }
+    const last = { version, chosen: this.readWith.chosen, plan, candidates, proof }
     if (!isDeepStrictEqual(last, this.lastReading.load())) this.lastReading.save(last)
   }
 
