@@ -1,4 +1,4 @@
-const INDEPENDENT = 'plans|agents|sandbox|terminal|git|storage'
+const LAYERS = ['api', 'features', 'engine', 'adapters', 'rules']
 
 const forbid = (name, comment, from, to) => ({ name, comment, severity: 'error', from, to })
 
@@ -12,23 +12,31 @@ module.exports = {
       {},
       { couldNotResolve: true, pathNot: '\\?(raw|inline|url)$' },
     ),
-    forbid(
-      'independent-modules',
-      'These know nothing of each other; the engine joins them.',
-      { path: `^src/main/(${INDEPENDENT})/` },
-      { path: '^src/main/', pathNot: '^src/main/($1|process)/' },
+    ...LAYERS.slice(1).map((layer, index) =>
+      forbid(
+        `${layer}-imports-point-down`,
+        `The layers are ${LAYERS.join(', ')}. Each may import only those after it.`,
+        { path: `^src/main/${layer}/` },
+        { path: `^src/main/(${LAYERS.slice(0, index + 1).join('|')})/` },
+      ),
     ),
     forbid(
-      'process-is-a-leaf',
-      'Every module may use process, so it uses none of them.',
-      { path: '^src/main/process/' },
-      { path: '^src/main/', pathNot: '^src/main/process/' },
+      'engine-has-one-surface',
+      'Others reach the engine through its index.',
+      { pathNot: '^src/main/engine/' },
+      { path: '^src/main/engine/', pathNot: '^src/main/engine/index\\.ts$' },
     ),
     forbid(
-      'pure-loop',
-      'The loop only decides; the engine acts.',
-      { path: '^src/main/loop/' },
-      { pathNot: '^src/(main/loop|shared)/', dependencyTypesNot: ['type-only'] },
+      'independent-adapters',
+      'Adapters know nothing of each other, except that all may use process. The engine joins them.',
+      { path: '^src/main/adapters/([^/]+)/' },
+      { path: '^src/main/adapters/', pathNot: '^src/main/adapters/($1|process)/' },
+    ),
+    forbid(
+      'pure-rules',
+      'The rules only decide; the engine acts.',
+      { path: '^src/main/rules/' },
+      { pathNot: '^src/(main/rules|shared)/|node_modules/zod/' },
     ),
     forbid(
       'shared-stands-alone',

@@ -1,5 +1,5 @@
-import { hostEngine } from '@main/host/host-engine'
-import { SwitchingClient } from '@main/machines/switching-client'
+import { hostEngine } from '@main/api/host/host-engine'
+import { SwitchingClient } from '@main/features/machines/switching-client'
 
 /** This machine's engine: in this process, or in another until that one goes and this takes over. */
 export class EngineLink {

@@ -1,9 +1,9 @@
 import { mkdir, readFile, writeFile } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
-import { pathEntries } from '@main/process/environment'
-import { launcherScript } from '@main/process/launcher'
-import { loginEnvironment } from '@main/process/login-environment'
+import { pathEntries } from '@main/adapters/process/environment'
+import { launcherScript } from '@main/adapters/process/launcher'
+import { loginEnvironment } from '@main/adapters/process/login-environment'
 import { NightloopError } from '@shared/errors'
 
 const SIGNATURE = 'Installed by the Nightloop app'

@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path'
 import { setTimeout as delay, setImmediate as nextTurn } from 'node:timers/promises'
 import { app, BrowserWindow, dialog, Menu, shell } from 'electron'
-import { dataFolder, makeDataFolder } from '@main/host/data-folder'
+import { dataFolder, makeDataFolder } from '@main/api/host/data-folder'
 import type { Client } from '@shared/contract'
 import { messageOf } from '@shared/errors'
 import { Desktop } from './desktop'

@@ -1,5 +1,5 @@
 import { nativeTheme, powerSaveBlocker } from 'electron'
-import { shouldStayAwake } from '@main/notices/keep-awake'
+import { shouldStayAwake } from '@main/engine'
 import { messageOf } from '@shared/errors'
 import type { Overview } from '@shared/model/status'
 import { setLaunchAtLogin } from './launch-at-login'

@@ -1,4 +1,4 @@
-// Installs what a set of tests needs, and runs it. Further arguments go to Vitest: npm test -- src/main/plans
+// Installs what a set of tests needs, and runs it. Further arguments go to Vitest: npm test -- src/main/adapters/plans
 import { join } from 'node:path'
 import { buildIfStale } from './lib/build.mjs'
 import { installPackages } from './lib/packages.mjs'

@@ -1,8 +1,8 @@
 import type { Client, TopicEvent, TopicInput, TopicName } from '@shared/contract'
 import { NightloopError } from '@shared/errors'
 import type { RepoStatus } from '@shared/model/status'
-import { dataFolder } from '@main/host/data-folder'
-import { reachEngine } from '@main/host/start-engine'
+import { dataFolder } from '@main/api/host/data-folder'
+import { reachEngine } from '@main/api/host/start-engine'
 import { checkoutOf, existingFolder } from './folders'
 
 /** Starts a background engine if none runs. */

@@ -1,4 +1,4 @@
-import { onStopSignal } from '@main/host/stop-signals'
+import { onStopSignal } from '@main/api/host/stop-signals'
 import { EXIT_CODES } from './exit-codes'
 import { printAside } from './output/print'
 

@@ -4,8 +4,8 @@ import { createRequire } from 'node:module'
 import { join, resolve } from 'node:path'
 import { promisify } from 'node:util'
 import { MINUTE_MS, SECOND_MS } from '@shared/format'
-import { dataFolder, makeDataFolder } from '@main/host/data-folder'
-import { cleanEnvironment } from '@main/process/environment'
+import { dataFolder, makeDataFolder } from '@main/api/host/data-folder'
+import { cleanEnvironment } from '@main/adapters/process/environment'
 import { printAside } from './output/print'
 
 const DOWNLOAD_TIMEOUT_MS = 10 * MINUTE_MS

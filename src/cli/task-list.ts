@@ -1,8 +1,7 @@
 import type { Plan, PlanWarning } from '@shared/model/plan'
-import { readSavedChoices } from '@main/engine/offline'
-import { readProjectPlan, usablePlan } from '@main/engine/repo/plan-reading'
-import { dataFolder } from '@main/host/data-folder'
-import { nextTask, planWarnings } from '@main/plans'
+import { readProjectPlan, readSavedChoices, usablePlan } from '@main/engine'
+import { dataFolder } from '@main/api/host/data-folder'
+import { nextTask, planWarnings } from '@main/adapters/plans'
 
 export interface TaskList {
   plan: Plan

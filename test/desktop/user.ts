@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { expect, onTestFinished } from 'vitest'
-import { attachEngine } from '@main/host/attach-engine'
+import { attachEngine } from '@main/api/host/attach-engine'
 import { createCli } from '../support/cli'
 import { CHECK, sampleRepo, type SampleRepo, type Step } from '../support/sample-repo'
 import { launchApp } from './app'

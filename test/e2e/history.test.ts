@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { openEngine } from '@main/open-engine'
+import { openEngine } from '@main/api/open-engine'
 import { openPage, seriousAxeFindings } from '../support/browser'
 import { createCli } from '../support/cli'
 import { addPastRun, said } from '../support/past-iterations'

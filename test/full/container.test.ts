@@ -12,7 +12,7 @@ import {
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
-import { sandboxes } from '@main/sandbox/registry'
+import { sandboxes } from '@main/adapters/sandboxes/registry'
 import {
   AGENT,
   countSleepers,

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, describe, expect, it } from 'vitest'
-import { sandboxName } from '@main/sandbox/name'
+import { sandboxName } from '@main/adapters/sandboxes/name'
 import { createCli } from '../support/cli'
 import { cliSample } from '../support/cli-sample'
 import { sampleRepo } from '../support/sample-repo'

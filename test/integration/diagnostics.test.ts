@@ -29,7 +29,7 @@ test('a sandbox’s private home can be removed, but not during a run', async ()
   })
   const ended = repo.run()
   await repo.reached()
-  const home = engine.repos.get(repo.id).run!.tools()!.session.homeDir!
+  const home = engine.checkouts.get(repo.id).run!.tools()!.session.homeDir!
   await expect(client.call('repos.removeSandbox', { repoId: repo.id })).rejects.toMatchObject({ code: 'busy' })
   repo.release()
   await ended

@@ -1,6 +1,6 @@
-import type { AgentRequest } from '@main/agents/agent'
-import { agents } from '@main/agents/registry'
-import type { Exit } from '@main/process/command'
+import type { AgentRequest } from '@main/adapters/agents/agent'
+import { agents } from '@main/adapters/agents/registry'
+import type { Exit } from '@main/adapters/process/command'
 import type { AgentId } from '@shared/model/agent'
 
 const CLEAN_EXIT: Exit = { code: 0, signal: null }

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { attachEngine } from '@main/host/attach-engine'
+import { attachEngine } from '@main/api/host/attach-engine'
 import { routes } from '@shared/routes'
 import { serveApp } from './browser'
 import { CHECK, sampleRepo, type SampleOptions } from './sample-repo'

@@ -4,7 +4,7 @@ import { rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { delimiter, dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { attachEngine } from '@main/host/attach-engine'
+import { attachEngine } from '@main/api/host/attach-engine'
 import { testUser } from './cli-user'
 
 export interface CommandOptions {

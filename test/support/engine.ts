@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { delimiter, dirname, join } from 'node:path'
 import { expect, onTestFinished } from 'vitest'
-import { openEngine } from '@main/open-engine'
+import { openEngine } from '@main/api/open-engine'
 import type { Notice } from '@shared/model/inbox'
 import type { Iteration } from '@shared/model/iteration'
 import type { RunEvent } from '@shared/model/run'
@@ -31,14 +31,14 @@ export async function testEngine() {
 
   /** Registers a sample repository, set to its scripted agent, no sandbox and one check. `agent: 'claude'` is scripted too. */
   async function addRepo(options: SampleOptions & { name?: string; settings?: Overrides } = {}) {
-    const sample = sampleRepo(join(scratch, options.name ?? `repo-${engine.repos.all().length + 1}`), options)
+    const sample = sampleRepo(join(scratch, options.name ?? `repo-${engine.checkouts.all().length + 1}`), options)
     const { id } = await client.call('repos.add', { path: sample.dir })
     const custom = !options.settings?.agent || options.settings.fallbacks?.some(({ agent }) => agent === 'custom')
     const settings = { agent: 'custom', agentArgs: custom ? sample.agentArgs : [], sandbox: 'none', checks: [CHECK] }
     await client.call('settings.set', { repoId: id, settings: { ...settings, ...options.settings } as Overrides })
 
     const events: RunEvent[] = []
-    engine.repos.get(id).events.listen((event) => events.push(event))
+    engine.checkouts.get(id).events.listen((event) => events.push(event))
     const state = async () => (await overview()).repos.find((repo) => repo.id === id)!
     const history = () => {
       const rows = engine.store.iterations.since('').filter(({ repoId }) => repoId === id)

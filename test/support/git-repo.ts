@@ -12,8 +12,8 @@ import {
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { onTestFinished } from 'vitest'
-import { locateRepository, openReader, openWorkspace, type RepoLocation } from '@main/git'
-import { hostExec } from '@main/process/exec'
+import { locateRepository, openReader, openWorkspace, type RepoLocation } from '@main/adapters/git'
+import { hostExec } from '@main/adapters/process/exec'
 
 export type Files = Record<string, string | Buffer>
 

@@ -1,5 +1,5 @@
-import { inspectWork } from '@main/checks'
-import type { FileChange } from '@main/git/types'
+import { inspectWork } from '@main/adapters/checks'
+import type { FileChange } from '@main/adapters/git/types'
 
 export type Files = Record<string, string>
 /** Null deletes a file. */

@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs'
 import type { Engine } from '@main/engine/engine'
-import { openTranscript } from '@main/terminal/transcript'
+import { openTranscript } from '@main/adapters/terminal/transcript'
 import type { AgentEvent } from '@shared/model/agent'
 import { IterationRow } from '@shared/model/iteration'
 

@@ -1,5 +1,5 @@
 // An engine in miniature, for tests that need one as another user, under Electron, or dead. It runs one script.
-import { sandboxes } from '@main/sandbox/registry'
+import { sandboxes } from '@main/adapters/sandboxes/registry'
 
 const [kind, spec = '', script = ''] = process.argv.slice(2)
 

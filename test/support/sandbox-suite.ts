@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process'
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it, onTestFinished } from 'vitest'
-import { sandboxes } from '@main/sandbox/registry'
+import { sandboxes } from '@main/adapters/sandboxes/registry'
 import type { SandboxKind } from '@shared/model/settings'
 import { countSleepers, inTerminal, PATIENT, uniqueSeconds, type scratchUser } from './sandbox'
 

@@ -1,5 +1,5 @@
 import { readdirSync, readlinkSync } from 'node:fs'
-import { attachEngine } from '@main/host/attach-engine'
+import { attachEngine } from '@main/api/host/attach-engine'
 import type { TestCli } from './cli'
 
 /** An engine in a process of its own, as `serve` runs it, with a client. */

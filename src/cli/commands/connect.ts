@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import type { Command } from 'commander'
 import { openSocket } from '@main/api/transport/socket-client'
-import { dataFolder } from '@main/host/data-folder'
+import { dataFolder } from '@main/api/host/data-folder'
 import { NO_ENGINE_EXIT_CODE } from '../exit-codes'
 import { printError } from '../output/print'
 

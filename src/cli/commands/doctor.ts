@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import type { PreflightFinding } from '@shared/contract/setup'
 import { plural } from '@shared/format'
-import { cleanEnvironment } from '@main/process/environment'
+import { cleanEnvironment } from '@main/adapters/process/environment'
 import { follow, withEngine } from '../engine'
 import { PROBLEM_FOUND_EXIT_CODE } from '../exit-codes'
 import { print, printJson } from '../output/print'

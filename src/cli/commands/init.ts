@@ -17,7 +17,7 @@ export function addInitCommand(program: Command): void {
     .action(async (dir: string | undefined, flags: { format: string }) => {
       const path = absolutePath(dir)
       const format = parseValue(FORMAT, flags.format, '--format')
-      const { initPlan } = await import('@main/planning/init-plan')
+      const { initPlan } = await import('@main/features/planning/init-plan')
       const { written, kept } = await initPlan(path, format)
       printTable([...written.map((file) => ['wrote', file]), ...kept.map((file) => [paint('dim', 'kept'), file])])
       if (written.length === 0) return print('The plan is there already, and nothing was changed.')

@@ -2,9 +2,9 @@ import type { Command } from 'commander'
 import type { EngineKind, EngineProcess } from '@shared/contract/wire'
 import { STATE_LABELS } from '@shared/labels'
 import type { RepoState, RepoStatus } from '@shared/model/status'
-import type { OfflineStatus } from '@main/engine/offline'
-import { attachEngine } from '@main/host/attach-engine'
-import { dataFolder } from '@main/host/data-folder'
+import type { OfflineStatus } from '@main/engine'
+import { attachEngine } from '@main/api/host/attach-engine'
+import { dataFolder } from '@main/api/host/data-folder'
 import { print, printJson, printTable, shortPath } from '../output/print'
 import { paint, type Tone } from '../output/text'
 
@@ -46,7 +46,7 @@ export function addStatusCommand(program: Command): void {
 async function readStatus(home: string): Promise<Status> {
   const engine = await attachEngine(home)
   if (!engine) {
-    const { readRepoStatuses } = await import('@main/engine/offline')
+    const { readRepoStatuses } = await import('@main/engine')
     return { engine: null, repos: readRepoStatuses(home) }
   }
   const { repos } = await engine.client.call('overview.get', {}).finally(() => engine.close())

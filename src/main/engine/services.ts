@@ -1,20 +1,20 @@
 import type { GlobalSettings } from '@shared/model/settings'
-import type { Fleet } from '../fleet/fleet'
-import type { Notices } from '../notices'
-import type { Store } from '../storage/store'
+import type { Fleet } from './fleet/fleet'
+import type { Notices } from '@main/features/notices'
+import type { Store } from '@main/adapters/storage/store'
 import type { Channel } from './channel'
 import type { Folders } from './folders'
-import type { Inbox } from './inbox'
-import type { Kept } from './kept'
+import type { Inbox } from './project/inbox'
+import type { StoredValue } from './stored-value'
 import type { Log } from './log'
-import type { Night } from './night'
+import type { Night } from './fleet/night'
 
 /** What all repositories share. */
 export interface Services {
   folders: Folders
   store: Store
   log: Log
-  settings: Kept<GlobalSettings>
+  settings: StoredValue<GlobalSettings>
   fleet: Fleet
   night: Night
   inbox: Inbox

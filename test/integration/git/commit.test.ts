@@ -3,8 +3,8 @@ import { once } from 'node:events'
 import { existsSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { openCheckout } from '@main/git/checkout'
-import { Committer } from '@main/git/identity'
+import { openCheckout } from '@main/adapters/git/work-tree'
+import { Committer } from '@main/adapters/git/identity'
 import { gitRepo, numbered } from '../../support/git-repo'
 
 test("commits the agent's changes and none of the user's, even within one file", async () => {

@@ -1,9 +1,9 @@
 import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { addWorktree, backUp, findHazards, locateRepository, removeWorktree, restoreBackUp } from '@main/git'
-import { sandboxes } from '@main/sandbox/registry'
-import { versionOf } from '@main/setup/agent-status'
+import { addWorktree, backUp, findHazards, locateRepository, removeWorktree, restoreBackUp } from '@main/adapters/git'
+import { sandboxes } from '@main/adapters/sandboxes/registry'
+import { versionOf } from '@main/features/setup/agent-status'
 import { gitRepo, type GitRepo } from '../../support/git-repo'
 
 const HOOKS = [

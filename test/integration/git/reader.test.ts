@@ -1,7 +1,7 @@
 import { chownSync, mkdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { backUp, currentBranch, initRepository, locateRepository, restoreBackUp } from '@main/git'
+import { backUp, currentBranch, initRepository, locateRepository, restoreBackUp } from '@main/adapters/git'
 import { gitRepo, numbered } from '../../support/git-repo'
 
 test('locates a project in a subfolder, and names the fix where there is no checkout', async () => {

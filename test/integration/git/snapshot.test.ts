@@ -2,7 +2,7 @@ import { chmodSync, mkdirSync, readFileSync, rmSync, statSync, symlinkSync, writ
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { findHazards, openWorkspace } from '@main/git'
+import { findHazards, openWorkspace } from '@main/adapters/git'
 import { gitRepo, numbered } from '../../support/git-repo'
 
 test('a snapshot holds untracked and plan files, and leaves branch, index and bulk alone', async () => {

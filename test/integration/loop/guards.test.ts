@@ -247,7 +247,7 @@ test('nothing new starts once the stream reports that the quota reserve is reach
 test.each(['runs.stop', 'repos.remove'] as const)('%s calls off a run that an answer is starting', async (call) => {
   const { repo, client, engine } = await testRepo({ steps: [(a) => a.say('<promise>DECIDE:Red?</promise>')] })
   await repo.run()
-  const inner = engine.repos.get(repo.id)
+  const inner = engine.checkouts.get(repo.id)
   const answered = client.call('inbox.answer', { id: repo.inbox()[0]!.id, text: 'Red' })
   await client.call(call, { repoId: repo.id })
   expect([await answered, inner.run]).toMatchObject([{ resumed: false }, null])

@@ -9,8 +9,8 @@ async function editable(options) {
   return {
     repo,
     client,
-    tasks: () => engine.repos.get(repoId).plan.require().tasks,
-    record: (id) => engine.repos.get(repoId).tasks.get(engine.repos.get(repoId).plan.require().file, id),
+    tasks: () => engine.checkouts.get(repoId).plan.require().tasks,
+    record: (id) => engine.checkouts.get(repoId).tasks.get(engine.checkouts.get(repoId).plan.require().file, id),
     edit: (edit) => client.call('plan.edit', { repoId, edit }),
     undo: ({ editId }) => client.call('plan.undo', { repoId, editId }),
   }

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { startingFiles } from '@main/plans'
+import { startingFiles } from '@main/adapters/plans'
 import { testRepo } from '../../support/engine'
 
 const prd = (branchName, ...priorities) => {

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { openEngine } from '@main/open-engine'
+import { openEngine } from '@main/api/open-engine'
 import type { RepoStatus } from '@shared/model/status'
 import { createCli } from '../../support/cli'
 import { testEngine } from '../../support/engine'
@@ -33,7 +33,7 @@ test('a launch shows each plan as it is now, whatever happened to it while the e
   replaced!.git('mv', '.agent', 'old')
   replaced!.write({ 'fix_plan.md': '- [ ] One\n- [ ] Two\n- [ ] Three\n' })
   const next = await openEngine({ home: scratch, resumeRuns: true })
-  expect(next.engine.repos.all().map(({ plan }) => plan.recall())).toEqual([true, false, false, false])
+  expect(next.engine.checkouts.all().map(({ plan }) => plan.recall())).toEqual([true, false, false, false])
   await next.close()
 
   const last = await launch(scratch)
@@ -55,6 +55,6 @@ test('erasing a repository deletes what was stored of its plan, and nothing of a
   const [gone, kept] = [await addRepo(), await addRepo()]
   const stored = ({ id } = gone) => engine.store.documents.slot(`known-tasks:${id}`).load()
   expect(stored(gone)).not.toBeNull()
-  await engine.repos.erase(engine.repos.get(gone.id))
+  await engine.checkouts.erase(engine.checkouts.get(gone.id))
   expect([stored(gone), stored(kept)]).toEqual([null, expect.anything()])
 })

@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { openPullRequest } from '@main/review/actions/pull-request'
+import { openPullRequest } from '@main/features/review/actions/pull-request'
 import { testRepo } from '../../support/engine'
 
 function script(file: string, body: string) {
@@ -49,7 +49,7 @@ test('a draft pull request carries the evidence, and nothing that the repository
   expect(readFileSync(asked, 'utf8')).toBe(
     `pr create --draft --repo=forge.invalid/team/shop --head=${preview.remoteBranch} --title=${preview.title} --body-file=-\n${preview.body}`,
   )
-  expect(await engine.repos.get(repo.id).reader.anyPushed(repo.history()[1]!.commits)).toBe(true)
+  expect(await engine.checkouts.get(repo.id).reader.anyPushed(repo.history()[1]!.commits)).toBe(true)
   expect(existsSync(ran)).toBe(false)
 
   script(join(scratch, 'bin/gh'), 'echo "run gh auth login" >&2; exit 4')

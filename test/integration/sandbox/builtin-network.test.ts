@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process'
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { describe, expect, it, onTestFinished } from 'vitest'
-import { findProgram } from '@main/process/find-program'
+import { findProgram } from '@main/adapters/process/find-program'
 import { freePort, hostServer, inTerminal, pageAt, scratchUser } from '../../support/sandbox'
 
 const newUser = () => scratchUser('builtin')

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { describe, expect, it } from 'vitest'
-import { listProcesses } from '@main/process/process-table'
-import { checkoutMark } from '@main/sandbox/environment'
+import { listProcesses } from '@main/adapters/process/process-table'
+import { checkoutMark } from '@main/adapters/sandboxes/environment'
 import { countSleepers, scratchUser, uniqueSeconds } from '../../support/sandbox'
 import { CONFINEMENT_CHECK, startDriver } from '../../support/sandbox-process'
 

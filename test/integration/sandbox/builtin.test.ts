@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
-import { sandboxes } from '@main/sandbox/registry'
+import { sandboxes } from '@main/adapters/sandboxes/registry'
 import { AGENT, inTerminal, PATIENT, scratchUser } from '../../support/sandbox'
 import { behavesAsASandbox, confinesFiles } from '../../support/sandbox-suite'
 

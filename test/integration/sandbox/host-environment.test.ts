@@ -1,9 +1,9 @@
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
-import { entryCommand } from '@main/process/entries'
-import { hostExec } from '@main/process/exec'
-import { findProgram } from '@main/process/find-program'
-import { readLoginEnvironment } from '@main/process/login-environment'
+import { entryCommand } from '@main/adapters/process/entries'
+import { hostExec } from '@main/adapters/process/exec'
+import { findProgram } from '@main/adapters/process/find-program'
+import { readLoginEnvironment } from '@main/adapters/process/login-environment'
 import { countSleepers, PATIENT, scratchUser, uniqueSeconds } from '../../support/sandbox'
 
 function userWithProfile(profile: string) {

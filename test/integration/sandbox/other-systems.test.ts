@@ -2,8 +2,8 @@ import { mkdirSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { wrapCommandWithSandboxMacOS } from '@anthropic-ai/sandbox-runtime/dist/sandbox/macos-sandbox-utils.js'
 import { expect, it, vi } from 'vitest'
-import { gitSettings } from '@main/sandbox/home/git-settings'
-import { makePrivateHome } from '@main/sandbox/home/private-home'
+import { gitSettings } from '@main/adapters/sandboxes/home/git-settings'
+import { makePrivateHome } from '@main/adapters/sandboxes/home/private-home'
 import { scratchUser } from '../../support/sandbox'
 
 it('writes a Seatbelt profile that follows a link to the repository and keeps writable folders in place', async () => {
@@ -14,7 +14,7 @@ it('writes a Seatbelt profile that follows a link to the repository and keeps wr
   const platform = vi.spyOn(process, 'platform', 'get').mockReturnValue('darwin')
   const { fileView } = await vi
     .resetModules()
-    .importActual<typeof import('@main/sandbox/builtin/file-view')>('@main/sandbox/builtin/file-view')
+    .importActual<typeof import('@main/adapters/sandboxes/builtin/file-view')>('@main/sandbox/builtin/file-view')
     .finally(() => platform.mockRestore())
   const files = fileView(user.spec({ projectDir }), { readable: [], writable: [own] }).policy()
 

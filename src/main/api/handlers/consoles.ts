@@ -1,8 +1,8 @@
 import type { consoleCalls, consoleTopics } from '@shared/contract/consoles'
-import type { Engine } from '../../engine/engine'
-import { Consoles } from '../../setup/consoles'
-import { openConsole } from '../../setup/open-console'
-import { untilClosing } from '../../setup/target'
+import type { Engine } from '@main/engine'
+import { Consoles } from '@main/features/setup/consoles'
+import { openConsole } from '@main/features/setup/open-console'
+import { untilClosing } from '@main/features/setup/target'
 import type { Handlers } from '../handler-types'
 
 export function consoleHandlers(engine: Engine): Handlers<typeof consoleCalls, typeof consoleTopics> {

@@ -1,4 +1,4 @@
-import { coalesced, type Channel } from '../../engine/channel'
+import { coalesced, type Channel } from '@main/engine'
 import { onUnsubscribe } from '../handler-types'
 
 /** At most ten updates a second, however fast things change. */

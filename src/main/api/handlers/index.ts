@@ -1,6 +1,6 @@
 import type { calls, topics } from '@shared/contract'
-import { Drafts } from '../../drafting/drafts'
-import type { Engine } from '../../engine/engine'
+import { Drafts } from '@main/features/drafting/drafts'
+import type { Engine } from '@main/engine'
 import type { Handlers } from '../handler-types'
 import { consoleHandlers } from './consoles'
 import { documentHandlers } from './documents'

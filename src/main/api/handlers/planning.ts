@@ -1,19 +1,18 @@
 import type { planningCalls, planningTopics } from '@shared/contract/planning'
 import type { RepoSettings } from '@shared/model/settings'
-import type { Engine } from '../../engine/engine'
-import type { Repo } from '../../engine/repo/repo'
-import { initPlan } from '../../planning/init-plan'
-import { UserEdits } from '../../planning/user-edits'
-import { listLegacyHistory, readLegacyTranscript, screenshotsOf, suggestedSettings } from '../../plans'
+import type { Checkout, Engine } from '@main/engine'
+import { initPlan } from '@main/features/planning/init-plan'
+import { UserEdits } from '@main/features/planning/user-edits'
+import { listLegacyHistory, readLegacyTranscript, screenshotsOf, suggestedSettings } from '@main/adapters/plans'
 import type { Handlers } from '../handler-types'
 import { typedPath } from './complete-folder'
 
-export function planningHandlers({ repos, store }: Engine): Handlers<typeof planningCalls, typeof planningTopics> {
-  const edits = new WeakMap<Repo, UserEdits>()
+export function planningHandlers({ checkouts, store }: Engine): Handlers<typeof planningCalls, typeof planningTopics> {
+  const edits = new WeakMap<Checkout, UserEdits>()
   const editsOf = (repoId: string): UserEdits => {
-    const repo = repos.get(repoId)
-    const own = edits.get(repo) ?? new UserEdits(repo)
-    edits.set(repo, own)
+    const checkout = checkouts.get(repoId)
+    const own = edits.get(checkout) ?? new UserEdits(checkout)
+    edits.set(checkout, own)
     return own
   }
   return {
@@ -22,22 +21,22 @@ export function planningHandlers({ repos, store }: Engine): Handlers<typeof plan
       'plan.undo': ({ repoId, editId }) => editsOf(repoId).undo(editId),
       'plan.init': ({ path, format }) => initPlan(typedPath(path), format),
       'plan.suggestedSettings'({ repoId }) {
-        const repo = repos.get(repoId)
-        const saved = repo.savedSettings()
-        const suggested = Object.entries(suggestedSettings(repo.plan.files()))
+        const checkout = checkouts.get(repoId)
+        const saved = checkout.savedSettings()
+        const suggested = Object.entries(suggestedSettings(checkout.plan.files()))
         return Object.fromEntries(suggested.filter(([key, value]) => saved[key as keyof RepoSettings] !== value))
       },
       'plan.oldHistory'({ repoId }) {
-        const { plan } = repos.get(repoId)
+        const { plan } = checkouts.get(repoId)
         return listLegacyHistory(plan.files(), plan.require(), store.runs.startsOf(repoId))
       },
       'plan.oldTranscript'({ repoId, name }) {
-        const repo = repos.get(repoId)
-        return readLegacyTranscript(repo.path, repo.plan.require(), name)
+        const checkout = checkouts.get(repoId)
+        return readLegacyTranscript(checkout.path, checkout.plan.require(), name)
       },
       'plan.screenshots'({ repoId, taskId }) {
-        const repo = repos.get(repoId)
-        return screenshotsOf(repo.path, repo.plan.require(), taskId)
+        const checkout = checkouts.get(repoId)
+        return screenshotsOf(checkout.path, checkout.plan.require(), taskId)
       },
     },
     topics: {},

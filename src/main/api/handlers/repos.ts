@@ -1,70 +1,77 @@
 import type { repoCalls, repoTopics } from '@shared/contract/repos'
-import type { Engine } from '../../engine/engine'
-import { readPlans } from '../../engine/first-readings'
-import { isQuestion } from '../../engine/inbox'
-import { detectedChecks } from '../../engine/iteration/checking'
-import { benchSettings, betweenIterations } from '../../engine/repo/bench'
-import { nearest } from '../../engine/repo/real-folder'
-import { checkoutOf } from '../../engine/repo/sandbox-spec'
-import { proposeCap } from '../../engine/run/limits'
-import { withRelativeFiles } from '../../engine/run/readiness'
-import { endInterrupted } from '../../engine/run/start'
-import { boardOf, overviewOf, statusOf } from '../../engine/status'
-import { createWorktree, setUpWorktree } from '../../engine/worktrees'
-import { initRepository } from '../../git'
-import { loginEnvironment } from '../../process/login-environment'
-import { sandboxes } from '../../sandbox/registry'
+import {
+  betweenIterations,
+  boardOf,
+  createWorktree,
+  detectedChecks,
+  endInterrupted,
+  isQuestion,
+  nearest,
+  overviewOf,
+  proposeCap,
+  readPlans,
+  sandboxSettings,
+  sandboxTargetOf,
+  setUpWorktree,
+  statusOf,
+  withRelativeFiles,
+  type Engine,
+} from '@main/engine'
+import { initRepository } from '@main/adapters/git'
+import { loginEnvironment } from '@main/adapters/process/login-environment'
+import { sandboxes } from '@main/adapters/sandboxes/registry'
 import type { Handlers } from '../handler-types'
 import { completeFolder, typedPath } from './complete-folder'
 import { follow } from './follow'
 
 export function repoHandlers(engine: Engine): Handlers<typeof repoCalls, typeof repoTopics> {
-  const { repos } = engine
+  const { checkouts } = engine
   return {
     calls: {
       'overview.get': () => overviewOf(engine),
       async 'repos.add'({ path, gitInit }) {
         if (gitInit) await initRepository(typedPath(path))
-        return statusOf(await repos.add(typedPath(path)))
+        return statusOf(await checkouts.add(typedPath(path)))
       },
       'repos.find'({ path }) {
-        const repo = nearest(repos.all(), path)
-        return repo && statusOf(repo)
+        const checkout = nearest(checkouts.all(), path)
+        return checkout && statusOf(checkout)
       },
       'repos.remove'({ repoId }) {
-        const repo = repos.get(repoId)
-        repos.remove(repo)
-        endInterrupted(repo)
+        const checkout = checkouts.get(repoId)
+        checkouts.remove(checkout)
+        endInterrupted(checkout)
       },
       async 'repos.relocate'({ repoId, path }) {
-        const repo = repos.get(repoId)
-        await repos.relocate(repo, typedPath(path))
-        return statusOf(repo)
+        const checkout = checkouts.get(repoId)
+        await checkouts.relocate(checkout, typedPath(path))
+        return statusOf(checkout)
       },
       async 'repos.addWorktree'({ repoId, branch }) {
-        const repo = await createWorktree(engine, repos.get(repoId), branch)
-        if (repo.ledger.value.needsSetUp) await betweenIterations(repo, (bench) => setUpWorktree(bench, engine.closing))
-        return statusOf(repo)
+        const checkout = await createWorktree(engine, checkouts.get(repoId), branch)
+        if (checkout.ledger.value.needsSetUp)
+          await betweenIterations(checkout, (sandboxed) => setUpWorktree(sandboxed, engine.closing))
+        return statusOf(checkout)
       },
       async 'repos.removeSandbox'({ repoId }) {
-        const repo = repos.get(repoId)
-        const checkout = checkoutOf(repo, await loginEnvironment())
-        repos.refuseWhileBusy(repo)
-        await repo.queue.run(() => sandboxes[benchSettings(repo).sandbox].remove(checkout))
+        const checkout = checkouts.get(repoId)
+        const target = sandboxTargetOf(checkout, await loginEnvironment())
+        checkouts.refuseWhileBusy(checkout)
+        await checkout.queue.run(() => sandboxes[sandboxSettings(checkout).sandbox].remove(target))
       },
       'folders.complete': ({ prefix }) => completeFolder(prefix),
       'settings.get'({ repoId }) {
-        const repo = repos.get(repoId)
+        const checkout = checkouts.get(repoId)
         return {
-          settings: repo.savedSettings(),
-          detectedChecks: detectedChecks(repo),
-          proposedIterations: proposeCap(repo.plan.shown),
+          settings: checkout.savedSettings(),
+          detectedChecks: detectedChecks(checkout),
+          proposedIterations: proposeCap(checkout.plan.shown),
         }
       },
       'settings.set'({ repoId, settings }) {
-        const repo = repos.get(repoId)
-        repo.update({ settings: { ...repo.record.settings, ...withRelativeFiles(settings, repo.path) } })
-        return repo.savedSettings()
+        const checkout = checkouts.get(repoId)
+        checkout.update({ settings: { ...checkout.record.settings, ...withRelativeFiles(settings, checkout.path) } })
+        return checkout.savedSettings()
       },
       'settings.setGlobal'({ settings }) {
         engine.settings.update(settings)
@@ -73,11 +80,11 @@ export function repoHandlers(engine: Engine): Handlers<typeof repoCalls, typeof 
         return engine.settings.value
       },
       'tasks.set'({ repoId, ids, ...change }) {
-        const repo = repos.get(repoId)
-        const { file } = repo.plan.shown ?? repo.plan.require()
+        const checkout = checkouts.get(repoId)
+        const { file } = checkout.plan.shown ?? checkout.plan.require()
         // Letting a task go also frees one that the loop parked.
         const freed = change.held === false ? { parked: null, attempts: 0 } : null
-        engine.store.transaction(() => ids.forEach((id) => repo.tasks.update(file, id, { ...change, ...freed })))
+        engine.store.transaction(() => ids.forEach((id) => checkout.tasks.update(file, id, { ...change, ...freed })))
         if (freed)
           engine.inbox.resolve((item) => item.repoId === repoId && isQuestion(item) && ids.includes(item.taskId ?? ''))
       },
@@ -88,9 +95,9 @@ export function repoHandlers(engine: Engine): Handlers<typeof repoCalls, typeof 
         if (!signal.aborted && !engine.closing.aborted) follow(engine.changes, signal, () => emit(overviewOf(engine)))
       },
       board({ repoId }, emit, signal) {
-        const repo = repos.get(repoId)
-        repo.plan.refresh()
-        follow(repo.boardChanges, signal, () => emit(boardOf(repo)))
+        const checkout = checkouts.get(repoId)
+        checkout.plan.refresh()
+        follow(checkout.boardChanges, signal, () => emit(boardOf(checkout)))
       },
     },
   }

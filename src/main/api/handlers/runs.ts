@@ -1,26 +1,34 @@
 import type { runCalls, runTopics } from '@shared/contract/runs'
 import { NightloopError } from '@shared/errors'
-import type { Drafts } from '../../drafting/drafts'
-import { allowHost, answer, dismiss, retry, skip } from '../../engine/answers'
-import type { Engine } from '../../engine/engine'
-import { detectedChecks } from '../../engine/iteration/checking'
-import { situationOf } from '../../engine/iteration/look-ahead'
-import { promptFor } from '../../engine/iteration/prompt'
-import type { Repo } from '../../engine/repo/repo'
-import { noticeSteering } from '../../engine/repo/steering'
-import { pauseRuns, resumeRuns, stopRuns } from '../../engine/run/control'
-import { endingOfError } from '../../engine/run/endings'
-import { startRun } from '../../engine/run/start'
-import { assign } from '../../loop/assignment'
+import type { Drafts } from '@main/features/drafting/drafts'
+import {
+  allowHost,
+  answer,
+  detectedChecks,
+  dismiss,
+  endingOfError,
+  noticeSteering,
+  pauseRuns,
+  promptFor,
+  resumeRuns,
+  retry,
+  situationOf,
+  skip,
+  startRun,
+  stopRuns,
+  type Checkout,
+  type Engine,
+} from '@main/engine'
+import { assign } from '@main/rules/assignment'
 import { onUnsubscribe, type Handlers } from '../handler-types'
 
 export function runHandlers(engine: Engine, drafts: Drafts): Handlers<typeof runCalls, typeof runTopics> {
-  const { repos, store } = engine
-  const chosen = (repoId?: string): Repo[] => (repoId === undefined ? repos.all() : [repos.get(repoId)])
+  const { checkouts, store } = engine
+  const chosen = (repoId?: string): Checkout[] => (repoId === undefined ? checkouts.all() : [checkouts.get(repoId)])
   return {
     calls: {
       async 'runs.start'({ repoId, overrides }) {
-        return { repoId: (await startRun(engine, { path: repos.get(repoId).path, origin: 'app', overrides })).id }
+        return { repoId: (await startRun(engine, { path: checkouts.get(repoId).path, origin: 'app', overrides })).id }
       },
       'runs.startDetached': async (input) => ({
         repoId: (await startRun(engine, { ...input, origin: 'detached' })).id,
@@ -32,23 +40,23 @@ export function runHandlers(engine: Engine, drafts: Drafts): Handlers<typeof run
       'runs.pause': ({ repoId }) => pauseRuns(chosen(repoId)),
       'runs.resume': ({ repoId }) => resumeRuns(engine, chosen(repoId)),
       'runs.steer'({ repoId, text }) {
-        const repo = repos.get(repoId)
-        repo.ledger.update({ steering: [...repo.ledger.value.steering, text] })
-        repo.say('Steer', `For the next iteration: ${text}`)
+        const checkout = checkouts.get(repoId)
+        checkout.ledger.update({ steering: [...checkout.ledger.value.steering, text] })
+        checkout.say('Steer', `For the next iteration: ${text}`)
       },
       'runs.previewPrompt'({ repoId }) {
-        const repo = repos.get(repoId)
-        const plan = repo.plan.require()
-        noticeSteering(repo, 'after-iteration')
-        const next = assign(situationOf(repo, plan))
+        const checkout = checkouts.get(repoId)
+        const plan = checkout.plan.require()
+        noticeSteering(checkout, 'after-iteration')
+        const next = assign(situationOf(checkout, plan))
         if ('outcome' in next) throw new NightloopError('usage', `There is no next iteration. ${next.message}`)
-        const settings = repo.settings()
-        return promptFor(repo, settings, plan, next, settings.checks ?? detectedChecks(repo))
+        const settings = checkout.settings()
+        return promptFor(checkout, settings, plan, next, settings.checks ?? detectedChecks(checkout))
       },
       'runs.timeline'() {
         const { startedAt } = engine.night
         if (startedAt === null) return { iterations: [], waits: [] }
-        const listed = ({ repoId }: { repoId: string | null }): boolean => repoId === null || repos.has(repoId)
+        const listed = ({ repoId }: { repoId: string | null }): boolean => repoId === null || checkouts.has(repoId)
         return {
           iterations: store.iterations.since(startedAt).filter(listed),
           waits: store.waits.since(startedAt).filter(listed),
@@ -69,8 +77,9 @@ export function runHandlers(engine: Engine, drafts: Drafts): Handlers<typeof run
           emit({ type: 'run-ended', ...endingOfError(error), iterations: 0, unverified: 0 })
         }
       },
-      'runs.events': ({ repoId }, emit, signal) => onUnsubscribe(signal, repos.get(repoId).events.listen(emit)),
-      terminal: ({ repoId, view }, emit, signal) => onUnsubscribe(signal, repos.get(repoId).screens[view].watch(emit)),
+      'runs.events': ({ repoId }, emit, signal) => onUnsubscribe(signal, checkouts.get(repoId).events.listen(emit)),
+      terminal: ({ repoId, view }, emit, signal) =>
+        onUnsubscribe(signal, checkouts.get(repoId).screens[view].watch(emit)),
       notices: (_, emit, signal) => onUnsubscribe(signal, engine.notices.watch(emit)),
     },
   }

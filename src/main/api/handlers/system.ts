@@ -1,8 +1,7 @@
 import type { systemCalls, systemTopics } from '@shared/contract/system'
-import { removeDemo, startDemo } from '../../demo/demo'
-import type { Engine } from '../../engine/engine'
-import { SerialQueue } from '../../engine/serial-queue'
-import { collectDiagnostics } from '../../setup/diagnostics'
+import { removeDemo, startDemo } from '@main/features/demo/demo'
+import { SerialQueue, type Engine } from '@main/engine'
+import { collectDiagnostics } from '@main/features/setup/diagnostics'
 import type { Handlers } from '../handler-types'
 
 export function systemHandlers(engine: Engine): Handlers<typeof systemCalls, typeof systemTopics> {

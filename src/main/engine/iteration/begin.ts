@@ -1,19 +1,24 @@
 import { UNKNOWN_USAGE, type AgentChoice } from '@shared/model/agent'
 import { IterationEvidence, IterationRow, type Iteration, type Snapshot } from '@shared/model/iteration'
-import { titleOf, type Assignment } from '../../loop/assignment'
-import { isQuestion } from '../inbox'
-import type { Shift } from './shift'
+import { titleOf, type Assignment } from '@main/rules/assignment'
+import { isQuestion } from '../project/inbox'
+import type { RunContext } from '../run/context'
 
 /** Enters the iteration in history before its agent starts, so that a crash at any later moment is found. */
-export function beginIteration(shift: Shift, assignment: Assignment, choice: AgentChoice, before: Snapshot): Iteration {
-  const { repo, settings } = shift
-  const { store, inbox } = repo.services
+export function beginIteration(
+  context: RunContext,
+  assignment: Assignment,
+  choice: AgentChoice,
+  before: Snapshot,
+): Iteration {
+  const { checkout, settings } = context
+  const { store, inbox } = checkout.services
   const taskId = assignment.task?.id ?? null
-  const record = repo.tasks.get(repo.plan.lastRead().file, taskId)
+  const record = checkout.tasks.get(checkout.plan.lastRead().file, taskId)
   const iteration: Iteration = {
-    repoId: repo.id,
-    runId: shift.runId,
-    iteration: store.iterations.nextNumber(repo.parent?.id ?? repo.id),
+    repoId: checkout.id,
+    runId: context.runId,
+    iteration: store.iterations.nextNumber(checkout.parent?.id ?? checkout.id),
     taskId,
     title: titleOf(assignment),
     attempt: record.attempts + 1,
@@ -36,24 +41,27 @@ export function beginIteration(shift: Shift, assignment: Assignment, choice: Age
     checks: [],
     failedBefore: [],
     lastWords: '',
-    base: repo.ledger.value.accepted?.snapshot ?? before,
+    base: checkout.ledger.value.accepted?.snapshot ?? before,
     before,
     after: null,
   }
   store.transaction(() => {
     store.iterations.add(IterationRow.parse(iteration), IterationEvidence.parse(iteration))
-    repo.ledger.update({
-      owed: { step: 'judge', iteration: iteration.iteration, steering: repo.ledger.value.steering.length },
+    checkout.ledger.update({
+      owed: { step: 'judge', iteration: iteration.iteration, steering: checkout.ledger.value.steering.length },
     })
-    inbox.resolve((item) => item.repoId === repo.id && item.taskId === taskId && isQuestion(item))
+    inbox.resolve((item) => item.repoId === checkout.id && item.taskId === taskId && isQuestion(item))
   })
 
   const { title, attempt, agent, startedAt } = iteration
   const started = { iteration: iteration.iteration, taskId, title, attempt }
-  shift.judged = false
-  shift.current = { ...started, startedAt, lastOutputAt: startedAt }
-  repo.say(`#${iteration.iteration}`, [taskId, title, attempt > 1 && `(attempt ${attempt})`].filter(Boolean).join(' '))
-  repo.events.send({ type: 'iteration-started', ...started, agent })
-  repo.touch()
+  context.judged = false
+  context.current = { ...started, startedAt, lastOutputAt: startedAt }
+  checkout.say(
+    `#${iteration.iteration}`,
+    [taskId, title, attempt > 1 && `(attempt ${attempt})`].filter(Boolean).join(' '),
+  )
+  checkout.events.send({ type: 'iteration-started', ...started, agent })
+  checkout.touch()
   return iteration
 }

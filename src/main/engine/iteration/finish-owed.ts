@@ -1,21 +1,21 @@
-import type { TurnEnd } from '../../loop/verdict'
+import type { TurnEnd } from '@main/rules/verdict'
 import { conclude } from './conclude'
 import { inspect } from './inspect'
 import { settle } from './settle'
-import { HeldUp, type Shift } from './shift'
+import { HeldUp, type RunContext } from '../run/context'
 
 /** Finishes the step that a dead engine, or an error, left half done. Returns why the run is held up, if it is. */
-export async function finishOwed(shift: Shift): Promise<string | null> {
-  const { repo, settings, workspace } = shift
-  const { owed } = repo.ledger.value
+export async function finishOwed(context: RunContext): Promise<string | null> {
+  const { checkout, settings, workspace } = context
+  const { owed } = checkout.ledger.value
   if (!owed) return null
-  const iteration = repo.services.store.iterations.get(repo.id, owed.iteration)
+  const iteration = checkout.services.store.iterations.get(checkout.id, owed.iteration)
   if (!iteration) {
-    repo.ledger.update({ owed: null })
+    checkout.ledger.update({ owed: null })
     return null
   }
 
-  shift.show('Recovering')
+  context.show('Recovering')
   await workspace.obstacle()
   // Long after the iteration can have ended, the checkout may hold the user's work too, and the two look the same.
   const doubt =
@@ -24,15 +24,15 @@ export async function finishOwed(shift: Shift): Promise<string | null> {
       : undefined
 
   if (owed.step !== 'judge') {
-    return settle(shift, doubt).then(
+    return settle(context, doubt).then(
       () => null,
       (error: unknown) => (error instanceof HeldUp ? error.message : Promise.reject(error as Error)),
     )
   }
-  const found = await inspect(shift, iteration)
+  const found = await inspect(context, iteration)
   const finished = found.ticked.length > 0 && found.after.head !== found.base.head
   const end: TurnEnd = finished
     ? { kind: 'finished' }
     : { kind: 'interrupted', reason: 'Nightloop was cut off during this iteration.' }
-  return (await conclude(shift, iteration, found, { end, doubt })).heldUp
+  return (await conclude(context, iteration, found, { end, doubt })).heldUp
 }

@@ -1,12 +1,12 @@
 import { isClean, type Finding, type Iteration, type Snapshot } from '@shared/model/iteration'
 import type { Plan } from '@shared/model/plan'
-import { comparePlans, inspectWork } from '../../checks'
-import { findHazards, type FileChange } from '../../git'
-import { takeSnapshot } from '../repo/bench'
-import type { Repo } from '../repo/repo'
+import { comparePlans, inspectWork } from '@main/adapters/checks'
+import { findHazards, type FileChange } from '@main/adapters/git'
+import { takeSnapshot } from '../checkout/sandboxed'
+import type { Checkout } from '../checkout/checkout'
 import { ensureObjects } from './backups'
 import { bookkeepingOf, buildsOn, changesBetween, checkCommands, commitsBetween, pathsOf } from './checking'
-import type { Shift } from './shift'
+import type { RunContext } from '../run/context'
 
 /** What an iteration did, from git and the plan alone. */
 export interface Inspection extends Awaited<ReturnType<typeof inspectWork>> {
@@ -22,29 +22,29 @@ export interface Inspection extends Awaited<ReturnType<typeof inspectWork>> {
   ownChanges: FileChange[]
 }
 
-export async function inspect(shift: Shift, iteration: Iteration, taken?: Snapshot): Promise<Inspection> {
-  const { repo, settings } = shift
-  const { prefix } = repo.record.location
+export async function inspect(context: RunContext, iteration: Iteration, taken?: Snapshot): Promise<Inspection> {
+  const { checkout, settings } = context
+  const { prefix } = checkout.record.location
   const { base, before, taskId } = iteration
   const [after] = await Promise.all([
-    taken ?? takeSnapshot(shift, 'after'),
+    taken ?? takeSnapshot(context, 'after'),
     // Only uncommitted work has a back-up to bring back.
-    isClean(base) || ensureObjects(repo, base),
+    isClean(base) || ensureObjects(checkout, base),
   ])
-  const { reading, accepted } = await repo.plan.betweenEdits(() => ({
-    reading: repo.plan.refresh(),
-    accepted: repo.plan.accepted.value,
+  const { reading, accepted } = await checkout.plan.betweenEdits(() => ({
+    reading: checkout.plan.refresh(),
+    accepted: checkout.plan.accepted.value,
   }))
-  const planBefore = accepted.plan ?? repo.plan.require()
+  const planBefore = accepted.plan ?? checkout.plan.require()
 
   const [everything, own, commits] = await Promise.all([
-    changesBetween(repo, base.tree, after.tree),
-    base.tree === before.tree ? null : changesBetween(repo, before.tree, after.tree),
-    commitsBetween(repo, before.head, after.head),
+    changesBetween(checkout, base.tree, after.tree),
+    base.tree === before.tree ? null : changesBetween(checkout, before.tree, after.tree),
+    commitsBetween(checkout, before.head, after.head),
   ])
-  const usersFiles = await stillAsSaved(repo, after)
+  const usersFiles = await stillAsSaved(checkout, after)
   const agents = everything.filter(({ path }) => !usersFiles.has(path))
-  const isBookkeeping = bookkeepingOf(repo, [planBefore, reading.plan])
+  const isBookkeeping = bookkeepingOf(checkout, [planBefore, reading.plan])
   const isWork = ({ path, oldPath }: FileChange): boolean =>
     !usersFiles.has(path) && !(isBookkeeping(path) && isBookkeeping(oldPath))
 
@@ -56,17 +56,17 @@ export async function inspect(shift: Shift, iteration: Iteration, taken?: Snapsh
   })
   const [work, gitFlags] = await Promise.all([
     inspectWork({
-      reader: repo.reader,
+      reader: checkout.reader,
       before: base.tree,
       after: after.tree,
       changes: agents,
       isBookkeeping,
       prefix,
-      checks: checkCommands(repo, settings),
+      checks: checkCommands(checkout, settings),
       protect: settings.protect,
-      allowTestChanges: settings.allowTestChanges || repo.tasks.get(planBefore.file, taskId).allowTestChanges,
+      allowTestChanges: settings.allowTestChanges || checkout.tasks.get(planBefore.file, taskId).allowTestChanges,
     }),
-    flagsOfGit(repo, base, after, agents.filter(isWork), isBookkeeping),
+    flagsOfGit(checkout, base, after, agents.filter(isWork), isBookkeeping),
   ])
   return {
     base,
@@ -78,17 +78,17 @@ export async function inspect(shift: Shift, iteration: Iteration, taken?: Snapsh
     changes: everything.filter(isWork),
     ownChanges: (own ?? everything).filter(isWork),
     violations: [...compared.violations, ...work.violations],
-    flags: [...compared.flags, ...work.flags, ...gitFlags, ...(await newHazards(repo, after, iteration.iteration))],
+    flags: [...compared.flags, ...work.flags, ...gitFlags, ...(await newHazards(checkout, after, iteration.iteration))],
     newTests: work.newTests,
   }
 }
 
 /** The files that the user saved through Nightloop and that nobody has changed since. */
-export async function stillAsSaved(repo: Repo, snapshot: Snapshot): Promise<Set<string>> {
-  const { savedByUser, texts } = repo.plan.accepted.value
+export async function stillAsSaved(checkout: Checkout, snapshot: Snapshot): Promise<Set<string>> {
+  const { savedByUser, texts } = checkout.plan.accepted.value
   if (savedByUser.length === 0) return new Set()
-  const { prefix } = repo.record.location
-  const found = await repo.reader.readFiles(
+  const { prefix } = checkout.record.location
+  const found = await checkout.reader.readFiles(
     snapshot.tree,
     savedByUser.map((file) => prefix + file),
   )
@@ -99,7 +99,7 @@ export async function stillAsSaved(repo: Repo, snapshot: Snapshot): Promise<Set<
 }
 
 async function flagsOfGit(
-  repo: Repo,
+  checkout: Checkout,
   base: Snapshot,
   after: Snapshot,
   changes: FileChange[],
@@ -112,18 +112,18 @@ async function flagsOfGit(
     message,
   })
   const [uncommitted, linear] = await Promise.all([
-    isClean(base) ? [] : changesBetween(repo, base.head, base.tree),
-    buildsOn(repo, base.head, after.head),
+    isClean(base) ? [] : changesBetween(checkout, base.head, base.tree),
+    buildsOn(checkout, base.head, after.head),
   ])
   const flags = linear
     ? []
     : [flag('history-rewritten', null, `Earlier commits were rewritten. They are kept in ${base.commit}.`)]
-  const madeByChecks = new Set(repo.ledger.value.madeByChecks)
+  const madeByChecks = new Set(checkout.ledger.value.madeByChecks)
   const usersPaths = pathsOf(uncommitted).filter((path) => !isBookkeeping(path) && !madeByChecks.has(path))
   if (usersPaths.length === 0) return flags
 
-  const committed = new Set(pathsOf(await changesBetween(repo, base.head, after.head)))
-  const stillDiffer = new Set(pathsOf(await changesBetween(repo, base.head, after.tree)))
+  const committed = new Set(pathsOf(await changesBetween(checkout, base.head, after.head)))
+  const stillDiffer = new Set(pathsOf(await changesBetween(checkout, base.head, after.tree)))
   const touched = new Set(pathsOf(changes))
   for (const path of usersPaths) {
     if (committed.has(path)) {
@@ -137,16 +137,16 @@ async function flagsOfGit(
 }
 
 /** Nightloop is safe from these, but the user's own terminal and editor are not. */
-async function newHazards(repo: Repo, after: Snapshot, iteration: number): Promise<Finding[]> {
-  const known = repo.ledger.value.hazards
-  const hazards = await findHazards(repo.record.location, after.tree, repo.reader)
-  repo.ledger.update({ hazards })
+async function newHazards(checkout: Checkout, after: Snapshot, iteration: number): Promise<Finding[]> {
+  const known = checkout.ledger.value.hazards
+  const hazards = await findHazards(checkout.record.location, after.tree, checkout.reader)
+  checkout.ledger.update({ hazards })
   const fresh = Object.entries(hazards).flatMap(([key, { digest, finding }]) =>
     known && known[key]?.digest !== digest ? finding : [],
   )
   for (const { message } of fresh) {
-    repo.warn(message)
-    repo.raise({ kind: 'warning', iteration, text: message })
+    checkout.warn(message)
+    checkout.raise({ kind: 'warning', iteration, text: message })
   }
   return fresh
 }

@@ -1,11 +1,11 @@
 import { NightloopError } from '@shared/errors'
 import type { Plan } from '@shared/model/plan'
 import type { RepoSettings } from '@shared/model/settings'
-import type { Assignment } from '../../loop/assignment'
-import { composePrompt } from '../../loop/brief'
-import { ownPrompt, repoPrompt, type PlanFiles } from '../../plans'
-import type { Repo } from '../repo/repo'
-import { readDocument } from '../repo/steering'
+import type { Assignment } from '@main/rules/assignment'
+import { composePrompt } from '@main/rules/brief'
+import { ownPrompt, repoPrompt, type PlanFiles } from '@main/adapters/plans'
+import type { Checkout } from '../checkout/checkout'
+import { readDocument } from '../project/steering'
 
 export function readNamedPrompt(files: PlanFiles, file: string): string {
   const text = files.read(file)
@@ -15,22 +15,22 @@ export function readNamedPrompt(files: PlanFiles, file: string): string {
 
 /** What the next iteration is sent. */
 export function promptFor(
-  repo: Repo,
+  checkout: Checkout,
   settings: RepoSettings,
   plan: Plan,
   assignment: Assignment,
   commands: string[],
 ): string {
-  const { steering, remark, accepted } = repo.ledger.value
+  const { steering, remark, accepted } = checkout.ledger.value
   const summary = plan.documents.find(({ role }) => role === 'summary')
-  const record = repo.tasks.get(plan.file, assignment.task?.id ?? null)
+  const record = checkout.tasks.get(plan.file, assignment.task?.id ?? null)
   return composePrompt({
-    projectDir: repo.path,
-    prompt: basePrompt(repo.plan.files(), settings, plan),
+    projectDir: checkout.path,
+    prompt: basePrompt(checkout.plan.files(), settings, plan),
     plan,
     assignment,
     steering,
-    summary: summary ? readDocument(repo, summary.file) : null,
+    summary: summary ? readDocument(checkout, summary.file) : null,
     record: { ...record, allowTestChanges: record.allowTestChanges || settings.allowTestChanges },
     remark,
     commands,

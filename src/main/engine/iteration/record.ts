@@ -1,24 +1,24 @@
 import { addUsage } from '@shared/model/agent'
 import { IterationEvidence, IterationRow, type Finding, type Iteration } from '@shared/model/iteration'
-import { describeFailures } from '../../loop/brief'
-import type { Question } from '../../loop/state'
-import { brokenChecks, type Judgement } from '../../loop/verdict'
-import { dependantsOf } from '../../plans'
-import type { Repo } from '../repo/repo'
-import { demandOf } from '../repo/task-records'
+import { describeFailures } from '@main/rules/brief'
+import type { Question } from '@main/rules/state'
+import { brokenChecks, type Judgement } from '@main/rules/verdict'
+import { dependantsOf } from '@main/adapters/plans'
+import type { Checkout } from '../checkout/checkout'
+import { demandOf } from '../project/task-records'
 import type { Inspection } from './inspect'
-import type { Shift } from './shift'
+import type { RunContext } from '../run/context'
 import type { Weighing } from './weigh'
 
-export function saveIteration(repo: Repo, iteration: Iteration): void {
+export function saveIteration(checkout: Checkout, iteration: Iteration): void {
   const values = { ...IterationRow.parse(iteration), evidence: IterationEvidence.parse(iteration) }
-  repo.services.store.iterations.update(repo.id, iteration.iteration, values)
-  repo.touch()
+  checkout.services.store.iterations.update(checkout.id, iteration.iteration, values)
+  checkout.touch()
 }
 
 /** Saves the verdict with all that follows from it, and what must now be done in git, in one transaction. */
 export function recordVerdict(
-  { repo, settings }: Shift,
+  { checkout, settings }: RunContext,
   begun: Iteration,
   found: Inspection,
   weighing: Weighing,
@@ -49,22 +49,22 @@ export function recordVerdict(
 
   const { taskId } = begun
   const planFile = found.planBefore.file
-  const attempts = repo.tasks.get(planFile, taskId).attempts + Number(judgement.usesAttempt)
+  const attempts = checkout.tasks.get(planFile, taskId).attempts + Number(judgement.usesAttempt)
   const exhausted = judgement.usesAttempt && attempts >= settings.maxAttempts
   const parks = taskId !== null && (exhausted || (question !== null && settings.onBlock === 'continue'))
   const parked = parks ? (question?.text ?? describeExhaustion(attempts, judgement)) : null
-  const { owed, steering } = repo.ledger.value
+  const { owed, steering } = checkout.ledger.value
   const steeringDone = judgement.action === 'accept' || exhausted || question?.aboutTask
 
-  repo.services.store.transaction(() => {
-    saveIteration(repo, iteration)
-    repo.tasks.update(planFile, taskId, {
+  checkout.services.store.transaction(() => {
+    saveIteration(checkout, iteration)
+    checkout.tasks.update(planFile, taskId, {
       attempts: taskId === null && (exhausted || judgement.action === 'accept') ? 0 : attempts,
       parked,
-      feedback: feedbackFor(iteration, judgement, repo.tasks.get(planFile, taskId).feedback),
+      feedback: feedbackFor(iteration, judgement, checkout.tasks.get(planFile, taskId).feedback),
     })
-    recordOnTasks(repo, iteration, found)
-    repo.ledger.update({
+    recordOnTasks(checkout, iteration, found)
+    checkout.ledger.update({
       owed: {
         step: parks || exhausted ? 'set-aside' : judgement.action,
         iteration: iteration.iteration,
@@ -75,20 +75,20 @@ export function recordVerdict(
     const text = question?.text ?? parked
     if (text !== null) {
       const dependants = taskId === null ? 0 : dependantsOf(found.planBefore.tasks, taskId).length
-      repo.raise({ kind: question?.kind ?? 'parked', text, taskId, iteration: iteration.iteration, dependants })
+      checkout.raise({ kind: question?.kind ?? 'parked', text, taskId, iteration: iteration.iteration, dependants })
     }
   })
   return iteration
 }
 
-function recordOnTasks(repo: Repo, iteration: Iteration, { planBefore, planAfter }: Inspection): void {
+function recordOnTasks(checkout: Checkout, iteration: Iteration, { planBefore, planAfter }: Inspection): void {
   const { taskId, verdict, attempt, linesAdded, linesRemoved, credited } = iteration
   const { file } = planBefore
   const last = verdict && { iteration: iteration.iteration, verdict, attempt, linesAdded, linesRemoved }
-  repo.tasks.update(file, taskId, { last, usage: addUsage(repo.tasks.get(file, taskId).usage, iteration) })
+  checkout.tasks.update(file, taskId, { last, usage: addUsage(checkout.tasks.get(file, taskId).usage, iteration) })
   for (const task of planAfter?.tasks.filter(({ id }) => credited.includes(id)) ?? []) {
     const verified = verdict === 'verified'
-    repo.tasks.update(file, task.id, {
+    checkout.tasks.update(file, task.id, {
       last,
       verified,
       verifiedFor: demandOf(task),
@@ -97,7 +97,7 @@ function recordOnTasks(repo: Repo, iteration: Iteration, { planBefore, planAfter
       feedback: null,
     })
   }
-  repo.services.inbox.resolve((item) => item.repoId === repo.id && credited.includes(item.taskId ?? ''))
+  checkout.services.inbox.resolve((item) => item.repoId === checkout.id && credited.includes(item.taskId ?? ''))
 }
 
 function describeExhaustion(attempts: number, { reason }: Judgement): string {

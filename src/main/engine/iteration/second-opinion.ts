@@ -2,11 +2,11 @@ import { MINUTE_MS } from '@shared/format'
 import { UNKNOWN_USAGE, type AgentChoice, type Usage } from '@shared/model/agent'
 import type { Finding } from '@shared/model/iteration'
 import type { Task } from '@shared/model/plan'
-import { describeTask, fenced } from '../../loop/brief'
-import { renderEvent } from '../../terminal/render-event'
+import { describeTask, fenced } from '@main/rules/brief'
+import { renderEvent } from '@main/adapters/terminal/render-event'
 import { consult } from './consult'
 import type { Inspection } from './inspect'
-import type { Shift } from './shift'
+import type { RunContext } from '../run/context'
 
 const MAX_DIFF_CHARS = 200_000
 const ANSWER = /<review>\s*(APPROVE|OBJECT)\b:?((?:(?!<review>)[^])*?)<\/review>[\s.*_`]*$/
@@ -19,27 +19,27 @@ export interface Opinion {
 
 /** Another agent judges the work against its tasks. One that gives no answer neither approves nor objects. */
 export async function askSecondOpinion(
-  shift: Shift,
+  context: RunContext,
   choice: AgentChoice,
   tasks: Task[],
   { base, after }: Inspection,
 ): Promise<Opinion> {
-  const { repo } = shift
+  const { checkout } = context
   const unanswered = (why: string): Finding[] => [
     { kind: 'no-second-opinion', message: `${choice.agent} gave no second opinion. ${why}`, file: null, line: null },
   ]
-  const allowance = shift.allowance(choice.agent)
+  const allowance = context.allowance(choice.agent)
   if ('refusal' in allowance) return { objections: null, flags: unanswered(allowance.refusal), usage: UNKNOWN_USAGE }
 
-  shift.show('Asking for a second opinion')
+  context.show('Asking for a second opinion')
   const argv = ['git', 'diff', '--no-ext-diff', '--no-textconv', '--no-color', base.tree, after.tree]
-  const diff = (await shift.session.execQuick({ argv }, { timeoutMs: MINUTE_MS })).stdout.toString()
+  const diff = (await context.session.execQuick({ argv }, { timeoutMs: MINUTE_MS })).stdout.toString()
   const { report } = await consult({
-    ...shift,
+    ...context,
     choice,
     prompt: reviewPrompt(tasks, diff),
     budgetUsd: allowance.budgetUsd,
-    onEvents: (events) => events.forEach((event) => repo.screens.readable.write(renderEvent(event, new Date()))),
+    onEvents: (events) => events.forEach((event) => checkout.screens.readable.write(renderEvent(event, new Date()))),
   })
   const [, answer, objections = ''] = (report.clean && ANSWER.exec(report.finalMessage)) || []
   return {

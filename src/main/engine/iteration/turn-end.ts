@@ -1,8 +1,8 @@
 import { formatDuration } from '@shared/format'
 import type { AgentError } from '@shared/model/agent'
 import type { RepoSettings } from '@shared/model/settings'
-import type { Claim } from '../../agents/claims'
-import type { TurnEnd } from '../../loop/verdict'
+import type { Claim } from '@main/adapters/agents/claims'
+import type { TurnEnd } from '@main/rules/verdict'
 import type { Turn } from './run-agent'
 
 const PROVIDER_TROUBLE: Partial<Record<AgentError['kind'], string>> = {

@@ -1,35 +1,35 @@
 import type { Engine } from '../engine'
-import type { Repo } from '../repo/repo'
+import type { Checkout } from '../checkout/checkout'
 import { tidyUpAfter } from './recover'
-import { endInterrupted, interruptedRun, takeUpRun } from './start'
+import { endInterrupted, interruptedRun, resumeRun } from './start'
 
 /** Resolves once none of their processes is left, with how many runs there were. */
-export async function stopRuns(repos: Repo[]): Promise<number> {
-  const stopped = repos.map(async (repo) => {
-    const { run } = repo
-    const interrupted = interruptedRun(repo)
-    repo.callOff()
+export async function stopRuns(checkouts: Checkout[]): Promise<number> {
+  const stopped = checkouts.map(async (checkout) => {
+    const { run } = checkout
+    const interrupted = interruptedRun(checkout)
+    checkout.cancel()
     run?.ask('stop')
-    endInterrupted(repo)
-    await (interrupted ? tidyUpAfter(repo, interrupted) : run?.ended)
+    endInterrupted(checkout)
+    await (interrupted ? tidyUpAfter(checkout, interrupted) : run?.ended)
     return run ?? interrupted
   })
   return (await Promise.all(stopped)).filter(Boolean).length
 }
 
-export function pauseRuns(repos: Repo[]): number {
-  const runs = repos.flatMap((repo) => repo.run ?? [])
+export function pauseRuns(checkouts: Checkout[]): number {
+  const runs = checkouts.flatMap((checkout) => checkout.run ?? [])
   for (const run of runs) run.ask('pause')
   return runs.length
 }
 
-export async function resumeRuns(engine: Engine, repos: Repo[]): Promise<number> {
-  const resumed = repos.map(async (repo) => {
+export async function resumeRuns(engine: Engine, checkouts: Checkout[]): Promise<number> {
+  const resumed = checkouts.map(async (checkout) => {
     // Recovery may yet end an interrupted run.
-    if (interruptedRun(repo)) await repo.queue.run(() => {})
-    if (interruptedRun(repo)) await takeUpRun(engine, repo, 'resume')
-    repo.run?.ask('resume')
-    return repo.run
+    if (interruptedRun(checkout)) await checkout.queue.run(() => {})
+    if (interruptedRun(checkout)) await resumeRun(engine, checkout, 'resume')
+    checkout.run?.ask('resume')
+    return checkout.run
   })
   return (await Promise.all(resumed)).filter(Boolean).length
 }

@@ -4,10 +4,10 @@ import { failureOf } from '@shared/errors'
 import { OUTCOME_LABELS } from '@shared/labels'
 import { Outcome, type RunEnding } from '@shared/model/run'
 import { routes } from '@shared/routes'
-import { countUnverified } from '../../loop/assignment'
-import type { Ending } from '../../loop/state'
-import { folderGone } from '../repo/plan-reading'
-import type { Repo } from '../repo/repo'
+import { countUnverified } from '@main/rules/assignment'
+import type { Ending } from '@main/rules/state'
+import { folderGone } from '../plan/plan-reading'
+import type { Checkout } from '../checkout/checkout'
 
 export function endingOfError(error: unknown): Ending {
   const { code, message } = failureOf(error)
@@ -18,48 +18,48 @@ export function endingOfError(error: unknown): Ending {
 }
 
 /** Whatever broke, a folder that has gone is the cause worth naming. */
-export function endingInRepo(repo: Repo, error: unknown): Ending {
-  if (!existsSync(repo.path)) return { outcome: 'usage', message: folderGone(repo.path) }
+export function endingInRepo(checkout: Checkout, error: unknown): Ending {
+  if (!existsSync(checkout.path)) return { outcome: 'usage', message: folderGone(checkout.path) }
   const ending = endingOfError(error)
-  if (ending.outcome === 'internal') repo.services.log.error({ err: error, repo: repo.id }, 'A run failed')
+  if (ending.outcome === 'internal') checkout.services.log.error({ err: error, checkout: checkout.id }, 'A run failed')
   return ending
 }
 
-export function completeEnding(repo: Repo, { outcome, message }: Ending, iterations: number): RunEnding {
-  const plan = repo.plan.shown
+export function completeEnding(checkout: Checkout, { outcome, message }: Ending, iterations: number): RunEnding {
+  const plan = checkout.plan.shown
   return {
     outcome,
     message,
     iterations,
-    unverified: plan ? countUnverified({ plan, records: repo.tasks.of(plan) }) : 0,
+    unverified: plan ? countUnverified({ plan, records: checkout.tasks.of(plan) }) : 0,
   }
 }
 
-export function recordEnding(repo: Repo, runId: number, ending: RunEnding): void {
-  const { store, log } = repo.services
+export function recordEnding(checkout: Checkout, runId: number, ending: RunEnding): void {
+  const { store, log } = checkout.services
   const endedAt = new Date().toISOString()
-  const { owed } = repo.ledger.value
+  const { owed } = checkout.ledger.value
   // It could not be judged now; the next start will.
   if (owed?.step === 'judge')
-    store.iterations.update(repo.id, owed.iteration, { verdict: 'interrupted', reason: ending.message, endedAt })
+    store.iterations.update(checkout.id, owed.iteration, { verdict: 'interrupted', reason: ending.message, endedAt })
   store.runs.update(runId, { endedAt, ending })
-  log.info({ repo: repo.id, runId, outcome: ending.outcome }, 'Run ended')
-  repo.touch()
+  log.info({ checkout: checkout.id, runId, outcome: ending.outcome }, 'Run ended')
+  checkout.touch()
 }
 
 /** Stop needs no notice, and a question or a lost login has had one. */
-export function announceEnding(repo: Repo, { outcome, message, asked }: Ending): void {
+export function announceEnding(checkout: Checkout, { outcome, message, asked }: Ending): void {
   if (outcome === 'stopped' || outcome === 'login-needed' || asked) return
   const complete = outcome === 'complete'
-  repo.services.notices.publish({
+  checkout.services.notices.publish({
     id: randomUUID(),
     kind: complete ? 'complete' : 'ended',
-    repoId: repo.id,
-    repoName: repo.name,
+    repoId: checkout.id,
+    repoName: checkout.name,
     taskId: null,
-    title: complete ? `${repo.name} is complete` : `${repo.name}: ${OUTCOME_LABELS[outcome].toLowerCase()}`,
+    title: complete ? `${checkout.name} is complete` : `${checkout.name}: ${OUTCOME_LABELS[outcome].toLowerCase()}`,
     body: message,
-    route: routes.repo(repo.id),
+    route: routes.repo(checkout.id),
     inboxId: null,
     at: new Date().toISOString(),
   })

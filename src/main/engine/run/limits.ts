@@ -2,11 +2,11 @@ import { AGENT_LABELS } from '@shared/labels'
 import type { AgentChoice, AgentId } from '@shared/model/agent'
 import type { Plan } from '@shared/model/plan'
 import type { RepoSettings } from '@shared/model/settings'
-import type { Fleet } from '../../fleet/fleet'
-import { dollarsSpent, limitEnding } from '../../loop/guards'
-import { FRESH_PROGRESS, type Limits, type LoopState, type Progress } from '../../loop/state'
-import type { RunRecord } from '../../storage/runs'
-import type { Allowance } from '../iteration/shift'
+import type { Fleet } from '../fleet/fleet'
+import { dollarsSpent, limitEnding } from '@main/rules/guards'
+import { FRESH_PROGRESS, type Limits, type LoopState, type Progress } from '@main/rules/state'
+import type { RunRecord } from '@main/adapters/storage/runs'
+import type { Allowance } from './context'
 
 /** What is saved of a run after each step. */
 export type SavedLoop = Pick<LoopState, 'phase' | 'progress'>

@@ -1,78 +1,78 @@
 import { NightloopError, messageOf } from '@shared/errors'
 import { AGENT_LABELS } from '@shared/labels'
-import { agents } from '../../agents/registry'
-import { currentBranch } from '../../git'
-import { prepareForRun, writePlanFiles } from '../../plans'
+import { agents } from '@main/adapters/agents/registry'
+import { currentBranch } from '@main/adapters/git'
+import { prepareForRun, writePlanFiles } from '@main/adapters/plans'
 import { pruneCheckpoints } from '../iteration/backups'
 import { finishOwed } from '../iteration/finish-owed'
 import { setPendingAside } from '../iteration/set-aside'
-import { HeldUp, type Shift } from '../iteration/shift'
-import type { Bench } from '../repo/bench'
-import { agentsOf } from '../repo/sandbox-spec'
-import { setUpWorktree } from '../worktrees'
+import { HeldUp, type RunContext } from './context'
+import type { SandboxedCheckout } from '../checkout/sandboxed'
+import { agentsOf } from '../checkout/sandbox-spec'
+import { setUpWorktree } from '../checkout/worktrees'
 
 /** All that is done once, before a run's first iteration. */
-export async function prepareRun(shift: Shift): Promise<void> {
-  const { repo, settings, workspace } = shift
-  const heldUp = await finishOwed(shift)
+export async function prepareRun(context: RunContext): Promise<void> {
+  const { checkout, settings, workspace } = context
+  const heldUp = await finishOwed(context)
   if (heldUp !== null) {
-    repo.raise({ kind: 'held-up', text: heldUp })
+    checkout.raise({ kind: 'held-up', text: heldUp })
     throw new NightloopError('usage', heldUp)
   }
-  if (repo.ledger.value.needsSetUp) {
-    shift.show('Setting up the worktree')
-    await setUpWorktree(shift, shift.signal)
+  if (checkout.ledger.value.needsSetUp) {
+    context.show('Setting up the worktree')
+    await setUpWorktree(context, context.signal)
   }
   const obstacle = await workspace.obstacle()
   if (obstacle) throw new NightloopError('usage', obstacle)
 
-  await followPlan(shift)
-  await pruneCheckpoints(shift)
+  await followPlan(context)
+  await pruneCheckpoints(context)
   const problem = await workspace.commitProblem()
   if (problem) {
-    repo.warn(problem)
-    repo.raise({ kind: 'warning', text: problem })
+    checkout.warn(problem)
+    checkout.raise({ kind: 'warning', text: problem })
   }
   const uncounted = agentsOf(settings).filter((id) => !agents[id].reportsCost)
-  if (repo.services.fleet.dollarsLeft() !== null && uncounted[0]) {
-    repo.warn(
+  if (checkout.services.fleet.dollarsLeft() !== null && uncounted[0]) {
+    checkout.warn(
       `${AGENT_LABELS[uncounted[0]]} reports no cost, so the shared dollar budget does not count it. Use the token budget.`,
     )
   }
 }
 
 /** Does what the plan's own format does at a start: archiving the plan before it, and going to its branch. */
-async function followPlan({ repo, workspace }: Shift): Promise<void> {
-  const plan = repo.plan.require()
-  const { plan: earlier, texts } = repo.plan.accepted.value
+async function followPlan({ checkout, workspace }: RunContext): Promise<void> {
+  const plan = checkout.plan.require()
+  const { plan: earlier, texts } = checkout.plan.accepted.value
   const text = earlier?.file === plan.file ? texts[plan.file] : null
   const previous = earlier?.branch && text ? { branch: earlier.branch, text } : null
-  await writePlanFiles(repo.path, prepareForRun(repo.plan.files(), plan, previous, new Date()))
+  await writePlanFiles(checkout.path, prepareForRun(checkout.plan.files(), plan, previous, new Date()))
   if (previous && plan.branch !== null && plan.branch !== previous.branch) {
-    repo.tasks.clear(plan.file)
-    repo.plan.accept()
-    repo.ledger.update({ pending: null })
-    repo.services.inbox.resolve((item) => item.repoId === repo.id && item.taskId !== null)
+    checkout.tasks.clear(plan.file)
+    checkout.plan.accept()
+    checkout.ledger.update({ pending: null })
+    checkout.services.inbox.resolve((item) => item.repoId === checkout.id && item.taskId !== null)
   }
   // A worktree stays on the branch that it was made for.
-  if (plan.branch !== null && !repo.parent && plan.branch !== currentBranch(repo.record.location)) {
+  if (plan.branch !== null && !checkout.parent && plan.branch !== currentBranch(checkout.record.location)) {
     await workspace.switchBranch(plan.branch)
-    repo.say('Git', `Switched to ${plan.branch}, as the plan asks.`, 'dim')
+    checkout.say('Git', `Switched to ${plan.branch}, as the plan asks.`, 'dim')
   }
 }
 
 /** A run never ends with rejected work on the branch. */
-export async function wrapUp(bench: Bench): Promise<void> {
-  const { repo } = bench
-  const { accepted, pending, owed } = repo.ledger.value
+export async function wrapUp(sandboxed: SandboxedCheckout): Promise<void> {
+  const { checkout } = sandboxed
+  const { accepted, pending, owed } = checkout.ledger.value
   if (!pending?.rejected || owed) return
   try {
-    const { branch } = await repo.reader.head()
+    const { branch } = await checkout.reader.head()
     if (branch !== accepted?.snapshot.branch) throw new HeldUp('The branch was switched, so nothing was rolled back.')
-    await setPendingAside(bench)
+    await setPendingAside(sandboxed)
   } catch (error) {
     const text = `Rejected work is still on the branch. ${messageOf(error)}`
-    repo.warn(text)
-    repo.raise({ kind: 'warning', text })
+    checkout.warn(text)
+    checkout.raise({ kind: 'warning', text })
   }
 }

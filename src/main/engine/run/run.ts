@@ -1,16 +1,16 @@
 import { AGENT_LABELS, WAIT_LABELS } from '@shared/labels'
 import type { RunEnding } from '@shared/model/run'
 import type { RepoSettings } from '@shared/model/settings'
-import { setAlarm } from '../../fleet/clock'
-import type { Effect, Ending, LoopEvent, LoopState, Progress } from '../../loop/state'
-import { step } from '../../loop/step'
-import type { Environment } from '../../process/command'
-import type { RunRecord } from '../../storage/runs'
+import { setAlarm } from '../fleet/clock'
+import type { Effect, Ending, LoopEvent, LoopState, Progress } from '@main/rules/state'
+import { step } from '@main/rules/step'
+import type { Environment } from '@main/adapters/process/command'
+import type { RunRecord } from '@main/adapters/storage/runs'
 import { iterate } from '../iteration/iterate'
 import { survey } from '../iteration/look-ahead'
-import { newShift, type Shift } from '../iteration/shift'
-import { openBench } from '../repo/bench'
-import type { Repo, RunHandle } from '../repo/repo'
+import { newRunContext, type RunContext } from './context'
+import { openSandboxed } from '../checkout/sandboxed'
+import type { Checkout, RunHandle } from '../checkout/checkout'
 import { announceEnding, completeEnding, endingInRepo, recordEnding } from './endings'
 import { allowanceOf, chainOf, limitsOf, type SavedLoop } from './limits'
 import { prepareRun, wrapUp } from './prepare'
@@ -21,7 +21,7 @@ export class Run implements RunHandle {
   readonly ended: Promise<RunEnding>
   private announceEnded: (ending: RunEnding) => void = () => {}
   private state: LoopState
-  private shift: Shift | null = null
+  private context: RunContext | null = null
   private mayChangeBranch = false
   private activity = 'Starting'
   private readonly stopping = new AbortController()
@@ -32,54 +32,59 @@ export class Run implements RunHandle {
   private cancelDeadline?: () => void
 
   constructor(
-    private readonly repo: Repo,
+    private readonly checkout: Checkout,
     private readonly record: RunRecord,
     readonly settings: RepoSettings,
     private readonly hostEnv: Environment,
     progress: Progress,
   ) {
     this.state = { phase: 'new', limits: limitsOf(settings, record), progress }
-    this.waiting = new Waiting(repo)
+    this.waiting = new Waiting(checkout)
     this.ended = new Promise((resolve) => (this.announceEnded = resolve))
   }
 
   /** `mayChangeBranch`: the user asked for this start, and so agrees to the branch that is checked out. */
   start(mayChangeBranch: boolean): void {
-    const { repo, record } = this
+    const { checkout, record } = this
     const { deadline } = record.request
     this.mayChangeBranch = mayChangeBranch
-    repo.run = this
-    repo.plan.refresh()
-    repo.services.inbox.resolve((item) => item.repoId === repo.id && item.kind === 'held-up')
-    repo.services.log.info({ repo: repo.id, runId: record.id }, 'Run started')
-    repo.events.send({ type: 'run-started', repoId: repo.id, path: repo.path, maxIterations: record.maxIterations })
-    repo.touch()
+    checkout.run = this
+    checkout.plan.refresh()
+    checkout.services.inbox.resolve((item) => item.repoId === checkout.id && item.kind === 'held-up')
+    checkout.services.log.info({ checkout: checkout.id, runId: record.id }, 'Run started')
+    checkout.events.send({
+      type: 'run-started',
+      repoId: checkout.id,
+      path: checkout.path,
+      maxIterations: record.maxIterations,
+    })
+    checkout.touch()
     if (deadline !== null) this.cancelDeadline = setAlarm(deadline, () => this.dispatch({ type: 'deadline-passed' }))
     this.dispatch({ type: 'started' })
   }
 
   ask(wish: 'pause' | 'resume' | 'stop'): void {
-    if (wish === 'resume' && this.state.phase === 'paused' && this.shift) {
-      this.shift.mayChangeBranch = true
-      this.repo.services.inbox.resolve((item) => item.repoId === this.repo.id && item.kind === 'held-up')
+    if (wish === 'resume' && this.state.phase === 'paused' && this.context) {
+      this.context.mayChangeBranch = true
+      this.checkout.services.inbox.resolve((item) => item.repoId === this.checkout.id && item.kind === 'held-up')
     }
     this.dispatch({ type: `${wish}-asked` })
   }
 
   async endedIfEnding(): Promise<unknown> {
-    if (this.shift?.judged) await this.stepInHand
+    if (this.context?.judged) await this.stepInHand
     return this.state.phase === 'ended' && this.ended
   }
 
-  tools(): Shift | null {
-    return this.shift
+  tools(): RunContext | null {
+    return this.context
   }
 
   status(): ReturnType<RunHandle['status']> {
     const { phase, progress } = this.state
     const { id, startedAt, maxIterations } = this.record
     const wait = this.waiting.current
-    const current = this.shift?.current ?? null
+    const current = this.context?.current ?? null
     const stopping = progress.wish === 'stop'
     const pausing = progress.wish === 'pause' && phase !== 'paused'
     const used = progress.used + Number(current !== null)
@@ -95,9 +100,9 @@ export class Run implements RunHandle {
     this.state = state
     const saved: SavedLoop = { phase: state.phase, progress: state.progress }
     // With the disk full nothing can be saved, and Stop must still stop.
-    this.tolerate(() => this.repo.services.store.runs.update(this.record.id, { progress: saved }))
+    this.tolerate(() => this.checkout.services.store.runs.update(this.record.id, { progress: saved }))
     for (const effect of effects) this.perform(effect)
-    this.repo.services.changes.send()
+    this.checkout.services.changes.send()
   }
 
   private perform(effect: Effect): void {
@@ -120,7 +125,7 @@ export class Run implements RunHandle {
       case 'pause':
         return this.tolerate(() => {
           this.waiting.begin('paused', null)
-          if (effect.heldUp !== null) this.repo.raise({ kind: 'held-up', text: effect.heldUp })
+          if (effect.heldUp !== null) this.checkout.raise({ kind: 'held-up', text: effect.heldUp })
         })
       case 'end':
         return void this.end(effect.ending)
@@ -128,16 +133,16 @@ export class Run implements RunHandle {
   }
 
   private runStep(job: () => Promise<LoopEvent>): void {
-    this.stepInHand = this.repo.queue
+    this.stepInHand = this.checkout.queue
       .run(job)
-      .catch((error: unknown): LoopEvent => ({ type: 'failed', ending: endingInRepo(this.repo, error) }))
+      .catch((error: unknown): LoopEvent => ({ type: 'failed', ending: endingInRepo(this.checkout, error) }))
       .then((event) => this.dispatch(event))
   }
 
   private joinQueue(notBefore: number[]): void {
     const { settings, record } = this
     const fail = (ending: Ending): void => this.dispatch({ type: 'failed', ending })
-    this.release = this.repo.services.fleet.enqueue({
+    this.release = this.checkout.services.fleet.enqueue({
       priority: settings.priority,
       runStartedAt: Date.parse(record.startedAt),
       chain: chainOf(settings).map(({ agent }, index) => ({ agent, notBefore: notBefore[index] ?? 0 })),
@@ -153,72 +158,77 @@ export class Run implements RunHandle {
   }
 
   private async prepare(): Promise<LoopEvent> {
-    const { repo, record } = this
-    const { fleet, store } = repo.services
-    this.shift = newShift(await openBench(repo, this.settings, this.hostEnv), record, {
+    const { checkout, record } = this
+    const { fleet, store } = checkout.services
+    this.context = newRunContext(await openSandboxed(checkout, this.settings, this.hostEnv), record, {
       signal: this.stopping.signal,
       mayChangeBranch: this.mayChangeBranch,
-      allowance: (agent) => allowanceOf(fleet, store.runs.latest(repo.id) ?? record, this.state.limits, agent),
+      allowance: (agent) => allowanceOf(fleet, store.runs.latest(checkout.id) ?? record, this.state.limits, agent),
       show: (activity) => this.show(activity),
     })
-    await prepareRun(this.shift)
+    await prepareRun(this.context)
     return { type: 'prepared' }
   }
 
   private async iterate(position: number): Promise<LoopEvent> {
-    const shift = this.prepared()
+    const context = this.prepared()
     const { used } = this.state.progress
     const choice = chainOf(this.settings)[position] ?? this.settings
     const stillWanted = (): boolean => this.state.progress.wish === 'run'
     try {
-      return { type: 'iterated', result: await iterate(shift, { position, choice, used, stillWanted }) }
+      return { type: 'iterated', result: await iterate(context, { position, choice, used, stillWanted }) }
     } catch (error) {
-      return { type: 'failed', ending: endingInRepo(this.repo, error), usedIteration: shift.current !== null }
+      return { type: 'failed', ending: endingInRepo(this.checkout, error), usedIteration: context.current !== null }
     } finally {
-      shift.current = null
-      shift.judged = false
+      context.current = null
+      context.judged = false
     }
   }
 
   private async end(cause: Ending): Promise<void> {
-    const { repo } = this
+    const { checkout } = this
     this.cancelDeadline?.()
     this.show('Finishing')
-    await repo.queue
+    await checkout.queue
       .run(async () => {
-        const { shift } = this
-        this.shift = null
-        if (shift) await wrapUp(shift).finally(() => shift.session.close())
+        const { context } = this
+        this.context = null
+        if (context) await wrapUp(context).finally(() => context.session.close())
       })
-      .catch((error: unknown) => repo.services.log.error({ err: error, repo: repo.id }, 'A run did not close cleanly'))
+      .catch((error: unknown) =>
+        checkout.services.log.error({ err: error, checkout: checkout.id }, 'A run did not close cleanly'),
+      )
 
-    const ending = completeEnding(repo, cause, this.state.progress.used)
-    this.tolerate(() => recordEnding(repo, this.record.id, ending))
-    this.tolerate(() => announceEnding(repo, cause))
-    repo.run = null
-    this.tolerate(() => repo.plan.refresh())
-    repo.say('Run', ending.message, 'plain')
-    repo.boardChanges.send()
-    repo.touch()
-    repo.events.send({ type: 'run-ended', ...ending })
+    const ending = completeEnding(checkout, cause, this.state.progress.used)
+    this.tolerate(() => recordEnding(checkout, this.record.id, ending))
+    this.tolerate(() => announceEnding(checkout, cause))
+    checkout.run = null
+    this.tolerate(() => checkout.plan.refresh())
+    checkout.say('Run', ending.message, 'plain')
+    checkout.boardChanges.send()
+    checkout.touch()
+    checkout.events.send({ type: 'run-ended', ...ending })
     this.announceEnded(ending)
   }
 
-  private prepared(): Shift {
-    if (!this.shift) throw new Error('The run has no sandbox open.')
-    return this.shift
+  private prepared(): RunContext {
+    if (!this.context) throw new Error('The run has no sandbox open.')
+    return this.context
   }
 
   private show(activity: string): void {
     this.activity = activity
-    this.repo.services.changes.send()
+    this.checkout.services.changes.send()
   }
 
   private tolerate(save: () => unknown): void {
     try {
       save()
     } catch (error) {
-      this.repo.services.log.error({ err: error, repo: this.repo.id }, 'The state of a run could not be saved')
+      this.checkout.services.log.error(
+        { err: error, checkout: this.checkout.id },
+        'The state of a run could not be saved',
+      )
     }
   }
 }

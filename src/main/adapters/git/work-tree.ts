@@ -1,0 +1,76 @@
+import { mkdtemp, rm } from 'node:fs/promises'
+import { join } from 'node:path'
+import type { Environment, Exec } from '../process/command'
+import { diskFull } from './failures'
+import { gitOver, type Git } from './git'
+import { NO_PROGRAMS, pinnedEnv, PLAIN_ENV } from './settings'
+import type { RepoLocation } from './types'
+
+const COMMAND_LIMIT_MS = 10 * 60_000
+
+/** Settings through which git could be told to overlook an edit, or to refuse a file. */
+const SEE_EVERYTHING = [
+  'core.ignoreStat=false',
+  'core.trustctime=true',
+  'core.untrackedCache=false',
+  'core.splitIndex=false',
+  'core.safecrlf=false',
+]
+
+export interface WorkspaceOptions {
+  location: RepoLocation
+  exec: Exec
+  /** At the same path inside the sandbox and out. */
+  tmpDir: string
+}
+
+/** What the operations on one checkout share. */
+export interface WorkTree {
+  location: RepoLocation
+  /** In the sandbox, at the top of the work tree. */
+  git: Git
+  /** Lends an empty folder and a git whose index is a file in it. That git knows nothing of sparse checkouts. */
+  withScratch<T>(use: (scratch: Scratch) => Promise<T>): Promise<T>
+}
+
+export interface Scratch {
+  dir: string
+  indexFile: string
+  git: Git
+}
+
+export function openWorkTree({ location, exec, tmpDir }: WorkspaceOptions): WorkTree {
+  const gitWith = (settings: string[], env: Environment): Git => {
+    const flags = [...NO_PROGRAMS, ...SEE_EVERYTHING, ...settings].flatMap((setting) => ['-c', setting])
+    return gitOver(async (args, options) => {
+      const { code, stdout, stderr, timedOut } = await exec(
+        {
+          argv: ['git', ...flags, ...args],
+          cwd: options.env?.GIT_WORK_TREE ?? location.topDir,
+          env: { ...PLAIN_ENV, ...pinnedEnv(location), ...env, ...options.env },
+        },
+        { input: options.input, timeoutMs: options.timeoutMs ?? COMMAND_LIMIT_MS },
+      )
+      return timedOut ? { code: null, stdout, stderr: 'it did not finish in time' } : { code, stdout, stderr }
+    })
+  }
+  const withScratch: WorkTree['withScratch'] = async (use) => {
+    const dir = await mkdtemp(join(tmpDir, 'git-'))
+    const indexFile = join(dir, 'index')
+    const git = gitWith(['core.sparseCheckout=false', 'index.sparse=false'], { GIT_INDEX_FILE: indexFile })
+    try {
+      return await use({ dir, indexFile, git })
+    } finally {
+      await rm(dir, { recursive: true, force: true })
+    }
+  }
+  return {
+    location,
+    git: gitWith([], {}),
+    withScratch: (use) => withScratch(use).catch(nameFullDisk),
+  }
+}
+
+function nameFullDisk(error: NodeJS.ErrnoException): never {
+  throw error.code === 'ENOSPC' ? diskFull() : error
+}

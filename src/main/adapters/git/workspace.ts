@@ -1,0 +1,79 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { NightloopError } from '@shared/errors'
+import { applyChange, mergeChange } from './apply-change'
+import { openWorkTree, type WorkTree, type WorkspaceOptions } from './work-tree'
+import { commitChanges } from './commit-changes'
+import { hasObject } from './commits'
+import { Committer } from './identity'
+import { readOuterRules, type OuterRules } from './ignore-rules'
+import { clearStaleLocks } from './locks'
+import { mergeBranch } from './merge-branch'
+import { halfDoneOperations } from './operations'
+import { rollBack } from './roll-back'
+import { isStillSo, overlay, takeSnapshot, type Look } from './snapshot'
+import type { Workspace } from './types'
+import { checkBranchName } from './worktrees'
+
+export function openWorkspace(options: WorkspaceOptions): Workspace {
+  const workTree = openWorkTree(options)
+  const { git, location } = workTree
+  const committer = new Committer(git)
+  let outerRules: OuterRules | undefined
+  let lastLook: Look | undefined
+  const covered = new Set<string>()
+  const outer = async (): Promise<OuterRules> => (outerRules ??= await readOuterRules(workTree))
+  // An agent that was ended in the middle of a git command leaves its lock behind.
+  const unlocked = async <T>(write: () => Promise<T>): Promise<T> => {
+    const held = await clearStaleLocks(location)
+    if (held) throw new NightloopError('busy', held)
+    return write()
+  }
+
+  return {
+    async obstacle() {
+      const [operation] = halfDoneOperations(location)
+      if (!operation) return clearStaleLocks(location)
+      return `A ${operation.name} is in progress. Finish it, or give it up with "git ${operation.abort}".`
+    },
+    isMidOperation: () => halfDoneOperations(location).length > 0,
+    commitProblem: () => committer.problem(),
+    async snapshot(ref, alsoIgnored) {
+      for (const path of alsoIgnored) covered.add(path)
+      lastLook = await takeSnapshot(workTree, await outer(), ref, alsoIgnored)
+      return lastLook.snapshot
+    },
+    async isUnchangedSince(snapshot, alsoIgnored) {
+      const look = lastLook
+      return look?.snapshot === snapshot && isStillSo(workTree, await outer(), look, alsoIgnored)
+    },
+    overlay: (base, from, paths, ref) => overlay(workTree, base, from, paths, ref),
+    rollBack: (now, target) => unlocked(async () => rollBack(workTree, await outer(), [...covered], now, target)),
+    commitChanges: (since, now, message) =>
+      unlocked(async () => commitChanges(workTree, await outer(), committer, since, now, message)),
+    applyChange: (now, change) => applyChange(workTree, now.tree, change),
+    conflictsOf: async (snapshot, change) => (await mergeChange(workTree, snapshot.tree, change)).conflicts,
+    merge: (now, branch) => unlocked(() => mergeBranch(workTree, committer, now, branch)),
+    switchBranch: (name) => unlocked(() => switchBranch(workTree, name)),
+    exportTree: (tree, dir) =>
+      workTree.withScratch(async (scratch) => {
+        await scratch.git.bytes(['read-tree', tree])
+        await scratch.git.bytes(['checkout-index', '--all', `--prefix=${dir}/`])
+      }),
+    async deleteRefs(refs) {
+      const input = refs.map((ref) => `delete ${ref}\0\0`).join('')
+      if (refs.length > 0) await git.bytes(['update-ref', '--no-deref', '-z', '--stdin'], { input })
+    },
+    async checkOut() {
+      if (!existsSync(join(location.gitDir, 'index')))
+        await unlocked(() => git.bytes(['read-tree', '--reset', '-u', 'HEAD']))
+    },
+  }
+}
+
+async function switchBranch({ git }: WorkTree, name: string): Promise<void> {
+  await checkBranchName(git, name)
+  const target = (await hasObject(git, `refs/heads/${name}`)) ? [name] : ['--no-track', '-c', name]
+  const { code, stderr } = await git.attempt(['switch', '--quiet', '--no-overwrite-ignore', ...target])
+  if (code !== 0) throw new NightloopError('conflict', `Git cannot switch to ${name}: ${stderr.trim()}`)
+}

@@ -1,0 +1,64 @@
+import { existsSync } from 'node:fs'
+import { NightloopError } from '@shared/errors'
+import type { Plan, PlanLocation, PlanProblem, Task } from '@shared/model/plan'
+import { emptyPlan } from '@main/rules/assignment'
+import { findPlans, locatePlan, readPlan, recordFiles, type Texts } from '@main/adapters/plans'
+import { DiskView } from './disk-view'
+
+export type PlanReading = ({ plan: Plan; problem: null } | { plan: null; problem: PlanProblem }) & {
+  candidates: PlanLocation[]
+  /** The files that the plan was read from. */
+  texts: Texts
+  disk: DiskView
+}
+
+/** The tasks of the last reading, so that those without an id keep theirs. */
+export interface KnownTasks {
+  file: string | null
+  tasks: Task[]
+}
+
+/** Reads the chosen plan of a project folder, or else the first that it has. */
+export function readProjectPlan(
+  projectDir: string,
+  chosen: string | null,
+  known?: KnownTasks,
+  earlier?: DiskView,
+): PlanReading {
+  const disk = new DiskView(projectDir, earlier)
+  const { files, texts } = recordFiles(disk)
+  const candidates = findPlans(disk)
+  const location = chosen === null ? candidates[0] : locatePlan(disk, chosen)
+  const result =
+    location && existsSync(projectDir)
+      ? readPlan(files, location, known?.file === location.file ? known.tasks : undefined)
+      : { problem: noPlan(projectDir) }
+  const found = { candidates, texts, disk }
+  return 'plan' in result ? { ...found, ...result, problem: null } : { ...found, ...result, plan: null }
+}
+
+/** Throws why a run could not work on what was read. */
+export function usablePlan({ plan, problem }: PlanReading): Plan {
+  if (problem) throw new NightloopError('plan-error', problem.message)
+  if (plan.tasks.length === 0 && plan.format !== 'prompt' && !plan.needsInitializer) {
+    throw new NightloopError('plan-error', emptyPlan(plan).message)
+  }
+  return plan
+}
+
+/** Required tasks only. */
+export function countTasks(plan: Plan | null): { done: number; total: number } {
+  const required = plan?.tasks.filter(({ optional }) => !optional) ?? []
+  return { done: required.filter(({ done }) => done).length, total: required.length }
+}
+
+function noPlan(projectDir: string): PlanProblem {
+  const message = existsSync(projectDir)
+    ? `${projectDir} has no plan: no .agent/tasks.json, prd.json, feature_list.json, fix_plan.md or PROMPT.md. Write one with nightloop init, or name yours with --plan.`
+    : folderGone(projectDir)
+  return { kind: 'missing', file: null, line: null, message }
+}
+
+export function folderGone(projectDir: string): string {
+  return `${projectDir} was moved or deleted. Point Nightloop at its new place, or remove it from the list.`
+}

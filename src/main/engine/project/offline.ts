@@ -1,0 +1,60 @@
+import { existsSync } from 'node:fs'
+import { basename } from 'node:path'
+import type { RepoStatus } from '@shared/model/status'
+import type { RepoRecord } from '@main/adapters/storage/repos'
+import { readStore, type Store } from '@main/adapters/storage/store'
+import { foldersOf } from '../folders'
+import { holdsUp } from './inbox'
+import { countTasks, readProjectPlan, type KnownTasks } from '../plan/plan-reading'
+import { realFolder } from './real-folder'
+import { skippedAmong } from './task-records'
+
+export type OfflineStatus = Pick<RepoStatus, 'path' | 'name' | 'state' | 'done' | 'total'>
+
+export interface SavedChoices {
+  plan: string | null
+  /** Held and parked tasks. */
+  skipped: Set<string>
+  /** For `readProjectPlan`, so that tasks without an id have the ids that the engine gave them. */
+  known?: KnownTasks
+}
+
+/** What can be said of the repositories with no engine running. Writes nothing. */
+export function readRepoStatuses(home: string): OfflineStatus[] {
+  return withStore(home, [], (store) => {
+    const items = store.inbox.open().filter(holdsUp)
+    return listed(store).map((record) => {
+      const interrupted = store.runs.latest(record.id)
+      const paused = interrupted?.endedAt === null && interrupted.request.origin !== 'foreground'
+      return {
+        path: record.path,
+        name: basename(record.path),
+        state: items.some(({ repoId }) => repoId === record.id) ? 'needs-you' : paused ? 'paused' : 'idle',
+        ...countTasks(readProjectPlan(record.path, record.settings.plan ?? null).plan),
+      }
+    })
+  })
+}
+
+export function readSavedChoices(home: string, dir: string): SavedChoices {
+  const none: SavedChoices = { plan: null, skipped: new Set() }
+  return withStore(home, none, (store) => {
+    const record = listed(store).find(({ path }) => realFolder(path) === realFolder(dir))
+    if (!record) return none
+    const known = store.documents.slot<KnownTasks>(`known-tasks:${record.id}`).load()
+    return {
+      plan: record.settings.plan ?? null,
+      skipped: skippedAmong(store.tasks.all(record.id, known?.file ?? '')),
+      known: known ?? undefined,
+    }
+  })
+}
+
+function listed(store: Store): RepoRecord[] {
+  return store.repos.all().filter(({ removed }) => !removed)
+}
+
+function withStore<T>(home: string, otherwise: T, read: (store: Store) => T): T {
+  const { database } = foldersOf(home)
+  return (existsSync(database) ? readStore(database, read) : null) ?? otherwise
+}

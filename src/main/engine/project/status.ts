@@ -1,0 +1,106 @@
+import { existsSync } from 'node:fs'
+import { INBOX_LABELS, OUTCOME_LABELS, STATE_LABELS } from '@shared/labels'
+import { AgentId } from '@shared/model/agent'
+import type { Outcome } from '@shared/model/run'
+import type { Board, Overview, RepoStatus } from '@shared/model/status'
+import { currentBranch } from '@main/adapters/git'
+import { planWarnings } from '@main/adapters/plans'
+import type { RunRecord } from '@main/adapters/storage/runs'
+import type { Engine } from '../engine'
+import { holdsUp } from './inbox'
+import { situationOf } from '../iteration/look-ahead'
+import { countTasks } from '../plan/plan-reading'
+import type { Checkout } from '../checkout/checkout'
+import { windowOf } from '../fleet/scheduler'
+
+export function statusOf(checkout: Checkout): RepoStatus {
+  const { store, night } = checkout.services
+  const plan = checkout.plan.shown
+  const records = plan && checkout.tasks.of(plan)
+  const latest = store.runs.latest(checkout.id)
+  const totals = night.totals().find(({ repoId }) => repoId === checkout.id)
+  const opensAt = windowOf(checkout, Date.now())?.opensAt
+  const { agent, sandbox } = checkout.settings()
+  return {
+    id: checkout.id,
+    name: checkout.name,
+    path: checkout.path,
+    parentId: checkout.parent?.id ?? null,
+    machine: null,
+    demo: checkout.record.demo,
+    ...stateOf(checkout, latest),
+    problem: problemOf(checkout),
+    missing: checkout.plan.reading.problem !== null && !existsSync(checkout.path),
+    format: plan?.format ?? null,
+    ...countTasks(plan),
+    verified: plan?.tasks.filter(({ id, optional }) => !optional && records?.get(id)?.verified).length ?? 0,
+    branch: currentBranch(checkout.record.location),
+    agent,
+    sandbox,
+    lastEnding: latest?.ending && latest.endedAt ? { ...latest.ending, at: latest.endedAt } : null,
+    nextScheduledAt: opensAt === undefined ? null : new Date(opensAt).toISOString(),
+    usage: { tokens: totals?.tokens ?? null, costUsd: totals?.costUsd ?? null },
+    msPerTask: totals?.workedMs && totals.tasksFinished ? totals.workedMs / totals.tasksFinished : null,
+    revision: checkout.revision,
+  }
+}
+
+function stateOf(checkout: Checkout, latest: RunRecord | null): Pick<RepoStatus, 'state' | 'activity' | 'run'> {
+  const going = checkout.run?.status()
+  const item = checkout.services.inbox.items.find((open) => open.repoId === checkout.id && holdsUp(open))
+  if (going?.run.wait?.reason === 'login') return { ...going, state: 'needs-you' }
+  if (going && !(going.state === 'paused' && item?.kind === 'held-up')) return going
+  const run = going?.run ?? null
+  if (checkout.recovering) return { state: 'running', activity: 'Recovering', run }
+  if (item) return { state: 'needs-you', activity: INBOX_LABELS[item.kind], run }
+  if (latest && !latest.ending) return { state: 'paused', activity: 'Interrupted', run }
+  return { state: 'idle', activity: idleActivity(checkout, latest?.ending?.outcome), run }
+}
+
+/** How the last run ended stops being the news once the repository cannot start, or has open tasks again. */
+function idleActivity(checkout: Checkout, outcome: Outcome | undefined): string {
+  if (problemOf(checkout)) return existsSync(checkout.path) ? 'No usable plan' : 'Folder missing'
+  if (!outcome) return 'Not started'
+  const { done, total } = countTasks(checkout.plan.shown)
+  return outcome === 'complete' && done < total ? STATE_LABELS.idle : OUTCOME_LABELS[outcome]
+}
+
+function problemOf(checkout: Checkout): string | null {
+  return checkout.ledger.value.needsSetUp ? null : (checkout.plan.reading.problem?.message ?? null)
+}
+
+export function overviewOf({ checkouts, inbox, settings, night, fleet, store }: Engine): Overview {
+  return {
+    repos: checkouts.all().map(statusOf),
+    inbox: [...inbox.items],
+    settings: settings.value,
+    nightStartedAt: night.startedAt,
+    usage: night.spent(),
+    quotas: AgentId.options.flatMap((agent) => {
+      const { quota } = fleet.gate(agent)
+      if (!quota || quota.until < Date.now()) return []
+      return {
+        agent,
+        used: quota.used,
+        resetsAt: quota.resetsAt === null ? null : new Date(quota.resetsAt).toISOString(),
+      }
+    }),
+    unreviewed: store.iterations.countUnreviewed(),
+    machines: [],
+  }
+}
+
+export function boardOf(checkout: Checkout): Board {
+  const plan = checkout.plan.shown
+  const { problem, candidates } = checkout.plan.reading
+  const situation = plan && situationOf(checkout, plan)
+  return {
+    plan,
+    problem,
+    candidates,
+    chosen: checkout.settings().plan !== null,
+    warnings: plan ? planWarnings(plan) : [],
+    records: Object.fromEntries(situation?.records ?? []),
+    next: situation?.next?.id ?? null,
+  }
+}

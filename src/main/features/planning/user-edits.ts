@@ -1,0 +1,71 @@
+import { randomUUID } from 'node:crypto'
+import type { CallOutput } from '@shared/contract'
+import { NightloopError } from '@shared/errors'
+import type { Plan, PlanEdit } from '@shared/model/plan'
+import { BLANK_RECORD, isQuestion, type Checkout } from '@main/engine'
+import { type MadeEdit, makeEdit, undoEdit } from '@main/adapters/plans'
+
+/** Each holds the plan twice over, so a large plan gets a shorter memory. */
+const MAX_EDITS = 100
+const MAX_REMEMBERED_TASKS = 200_000
+
+/**
+ * The accepted copy lacks what the agent has written since, so an edit is made to it without regard to that:
+ * a conflict that the user settled on disk is not raised again, and tasks that it lacks are passed over.
+ */
+function forAcceptedCopy(edit: PlanEdit, plan: Plan): PlanEdit {
+  const known = new Set(plan.tasks.map((task) => task.id))
+  return {
+    ...edit,
+    ...(edit.type === 'update' && { seen: {} }),
+    ...('ids' in edit && { ids: edit.ids.filter((id) => known.has(id)) }),
+    ...('before' in edit && edit.before !== null && !known.has(edit.before) && { before: null }),
+  }
+}
+
+/** The user's edits to one repository's plan, and the means to undo them. */
+export class UserEdits {
+  private readonly made = new Map<string, MadeEdit>()
+
+  constructor(private readonly checkout: Checkout) {}
+
+  async apply(edit: PlanEdit): Promise<CallOutput<'plan.edit'>> {
+    const made = await this.checkout.plan.edit(
+      (files, plan) => makeEdit(files, plan, edit),
+      (files, plan) => makeEdit(files, plan, forAcceptedCopy(edit, plan)),
+    )
+    if (Object.keys(made.texts).length === 0) return { editId: null, added: [] }
+
+    const earlier = new Set(made.before.tasks.map((task) => task.id))
+    const added = made.tasks.map((task) => task.id).filter((id) => !earlier.has(id))
+    this.settleRecords(made, added)
+
+    const editId = randomUUID()
+    this.made.set(editId, made)
+    const room = Math.min(MAX_EDITS, MAX_REMEMBERED_TASKS / made.tasks.length)
+    for (const oldest of this.made.keys()) if (this.made.size > room) this.made.delete(oldest)
+    return { editId, added }
+  }
+
+  async undo(editId: string): Promise<void> {
+    const made = this.made.get(editId)
+    if (!made) throw new NightloopError('not-found', 'That edit has been undone already, or is too old to undo.')
+    await this.checkout.plan.edit((files, plan) => undoEdit(files, plan, made))
+    this.made.delete(editId)
+  }
+
+  /** A new task inherits nothing from a deleted one with its id, and one ticked or deleted by hand neither asks nor is verified. */
+  private settleRecords({ file, tasks, before }: MadeEdit, added: string[]): void {
+    const { id: repoId, services, tasks: records } = this.checkout
+    const open = new Set(tasks.filter((task) => !task.done).map((task) => task.id))
+    const closed = new Set(before.tasks.filter(({ id, done }) => !done && !open.has(id)).map((task) => task.id))
+    services.store.transaction(() => {
+      for (const id of added) if (records.get(file, id) !== BLANK_RECORD) records.update(file, id, BLANK_RECORD)
+      for (const id of closed) {
+        const { parked, verified } = records.get(file, id)
+        if (parked !== null || verified) records.update(file, id, { parked: null, verified: false })
+      }
+    })
+    services.inbox.resolve((item) => item.repoId === repoId && isQuestion(item) && closed.has(item.taskId ?? ''))
+  }
+}

@@ -1,0 +1,73 @@
+import { existsSync } from 'node:fs'
+import type { CallOutput } from '@shared/contract'
+import { NightloopError } from '@shared/errors'
+import { plural, sentences } from '@shared/format'
+import {
+  betweenIterations,
+  refsOf,
+  takeSnapshot,
+  type Checkout,
+  type Engine,
+  type SandboxedCheckout,
+} from '@main/engine'
+import { currentBranch, NESTED_REPOSITORY_MODE, removeWorktree } from '@main/adapters/git'
+import { changeCheckout, refuseUnaccepted } from './checkout-change'
+
+export async function mergeWorktree(engine: Engine, repoId: string): Promise<CallOutput<'worktrees.merge'>> {
+  const { worktree, parent } = worktreeOf(engine, repoId)
+  return worktree.queue.run(() =>
+    changeCheckout(engine, parent.id, async (sandboxed) => {
+      ;[worktree, parent].forEach(refuseUnaccepted)
+      const { head, branch } = await worktree.reader.head()
+      if (branch === null)
+        throw new NightloopError('conflict', `${worktree.name} is on no branch. Switch it to one first.`)
+      const now = await takeSnapshot(sandboxed, 'before-merge')
+      const into = now.branch ?? 'the detached HEAD'
+      const commits = await parent.reader.commitsBetween(now.head, head)
+      if (commits.length === 0) return { message: `${into} already holds all of ${branch}.` }
+      await parent.plan.betweenEdits(() => sandboxed.workspace.merge(now, branch))
+      return { message: `Merged ${plural(commits.length, 'commit')} of ${branch} into ${into}.` }
+    }),
+  )
+}
+
+export async function discardWorktree(engine: Engine, repoId: string): Promise<CallOutput<'worktrees.remove'>> {
+  const { worktree, parent } = worktreeOf(engine, repoId)
+  const { location } = worktree.record
+  if (worktree.run) throw new NightloopError('busy', `A loop is running in ${worktree.name}. Stop it first.`)
+  const branch = currentBranch(location)
+  // One that was never filled holds nothing, and its sandbox would see every file as deleted.
+  const filled = existsSync(worktree.path) && existsSync(`${location.gitDir}/index`)
+  const saved = filled ? await betweenIterations(worktree, saveUncommitted) : null
+  engine.checkouts.remove(worktree)
+  await removeWorktree(location)
+  parent.touch()
+  return {
+    message: sentences(
+      `Removed ${worktree.name}.`,
+      branch && `The branch ${branch} stays.`,
+      saved && `Its uncommitted work is kept under ${saved}.`,
+    ),
+  }
+}
+
+/** The ref that holds it, if there was any. */
+async function saveUncommitted(sandboxed: SandboxedCheckout): Promise<string | null> {
+  const { id, reader, name } = sandboxed.checkout
+  const ref = `${refsOf(id)}aside/${Date.now()}-worktree`
+  const { head, tree } = await takeSnapshot(sandboxed, 'removed', ref)
+  const paths = (await reader.changes(head, tree)).map(({ path }) => path)
+  const nested = (await reader.entries(tree, paths)).find(({ mode }) => mode === NESTED_REPOSITORY_MODE)
+  if (nested)
+    throw new NightloopError(
+      'conflict',
+      `${nested.path} in ${name} is a repository of its own, which no checkpoint covers. Move or delete it first.`,
+    )
+  return paths.length > 0 ? ref : null
+}
+
+function worktreeOf(engine: Engine, repoId: string): { worktree: Checkout; parent: Checkout } {
+  const worktree = engine.checkouts.get(repoId)
+  if (!worktree.parent) throw new NightloopError('usage', `${worktree.name} is not a worktree that Nightloop made.`)
+  return { worktree, parent: worktree.parent }
+}

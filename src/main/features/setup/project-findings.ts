@@ -1,0 +1,77 @@
+import type { PreflightFinding, SandboxStatus } from '@shared/contract/setup'
+import { formatDuration, plural, SECOND_MS } from '@shared/format'
+import { SANDBOX_LABELS } from '@shared/labels'
+import type { CheckResult } from '@shared/model/iteration'
+import type { Plan } from '@shared/model/plan'
+import { planWarnings } from '@main/adapters/plans'
+import { explained, ok, warning } from './findings'
+
+const SLOW_CHECKS_MS = 30 * SECOND_MS
+const NAMED_WARNINGS = 5
+const NAMED_FILES = 3
+const OUTPUT_LINES = 5
+const OUTPUT_CHARS = 600
+
+export function sandboxFinding({ kind, problem, confines }: SandboxStatus): PreflightFinding {
+  if (problem) return explained('Sandbox', 'error', problem, 'Mend that, or choose another sandbox.')
+  if (kind !== 'none') return ok('Sandbox', `${SANDBOX_LABELS[kind]}. ${confines}`)
+  const message = 'There is no sandbox: the agent can read, change and reach all that you can.'
+  return warning('Sandbox', message, 'Choose a sandbox, unless this machine is itself disposable.')
+}
+
+export function planFindings(plan: Plan): PreflightFinding[] {
+  const open = plan.tasks.filter((task) => !task.done && !task.optional).length
+  if (plan.tasks.length === 0) return [ok('Plan', `The agent works from ${plan.file}, with no list of tasks.`)]
+  if (open === 0) return [warning('Plan', `Every task in ${plan.file} is done.`, 'Add a task, or reopen one.')]
+
+  const warnings = [...new Set(planWarnings(plan).map(({ message }) => message))]
+  const more = warnings.length - NAMED_WARNINGS
+  return [
+    ok('Plan', `${plan.file} has ${plural(open, 'open task')}.`),
+    ...warnings.slice(0, NAMED_WARNINGS).map((text) => explained('Plan', 'warning', text, 'Edit it on the board.')),
+    ...(more > 0 ? [warning('Plan', `It has ${plural(more, 'more warning')}.`, 'See them on the board.')] : []),
+  ]
+}
+
+export function changesFinding(paths: string[]): PreflightFinding {
+  if (paths.length === 0) return ok('Changes', 'Everything is committed.')
+  const named = paths.slice(0, NAMED_FILES).join(', ') + (paths.length > NAMED_FILES ? ', …' : '')
+  return warning(
+    'Changes',
+    `${plural(paths.length, 'file has', 'files have')} uncommitted changes: ${named}`,
+    'Commit or stash them, or run in a worktree. Nightloop keeps them safe, but the agent may commit them.',
+  )
+}
+
+export function commitFinding(problem: string | null): PreflightFinding {
+  return problem ? explained('Commits', 'error', problem, 'Mend that in git.') : ok('Commits', 'Git can commit here.')
+}
+
+export function lockFinding(lock: string): PreflightFinding {
+  const fix = 'Let any git command that is at work here finish. A run removes a lock that none holds.'
+  return warning('Commits', `Git is locked by ${lock}.`, fix)
+}
+
+export const NO_CHECKS = warning(
+  'Checks',
+  'No checks are set or detected, so no iteration can be verified.',
+  'Add a command that fails when the work is wrong, such as your tests.',
+)
+
+export function baselineFindings(results: CheckResult[]): PreflightFinding[] {
+  const totalMs = results.reduce((sum, { durationMs }) => sum + durationMs, 0)
+  const findings = results.map(({ command, status, durationMs, output }) => {
+    if (status === 'passed') return ok('Checks', `${command} passes in ${formatDuration(durationMs)}.`)
+    if (status === 'timed-out') {
+      const message = `${command} did not end within ${formatDuration(durationMs)}.`
+      return warning('Checks', message, 'Turn its watch mode off, or raise the timeout for checks.')
+    }
+    const end = output.trim().split('\n').slice(-OUTPUT_LINES).join('\n').slice(-OUTPUT_CHARS)
+    const fix =
+      'Mend it first: no work is verified while it fails. If it passes for you, it may need a host or a variable.'
+    return warning('Checks', `${command} already fails.\n${end}`.trim(), fix)
+  })
+  if (totalMs <= SLOW_CHECKS_MS) return findings
+  const message = `The checks take ${formatDuration(totalMs)}, and run after every iteration.`
+  return [...findings, warning('Checks', message, 'Aim for 30 s or less: name a faster set of them.')]
+}
