@@ -22,7 +22,7 @@ const main: MainViteConfig = {
   // A bundled ws would take the bundler's empty stand-ins for its optional native add-ons.
   define: { 'process.env.WS_NO_BUFFER_UTIL': 'true', 'process.env.WS_NO_UTF_8_VALIDATE': 'true' },
   build: {
-    target: 'node18',
+    target: 'node20.19',
     externalizeDeps: false,
     rolldownOptions: {
       input: { desktop: resolve('electron/main.ts'), cli: resolve('src/cli/main.ts'), ...helperEntries() },
@@ -41,7 +41,7 @@ const main: MainViteConfig = {
 const preload: PreloadViteConfig = {
   resolve: { alias },
   build: {
-    target: 'node18',
+    target: 'node20.19',
     externalizeDeps: false,
     rolldownOptions: { input: resolve('electron/preload.ts'), output: { format: 'cjs', entryFileNames: 'preload.js' } },
   },
@@ -53,7 +53,8 @@ const renderer: RendererViteConfig = {
   resolve: { alias },
   plugins: [react()],
   build: {
-    target: 'chrome114',
+    // Not Electron's Chromium alone: `serve` gives the same page to any browser.
+    target: 'es2023',
     minify: true,
     // The page comes from the disk or over loopback.
     chunkSizeWarningLimit: 1500,

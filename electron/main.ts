@@ -1,17 +1,18 @@
 import { join, resolve } from 'node:path'
-import { setTimeout as delay, setImmediate as nextTurn } from 'node:timers/promises'
-import { app, BrowserWindow, dialog, Menu, shell } from 'electron'
+import { setImmediate as nextTurn } from 'node:timers/promises'
+import { app, BrowserWindow, Menu, shell } from 'electron'
 import { dataFolder, makeDataFolder } from '@main/api/host/data-folder'
 import type { Client } from '@shared/contract'
 import { messageOf } from '@shared/errors'
 import { Desktop } from './desktop'
+import { IS_DEV } from './dev-mode'
+import { showDialog } from './dialogs'
 import { startsHidden, wasLaunchedAtLogin } from './launch-at-login'
 import { registerPageScheme, servePage } from './page-security'
 import { pendingClient } from './pending-client'
 
 const APP_ID = 'dev.nightloop.app'
 const OPEN_FLAG = '--open='
-const WINDOW_HEAD_START_MS = 1000
 
 const home = dataFolder()
 
@@ -22,16 +23,14 @@ function folderToOpen(argv: string[], cwd: string): string | undefined {
 
 async function start(): Promise<Desktop> {
   await app.whenReady()
-  const pageServed = new Promise<void>((resolve) => servePage(resolve))
+  servePage()
   // If it fails, the page's requests stay unanswered: the app is on its way out.
-  const engine = new Promise<Client>((resolve) => void engineAfter(pageServed).then(resolve, giveUp))
+  const engine = new Promise<Client>((resolve) => void loadEngine().then(resolve, giveUp))
   return new Desktop(pendingClient(engine), home)
 }
 
-/** Chromium needs this thread to start a window, so one that is being opened goes first, and loads beside the engine. */
-async function engineAfter(pageServed: Promise<void>): Promise<Client> {
-  await nextTurn()
-  if (BrowserWindow.getAllWindows().length > 0) await Promise.race([pageServed, delay(WINDOW_HEAD_START_MS)])
+/** A turn later, so that the window is created first and its renderer starts beside the engine. */
+async function loadEngine(): Promise<Client> {
   await nextTurn()
   const { startEngine } = await import('./start-engine')
   return startEngine(home, (error) => void giveUp(error))
@@ -42,7 +41,7 @@ async function giveUp(error: unknown): Promise<void> {
   console.error(messageOf(error))
   await app.whenReady()
   for (const window of BrowserWindow.getAllWindows()) window.destroy()
-  const { response } = await dialog.showMessageBox({
+  const { response } = await showDialog({
     type: 'error',
     title: app.name,
     message: `${app.name} cannot start`,
@@ -58,7 +57,8 @@ async function main(): Promise<void> {
   makeDataFolder(home)
   // The lock on being the only instance lives here, which makes it one app for each data folder.
   app.setPath('userData', join(home, 'desktop'))
-  if (!app.requestSingleInstanceLock()) return app.exit(0)
+  // A rebuild starts the next instance while the last is still closing.
+  if (!IS_DEV && !app.requestSingleInstanceLock()) return app.exit(0)
   if (process.platform === 'win32') app.setAppUserModelId(APP_ID)
   registerPageScheme()
   // Or Electron builds a menu of its own first.
@@ -80,5 +80,6 @@ async function main(): Promise<void> {
 // Without a listener, Electron quits with its last window.
 app.on('window-all-closed', () => {})
 // Electron's own answer is a dialog that stops this thread, and every loop with it, until morning.
+// An engine hosted here also writes the error to its log.
 process.on('uncaughtException', (error) => console.error(error))
 main().catch(giveUp)

@@ -1,9 +1,12 @@
 import { join } from 'node:path'
-import { protocol, session, shell, type WebContents } from 'electron'
+import { pathToFileURL } from 'node:url'
+import { net, protocol, session, shell, type WebContents } from 'electron'
+import { IS_DEV } from './dev-mode'
 
 const SCHEME = 'nightloop'
 /** A scheme of its own: under file://, the content policy's 'self' would mean every file on the disk. */
-export const PAGE_URL = `${SCHEME}://app/index.html`
+const BUILT_PAGE = `${SCHEME}://app/index.html`
+export const PAGE_URL = IS_DEV ? `${process.env.ELECTRON_RENDERER_URL}/index.html` : BUILT_PAGE
 
 const PAGE_FOLDER = join(__dirname, '../renderer')
 const ALLOWED_PERMISSIONS = ['clipboard-sanitized-write']
@@ -19,14 +22,9 @@ export function registerPageScheme(): void {
   ])
 }
 
-/** `onServed` hears when the page has what it needs to start. Its style sheet is the last that it asks for. */
-export function servePage(onServed: () => void): void {
-  // Not its successor, `protocol.handle`, which loads all of fetch and passes each byte through the engine's thread.
-  protocol.registerFileProtocol(SCHEME, (request, respond) => {
-    // The URL parser has resolved every "..", and the path is not decoded, so it cannot leave the folder.
-    respond({ path: join(PAGE_FOLDER, new URL(request.url).pathname) })
-    if (request.url.endsWith('.css')) onServed()
-  })
+export function servePage(): void {
+  // The URL parser has resolved every "..", and the path is not decoded, so it cannot leave the folder.
+  protocol.handle(SCHEME, ({ url }) => net.fetch(pathToFileURL(join(PAGE_FOLDER, new URL(url).pathname)).href))
   const { defaultSession } = session
   defaultSession.setPermissionCheckHandler((_contents, permission) => ALLOWED_PERMISSIONS.includes(permission))
   defaultSession.setPermissionRequestHandler((_contents, permission, answer) => {

@@ -24,8 +24,7 @@ const bridge: DesktopBridge = {
   onNavigate: receiver(CHANNELS.navigate),
   onCommand: receiver(CHANNELS.command),
   chooseFolder: () => ipcRenderer.invoke(CHANNELS.chooseFolder) as Promise<string | null>,
-  // Before Electron 29 the path was on the file itself.
-  pathOf: (file) => webUtils?.getPathForFile(file as File) ?? (file as { path: string }).path,
+  pathOf: (file) => webUtils.getPathForFile(file as File),
 }
 
 contextBridge.exposeInMainWorld('nightloop', bridge)

@@ -1,5 +1,6 @@
-import { app, dialog, powerMonitor } from 'electron'
+import { app, powerMonitor } from 'electron'
 import { plural } from '@shared/format'
+import { showDialog } from './dialogs'
 import type { EngineLink } from './engine-link'
 
 /** Asks before quitting with loops running, and lets the engine end its agents before the process goes. */
@@ -45,7 +46,7 @@ async function mayQuit(engine: EngineLink): Promise<boolean> {
   const consequence = isHosted
     ? 'Quitting stops them. Unfinished work is kept for the next run. To leave them running, close the window instead.'
     : 'They belong to an engine outside this app, and carry on after you quit. You will get no desktop notifications.'
-  const { response } = await dialog.showMessageBox({
+  const { response } = await showDialog({
     type: 'question',
     title: `Quit ${app.name}`,
     message: `${plural(names.length, 'loop is', 'loops are')} running: ${names.join(', ')}`,

@@ -1,7 +1,7 @@
 import { nativeTheme, powerSaveBlocker } from 'electron'
-import { shouldStayAwake } from '@main/engine'
 import { messageOf } from '@shared/errors'
 import type { Overview } from '@shared/model/status'
+import { shouldStayAwake } from '@shared/stay-awake'
 import { setLaunchAtLogin } from './launch-at-login'
 
 /** Returns the function that brings the theme, the login item and the power blocker into line with an overview. */

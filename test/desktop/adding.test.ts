@@ -7,7 +7,7 @@ it('adds a repository from the folder dialog, and one that is dropped on the win
   const app = await launch()
   const page = await app.electron.firstWindow()
 
-  await app.electron.evaluate(({ dialog }, path) => {
+  await app.evaluate(({ dialog }, path) => {
     dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [path] })
   }, chosen!)
   await page.getByRole('button', { name: /^Choose/ }).click()

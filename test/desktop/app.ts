@@ -1,11 +1,12 @@
 import { execFile } from 'node:child_process'
 import { once } from 'node:events'
-import { readdirSync, writeFileSync } from 'node:fs'
+import { readdirSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
+import type * as Electron from 'electron'
 import type { Menu, MessageBoxOptions, NativeImage, Notification } from 'electron'
-import { _electron } from 'playwright-core'
+import { _electron, type ElectronApplication } from 'playwright-core'
 import { expect, onTestFinished } from 'vitest'
 import type { TestCli } from '../support/cli'
 import { PROJECT_ROOT } from '../support/cli-user'
@@ -30,29 +31,31 @@ export function appCommand(...args: string[]) {
   return { executablePath, args: [PROJECT_ROOT, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), ...args] }
 }
 
-/** Playwright calls `process.getBuiltinModule`, which an older Electron lacks, and it drops NODE_OPTIONS. */
-function launcherFor(executablePath: string, dir: string) {
-  const [launcher, preload] = [join(dir, 'electron.sh'), join(dir, 'preload.cjs')]
-  writeFileSync(preload, 'process.getBuiltinModule ??= require; delete process.env.NODE_OPTIONS')
-  writeFileSync(launcher, `#!/bin/sh\nNODE_OPTIONS='--require ${preload}' exec '${executablePath}' "$@"\n`, {
-    mode: 0o755,
-  })
-  return launcher
+/**
+ * Playwright's `evaluate`, but run from a timer. V8's inspector holds the promise of a call weakly, so a busy main
+ * process can collect it; the timer keeps it alive.
+ */
+function evaluator(electron: ElectronApplication) {
+  return <Result, Arg = undefined>(callback: (electron: typeof Electron, arg: Arg) => Result, arg?: Arg) =>
+    electron.evaluate(
+      (modules, { source, arg }) =>
+        new Promise((resolve) => setImmediate(resolve)).then(() => (0, eval)(source)(modules, arg)),
+      { source: `(${callback})`, arg: arg as unknown },
+    ) as Promise<Awaited<Result>>
 }
 
 /** The built app in real Electron, with the same home and data folder as `cli`. */
 export async function launchApp(session: DesktopSession, cli: TestCli, ...args: string[]) {
   const env = { ...cli.env, ...session.env }
-  const command = appCommand(...args)
-  const executablePath = launcherFor(command.executablePath, cli.scratch)
-  const electron = await _electron.launch({ ...command, executablePath, env, colorScheme: null, timeout: 120_000 })
+  const electron = await _electron.launch({ ...appCommand(...args), env, colorScheme: null, timeout: 120_000 })
+  const evaluate = evaluator(electron)
   const child = electron.process()
   const exited = once(child, 'exit')
   electron.context().setDefaultTimeout(60_000)
 
   onTestFinished(async () => void (child.kill() && (await exited)))
 
-  await electron.evaluate(({ Tray, Notification, dialog }) => {
+  await evaluate(({ Tray, Notification, dialog }) => {
     Object.assign(globalThis, { observed: { dialogs: [], button: 0 } })
     const { setContextMenu, setImage } = Tray.prototype
     Tray.prototype.setContextMenu = function (menu) {
@@ -65,39 +68,39 @@ export async function launchApp(session: DesktopSession, cli: TestCli, ...args: 
     Notification.prototype.show = function () {
       show.call((observed.notification = this))
     }
-    dialog.showMessageBox = async (options: unknown) => {
-      observed.dialogs.push(options as MessageBoxOptions)
+    dialog.showMessageBox = async (...args: unknown[]) => {
+      observed.dialogs.push(args.at(-1) as MessageBoxOptions)
       return { response: observed.button, checkboxChecked: false }
     }
   })
-  const windowCount = () => electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows().length)
+  const windowCount = () => evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows().length)
 
   return {
     electron,
+    evaluate,
     exited,
     windowCount,
-    pid: await electron.evaluate(() => process.pid),
-    dialogs: () => electron.evaluate(() => observed.dialogs),
-    trayLabels: () => electron.evaluate(() => observed.menu?.items.map(({ label }) => label).filter(Boolean) ?? []),
+    pid: await evaluate(() => process.pid),
+    dialogs: () => evaluate(() => observed.dialogs),
+    trayLabels: () => evaluate(() => observed.menu?.items.map(({ label }) => label).filter(Boolean) ?? []),
 
-    keepsAwake: () =>
-      electron.evaluate(({ powerSaveBlocker }) => [0, 1, 2].some((id) => powerSaveBlocker.isStarted(id))),
+    keepsAwake: () => evaluate(({ powerSaveBlocker }) => [0, 1, 2].some((id) => powerSaveBlocker.isStarted(id))),
 
     /** Read through the main process, since Playwright gives up on a page that has crashed. */
     pageText: (): Promise<string> =>
-      electron.evaluate(({ BrowserWindow }) => {
+      evaluate(({ BrowserWindow }) => {
         const contents = BrowserWindow.getAllWindows()[0]?.webContents
         return contents && !contents.isLoading() ? contents.executeJavaScript('document.body.innerText') : ''
       }),
 
     /** Sends the event that macOS and Windows would; Linux has no inline replies. */
     replyToNotification: (reply: string) =>
-      electron.evaluate((_electron, reply) => observed.notification!.emit('reply', { reply }), reply),
+      evaluate((_electron, reply) => observed.notification!.emit('reply', { reply }), reply),
 
     /** The name of the file in resources/icons/tray that the tray shows. */
     async trayIcon() {
       const files = readdirSync(TRAY_ICONS)
-      const index = await electron.evaluate(
+      const index = await evaluate(
         ({ nativeImage }, paths) =>
           paths.findIndex((path) => observed.image?.toBitmap().equals(nativeImage.createFromPath(path).toBitmap())),
         files.map((file) => join(TRAY_ICONS, file)),
@@ -107,7 +110,7 @@ export async function launchApp(session: DesktopSession, cli: TestCli, ...args: 
 
     /** Clicks an item, given a part of the label at each level. */
     clickMenu: (which: 'tray' | 'app', ...labels: string[]) =>
-      electron.evaluate(
+      evaluate(
         ({ Menu }, { which, labels }) => {
           let menu = which === 'tray' ? observed.menu : Menu.getApplicationMenu()
           for (const label of labels) {
@@ -120,13 +123,13 @@ export async function launchApp(session: DesktopSession, cli: TestCli, ...args: 
       ),
 
     async closeWindow() {
-      await electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!.close())
+      await evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!.close())
       await expect.poll(windowCount).toBe(0)
     },
 
     /** Asks to quit, and answers the question, if there is one, with this button. */
     quit: (button: number) =>
-      electron.evaluate(({ app }, button) => {
+      evaluate(({ app }, button) => {
         observed.button = button
         setImmediate(() => app.quit())
       }, button),

@@ -19,15 +19,15 @@ it('keeps a loop through a crash and a closed window, comes back on a second lau
   await expect.poll(app.pageText).toContain('Part 1')
 
   const rendererPid = () =>
-    app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!.webContents.getOSProcessId())
+    app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!.webContents.getOSProcessId())
   const crashed = await rendererPid()
   process.kill(crashed, 'SIGKILL')
   await expect.poll(async () => [0, crashed].includes(await rendererPid())).toBe(false)
   await expect.poll(app.pageText).toContain('Part 1')
 
   const size = { width: 1010, height: 710 }
-  await app.electron.evaluate(({ BrowserWindow }, size) => BrowserWindow.getAllWindows()[0]!.setBounds(size), size)
-  const bounds = () => app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.getBounds())
+  await app.evaluate(({ BrowserWindow }, size) => BrowserWindow.getAllWindows()[0]!.setBounds(size), size)
+  const bounds = () => app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.getBounds())
   await expect.poll(bounds).toMatchObject(size)
   await app.closeWindow()
   await app.launchAgain(`--open=${sample('docs').dir}`)
@@ -60,7 +60,7 @@ it('confines its page, follows the settings, installs the command, and ends its 
   expect(reach).toEqual(['undefined', 'undefined', 'refused', null])
 
   await client.call('settings.setGlobal', { settings: { theme: 'dark', launchAtLogin: true } })
-  await expect.poll(() => app.electron.evaluate(({ nativeTheme }) => nativeTheme.themeSource)).toBe('dark')
+  await expect.poll(() => app.evaluate(({ nativeTheme }) => nativeTheme.themeSource)).toBe('dark')
   const entry = () => readFileSync(join(cli.home, '.config/autostart/nightloop.desktop'), 'utf8')
   await expect.poll(entry).toMatch(/^Exec=.*"--hidden"$/m)
 
@@ -73,6 +73,16 @@ it('confines its page, follows the settings, installs the command, and ends its 
   await expect
     .poll(async () => (await app.dialogs()).at(-1)!.detail)
     .toMatch(/^This desktop: .*Start a notification daemon/)
+
+  await app.evaluate(() => {
+    setImmediate(() => {
+      void Promise.reject(new Error('a stray rejection'))
+      throw new Error('a stray error')
+    })
+  })
+  const log = () => readFileSync(join(foldersOf(cli.dataFolder).logs, 'engine.log'), 'utf8')
+  await expect.poll(log).toMatch(/a stray error.*An error was not caught/)
+  await expect.poll(log).toMatch(/a stray rejection.*A rejection was not handled/)
 
   await start()
   const agentPid = await repo.reached()

@@ -26,7 +26,7 @@ export async function startDriver(
     ssr: { noExternal: true },
     build: {
       ssr: 'test/support/sandbox-driver.ts',
-      target: 'node18',
+      target: 'node20.19',
       outDir: join(app, built),
       rolldownOptions: { output: { format: 'cjs', entryFileNames: 'driver.js' } },
     },

@@ -5,6 +5,7 @@ import { type OpenEngine, openEngine } from '../open-engine'
 import { type AttachedEngine, attachEngine, notAnswering } from './attach-engine'
 import { makeDataFolder } from './data-folder'
 import { tryLock } from './lock'
+import { logUncaught } from './uncaught'
 
 const RETRY_MS = 50
 /** An engine holds the lock without listening while it recovers from a crash, and while it stops its agents. */
@@ -43,6 +44,7 @@ async function host(home: string, self: EngineProcess, unlock: () => void): Prom
   let server: SocketServer | undefined
   let idleWatch: NodeJS.Timeout | undefined
   let beginClosing = (): void => {}
+  let stopLogging = (): void => {}
 
   const closed = new Promise<void>((resolve) => (beginClosing = resolve)).then(async () => {
     try {
@@ -50,6 +52,7 @@ async function host(home: string, self: EngineProcess, unlock: () => void): Prom
     } finally {
       // After the engine, so that a waiting command still hears how its run ended.
       await server?.close()
+      stopLogging()
       unlock()
     }
   })
@@ -72,15 +75,12 @@ async function host(home: string, self: EngineProcess, unlock: () => void): Prom
   try {
     // A command that only reads must not restart a crashed run, and spend money, by starting an engine.
     opened = await openEngine({ home, resumeRuns: !background })
+    stopLogging = logUncaught(opened.engine.log)
     server = await listenOnSocket({ home, client: opened.client, engine: self, makeWay })
   } catch (error) {
     await close()
     throw error
   }
-
-  // One fault must not end every loop in the night. The app has a handler of its own.
-  const { log } = opened.engine
-  if (self.kind !== 'app') process.on('uncaughtException', (err) => log.error({ err }, 'An error was not caught'))
 
   if (background) {
     let idleMs = 0

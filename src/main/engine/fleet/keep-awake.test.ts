@@ -3,8 +3,9 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, it, onTestFinished, vi } from 'vitest'
 import { DEFAULT_GLOBAL_SETTINGS } from '@shared/model/settings'
+import { shouldStayAwake } from '@shared/stay-awake'
 import { anOverview, aRepo, aRun } from '../../../../test/support/overview'
-import { keepAwake, shouldStayAwake } from './keep-awake'
+import { keepAwake } from './keep-awake'
 
 it('stays awake for work and quota waits on this machine only', () => {
   const waiting = (reason: 'limit' | 'paused' | 'login') => aRepo({ run: aRun({ wait: { reason, until: null } }) })

@@ -1,5 +1,4 @@
 import { spawn, type ChildProcess } from 'node:child_process'
-import type { ActiveRun, Overview } from '@shared/model/status'
 import { cleanEnvironment } from '@main/adapters/process/environment'
 import { forHost } from '@main/adapters/process/host-path'
 
@@ -17,15 +16,6 @@ function inhibitor(): [file: string, args: string[]] {
     return ['powershell.exe', ['-NoProfile', '-NonInteractive', '-EncodedCommand', script]]
   }
   return ['systemd-inhibit', ['--what=sleep', '--who=Nightloop', '--why=Loops are running', 'cat']]
-}
-
-export function goesOnByItself({ wait }: ActiveRun): boolean {
-  return wait?.reason !== 'paused' && wait?.reason !== 'login'
-}
-
-/** Whether a loop on this machine is working, or will go on by itself. */
-export function shouldStayAwake({ settings, repos }: Overview): boolean {
-  return settings.keepAwake && repos.some(({ machine, run }) => machine === null && run && goesOnByItself(run))
 }
 
 /** For an engine without Electron. A system that lacks the program, as servers and containers do, is left as it is. */

@@ -1,6 +1,7 @@
+import { goesOnByItself } from '@shared/stay-awake'
 import { setFlagsFromString } from 'node:v8'
 import { watchForSleep } from './sleep-watch'
-import { goesOnByItself, keepAwake } from './keep-awake'
+import { keepAwake } from './keep-awake'
 import type { Engine } from '../engine'
 
 /** By itself V8 lets garbage reach three times what is in use, and memory then swings by 40 MB or more all night. */
