@@ -1,7 +1,8 @@
 import { posix } from 'node:path'
 import type { Plan, PlanDocument, Task } from '@shared/model/plan'
-import type { TaskEditor } from './editing/editor'
+import type { Snapshot, TaskEditor } from './editing/editor'
 import { exists, type PlanFiles } from './files'
+import type { MergeContext, Sides } from './merging/sides'
 import type { ReadTask } from './task-ids'
 
 export type Reading = Pick<Plan, 'fields'> & Partial<Pick<Plan, 'branch' | 'needsInitializer'>> & { tasks: ReadTask[] }
@@ -15,6 +16,12 @@ export interface Format {
   read(files: PlanFiles, file: string): Reading
   /** `tasks` are those that `read` gives for the same files, with their ids. */
   edit(files: PlanFiles, file: string, tasks: Task[]): TaskEditor
+  /** The plan file, where both sides changed it. Only `base` can be null. Without this, it merges by line. */
+  merge?(file: string, sides: Sides<Snapshot | null>, context: MergeContext): string
+  /** A task's own file, where both sides changed it and it is neither JSON nor prose. */
+  mergeSpec?(texts: Sides<string>, onClash: (field: string) => void): string
+  /** The plan "file" is a folder, with a file for each task. */
+  isFolder?: boolean
   /** The documents that go with the plan, including those that could be created. */
   documents(files: PlanFiles, file: string): PlanDocument[]
   /** Folders that are part of the plan, whatever they hold. */

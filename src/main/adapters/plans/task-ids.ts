@@ -111,3 +111,12 @@ export function assignIds(tasks: ReadTask[], previous: Task[] = []): Task[] {
     id: inherited.get(task) ?? (task.id === null ? unique(madeId(task), '-') : unique(task.id, '#')),
   }))
 }
+
+/** The first id after this one, in its series and of its width, that is not taken. */
+export function idAfter(id: string, taken: ReadonlySet<string>): string {
+  const [, prefix = `${id}-`, digits = '1'] = /^(.*?)(\d{1,12})$/.exec(id) ?? []
+  for (let number = Number(digits) + 1; ; number++) {
+    const next = prefix + String(number).padStart(digits.length, '0')
+    if (!taken.has(next)) return next
+  }
+}

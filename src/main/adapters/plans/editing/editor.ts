@@ -17,6 +17,8 @@ export interface Snapshot {
 export interface TaskEditor {
   update(id: string, fields: Partial<TaskFields>): void
   setDone(id: string, done: boolean): void
+  /** Only for a task whose id is written in the plan. */
+  setId(id: string, next: string): void
   /** Returns the new tasks' ids, where the format writes ids. */
   insert(drafts: Draft[], place: Place): string[]
   /** Adds an open copy after the task, with whatever else the file holds for it. */

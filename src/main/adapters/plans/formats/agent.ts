@@ -2,6 +2,7 @@ import { posix } from 'node:path'
 import { exists } from '../files'
 import { beside, documentAt, type Format, jsonText, markdownIn, rootOf } from '../format'
 import { JsonListEditor } from '../json/list-editor'
+import { mergeTaskLists } from '../json/list-merge'
 import { type JsonShape, readTaskList } from '../json/task-list'
 import { STARTER_TASK } from './starter'
 
@@ -37,6 +38,7 @@ export const agentFormat: Format = {
     return { tasks: entries.map((entry) => entry.task), fields }
   },
   edit: (files, file, tasks) => new JsonListEditor(files, file, tasks, SHAPE),
+  merge: (file, sides, context) => mergeTaskLists(file, sides, context, SHAPE),
   documents(files, file) {
     const main = [
       documentAt(files, 'prd', beside(file, 'prd/PRD.md')),

@@ -4,6 +4,7 @@ import { exists, type PlanFiles, readRequired } from '../files'
 import { beside, documentAt, type Format, markdownIn, rootOf } from '../format'
 import { type Checklist, readChecklist } from '../markdown/checklist'
 import { ChecklistEditor } from '../markdown/checklist-editor'
+import { mergeChecklists } from '../markdown/checklist-merge'
 import { readRalphrc } from '../other-runners/ralphrc'
 import { STARTER_TASK } from './starter'
 
@@ -35,6 +36,7 @@ export const checklistFormat: Format = {
     fields: ['title', 'description'],
   }),
   edit: (files, file, tasks) => new ChecklistEditor(files, file, tasks, load),
+  merge: (file, sides, context) => mergeChecklists(file, sides, context, load),
   documents: (files, file) =>
     [
       documentAt(files, 'prd', beside(file, 'specs/PRD.md'), beside(file, 'PRD.md')),

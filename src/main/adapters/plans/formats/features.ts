@@ -3,6 +3,7 @@ import appSpec from '../../../../../resources/prompts/app-spec.md?raw'
 import { exists, overlayFiles, type PlanFiles } from '../files'
 import { beside, documentAt, type Format } from '../format'
 import { JsonListEditor } from '../json/list-editor'
+import { mergeTaskLists } from '../json/list-merge'
 import { type JsonShape, readTaskList } from '../json/task-list'
 
 const PLAN_FILE = 'feature_list.json'
@@ -29,6 +30,7 @@ export const featuresFormat: Format = {
     return { tasks: entries.map((entry) => entry.task), fields, needsInitializer: needsInitializer(files, file) }
   },
   edit: (files, file, tasks) => new JsonListEditor(withList(files, file), file, tasks, SHAPE),
+  merge: (file, sides, context) => mergeTaskLists(file, sides, context, SHAPE),
   documents: (files, file) => [
     documentAt(files, 'prd', beside(file, SPEC_FILE)),
     documentAt(files, 'prompt', beside(file, 'PROMPT.md')),

@@ -3,6 +3,7 @@ import { exists, type PlanFiles, readIfPossible } from '../files'
 import { beside, documentAt, type Format, jsonText, markdownIn } from '../format'
 import { JsonListEditor } from '../json/list-editor'
 import { propertyOf, scalarOf } from '../json/parse'
+import { mergeTaskLists } from '../json/list-merge'
 import { type JsonShape, readTaskList } from '../json/task-list'
 import { STARTER_TASK } from './starter'
 
@@ -31,6 +32,7 @@ export const prdFormat: Format = {
     return { tasks: entries.map((entry) => entry.task), fields, branch }
   },
   edit: (files, file, tasks) => new JsonListEditor(files, file, tasks, SHAPE),
+  merge: (file, sides, context) => mergeTaskLists(file, sides, context, SHAPE),
   documents(files, file) {
     const sources = markdownIn(files, 'prd', 'tasks').filter((doc) => doc.file.startsWith('tasks/prd'))
     return [

@@ -99,19 +99,19 @@ export class EntryWriter {
     entry.source = setProperty(entry.source, key, this.habits.doneValue(key, done), this.layout)
   }
 
-  /** Gives a new entry the next id, and a spec file named after it that overwrites nothing. */
-  private identify(source: string): EntrySource & { id: string | null } {
+  /** Gives an entry an id, by default the next, and a spec file named after it that overwrites nothing. */
+  private identify(source: string, wanted?: string): EntrySource & { id: string | null } {
     const node = parseObject(source)
     const pointer = specPointer(node)
     const root = this.shape.specRoot?.(this.list.file)
     while (this.nextId) {
-      const id = this.nextId()
+      const id = wanted ?? this.nextId()
       const named = setProperty(source, propertyOf(node, KEYS.id)?.key ?? 'id', this.habits.idValue(id), this.layout)
       if (!pointer || root === undefined) return { id, source: named, specFile: null }
       const old = (scalarOf(pointer.value) ?? '').replaceAll('\\', '/')
       const path = posix.join(posix.dirname(old), id.replace(/[^\w.-]/g, '-') + posix.extname(old))
       const specFile = specCandidates(this.list.file, root, path)[0] ?? null
-      if (specFile && this.specText(specFile) !== null) continue
+      if (!wanted && specFile && this.specText(specFile) !== null) continue
       return { id, source: setProperty(named, pointer.key, path, this.layout), specFile }
     }
     return {
@@ -146,8 +146,8 @@ export class EntryWriter {
     return entry
   }
 
-  copy(original: EntrySource, title: string): EntrySource & { id: string | null } {
-    const entry = this.identify(original.source)
+  private underNewId(original: EntrySource, id?: string): EntrySource & { id: string | null } {
+    const entry = this.identify(original.source, id)
     const spec = original.specFile && this.specText(original.specFile)
     if (spec && entry.id && this.shape.specRoot) {
       // A spec that no pointer names is found by its task's id.
@@ -155,6 +155,16 @@ export class EntryWriter {
       const hasId = entry.specFile.endsWith('.json') && propertyOf(parseObject(spec), ['id'])
       this.specs[entry.specFile] = hasId ? setProperty(spec, 'id', this.habits.idValue(entry.id), layoutOf(spec)) : spec
     }
+    return entry
+  }
+
+  rename(entry: EntrySource, id: string): void {
+    const { source, specFile } = this.underNewId(entry, id)
+    Object.assign(entry, { source, specFile })
+  }
+
+  copy(original: EntrySource, title: string): EntrySource & { id: string | null } {
+    const entry = this.underNewId(original)
     this.setField(entry, 'title', title)
     this.setDone(entry, false)
     return entry

@@ -63,6 +63,10 @@ export class JsonListEditor implements TaskEditor {
     this.writer.setDone(this.row(id), done)
   }
 
+  setId(id: string, next: string): void {
+    this.writer.rename(this.row(id), next)
+  }
+
   insert(drafts: Draft[], place: Place): string[] {
     const neighbourId = 'after' in place ? place.after : place.before
     const neighbour = neighbourId === null ? undefined : this.row(neighbourId)
@@ -119,9 +123,13 @@ export class JsonListEditor implements TaskEditor {
   texts(): Texts {
     const { file, text, list } = this.list
     const inUse = new Set(this.rows.map((row) => row.specFile))
-    const orphans = [...this.byId.values()].flatMap(({ specFile }) =>
-      specFile && !inUse.has(specFile) && isUnder(specFile, [beside(file, 'tasks')]) ? [[specFile, null] as const] : [],
-    )
+    const orphans = this.list.entries
+      .map(({ spec }) => spec?.file)
+      .flatMap((specFile) =>
+        specFile && !inUse.has(specFile) && isUnder(specFile, [beside(file, 'tasks')])
+          ? [[specFile, null] as const]
+          : [],
+      )
     return {
       ...this.writer.specs,
       [file]: rewriteMembers(text, list, this.rows, this.writer.layout),

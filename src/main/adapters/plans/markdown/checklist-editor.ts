@@ -95,6 +95,8 @@ export class ChecklistEditor implements TaskEditor {
     this.rewriteBox(this.item(id), { mark: done ? 'x' : ' ' })
   }
 
+  setId(): void {}
+
   insert(drafts: Draft[], place: Place): string[] {
     const { at, box } = this.spotOf(place)
     const margin = marginOf(box)

@@ -21,6 +21,7 @@ const TAB_COLUMNS = 4
 /** A checkbox and the lines that belong to it, as indexes into the checklist's lines. */
 export interface Item {
   task: ReadTask
+  parent: Item | null
   start: number
   /** Past its own indented notes. */
   notesEnd: number
@@ -148,7 +149,20 @@ export function readChecklist(file: string, text: string, optionalSections = DEF
       specFile: null,
       line: index + 1,
     }
-    const item = { task, start: index, notesEnd: index + 1, end: index + 1, indent, bullet, opener, mark, closer, gap }
+    const parent = enclosing.at(-1) ?? null
+    const item = {
+      task,
+      parent,
+      start: index,
+      notesEnd: index + 1,
+      end: index + 1,
+      indent,
+      bullet,
+      opener,
+      mark,
+      closer,
+      gap,
+    }
     items.push(item)
     enclosing.push(item)
   }
