@@ -1,10 +1,11 @@
 import { KeyRound, Unplug } from 'lucide-react'
 import { useEffect, type ReactElement } from 'react'
 import type { Failure } from '@shared/errors'
-import { desktop } from '../client'
-import { useEngine } from '../client/overview'
+import { formatTime } from '@shared/format'
+import { desktop, useFromOverview } from '../client'
+import { useOutage } from '../client/outage'
 import { storedToken } from '../client/token'
-import { applyTheme, EmptyState, ErrorState, LoadingState, Toasts } from '../ui'
+import { applyTheme, EmptyState, ErrorState, LoadingState, Toasts, Sentence } from '../ui'
 import styles from './app.module.css'
 import { Overlays } from './overlays'
 import { Screen } from './screen'
@@ -24,9 +25,27 @@ function Unreachable({ failure }: { failure: Failure }): ReactElement {
   )
 }
 
+function OutageNotice(): ReactElement | null {
+  const { failure, since, isRefused } = useOutage()
+  if (!failure) return null
+  const advice = isRefused
+    ? 'Nightloop was restarted, and this link no longer works. Open the new address that `nightloop serve` printed.'
+    : failure.code !== 'disconnected'
+      ? failure.message
+      : `The engine does not answer. Reconnecting…${desktop ? '' : ' If you restarted `nightloop serve`, open the new address that it printed.'}`
+  return (
+    <p role="alert" data-tone="attention" className={styles.offline}>
+      <Unplug size={15} aria-hidden />
+      <span>
+        <strong>This is how things stood at {formatTime(since)}.</strong> <Sentence>{advice}</Sentence>
+      </span>
+    </p>
+  )
+}
+
 export function App(): ReactElement {
-  const theme = useEngine((state) => state.overview?.settings.theme)
-  const failure = useEngine((state) => state.failure)
+  const theme = useFromOverview(({ settings }) => settings.theme)
+  const failure = useOutage((outage) => outage.failure)
   useEffect(() => applyTheme(theme), [theme])
 
   if (!theme) {
@@ -37,15 +56,10 @@ export function App(): ReactElement {
     )
   }
   return (
-    <div className={styles.app}>
+    <div className={styles.app} data-stale={failure ? '' : undefined}>
       <Sidebar />
       <main className={styles.main}>
-        {failure && (
-          <p role="alert" data-tone="attention" className={styles.offline}>
-            <Unplug size={15} aria-hidden />
-            {failure.message} What you see may be out of date. {failure.code === 'disconnected' && 'Reconnecting…'}
-          </p>
-        )}
+        <OutageNotice />
         <Screen />
       </main>
       <Overlays />

@@ -3,6 +3,7 @@ import { createConnection, type Connection } from '@shared/contract/connection'
 import type { DesktopBridge } from '@shared/desktop-bridge'
 import type { Failure } from '@shared/errors'
 import { desktop } from './bridge'
+import { useOutage } from './outage'
 import { storedToken } from './token'
 
 const RETRY_MS = 1000
@@ -15,12 +16,21 @@ function overBridge(bridge: DesktopBridge): Connection {
   return connection
 }
 
+/** A browser does not tell why a WebSocket failed. If the page itself can be had, it was the token. */
+async function noteRefusal(): Promise<void> {
+  const response = await fetch(location.origin, { method: 'HEAD', cache: 'no-store' }).catch(() => null)
+  if (useOutage.getState().failure) useOutage.setState({ isRefused: response?.ok ?? false })
+}
+
 function overWebSocket(): Connection {
   const socket = new WebSocket(`${location.origin.replace(/^http/, 'ws')}/api`, `nightloop.${storedToken()}`)
   const opened = new Promise((resolve) => socket.addEventListener('open', resolve))
   const connection = createConnection((message) => void opened.then(() => socket.send(JSON.stringify(message))))
   socket.addEventListener('message', (event: MessageEvent<string>) => connection.receive(JSON.parse(event.data)))
+  let wasOpen = false
+  void opened.then(() => (wasOpen = true))
   socket.addEventListener('close', () => {
+    if (!wasOpen) void noteRefusal()
     current = null
     connection.close()
   })

@@ -1,35 +1,31 @@
-import { create } from 'zustand'
-import { failureOf, type Failure } from '@shared/errors'
-import type { Overview, RepoStatus } from '@shared/model/status'
-import { connection, follow } from './client'
+import { skipToken, useQuery } from '@tanstack/react-query'
+import { Failure, failureOf } from '@shared/errors'
+import { GlobalSettings } from '@shared/model/settings'
+import { Overview, RepoStatus } from '@shared/model/status'
+import { cache, refreshAll, refreshOutdated } from './cache'
+import { follow, connection, client } from './client'
+import { useOutage, NO_OUTAGE } from './outage'
 
-interface EngineState {
-  /** The last one received, which stays while the engine is out of reach. */
-  overview: Overview | null
-  failure: Failure | null
-  /** Grows each time the engine is reached again. */
-  reconnections: number
-}
+const KEY = ['overview', {}]
+// The last one stays while the engine is out of reach.
+cache.setQueryDefaults(['overview'], { gcTime: Infinity })
 
-export const useEngine = create<EngineState>(() => ({ overview: null, failure: null, reconnections: 0 }))
-
-/** Keeps the old object for a repository that did not change, so that its views do not render again. */
-function reuseUnchanged(repos: RepoStatus[], previous: RepoStatus[] = []): RepoStatus[] {
-  const known = new Map(previous.map((repo) => [JSON.stringify(repo), repo]))
-  return repos.map((repo) => known.get(JSON.stringify(repo)) ?? repo)
+export function currentOverview(): Overview | undefined {
+  return cache.getQueryData<Overview>(KEY)
 }
 
 function receive(overview: Overview): void {
-  useEngine.setState((state) => ({
-    overview: { ...overview, repos: reuseUnchanged(overview.repos, state.overview?.repos) },
-    failure: null,
-    reconnections: state.reconnections + (state.failure ? 1 : 0),
-  }))
+  const before = currentOverview()
+  cache.setQueryData(KEY, overview)
+  if (useOutage.getState().failure) {
+    useOutage.setState(NO_OUTAGE)
+    void refreshAll()
+  } else if (before) void refreshOutdated(before, overview)
 }
 
 /** Follows the overview for the life of the page. */
 export function watchEngine(): void {
-  const fail = (failure: Failure): void => useEngine.setState({ failure })
+  const fail = (failure: Failure): void => useOutage.setState(({ since }) => ({ failure, since: since ?? Date.now() }))
   const stop = follow('overview', {}, receive, fail)
   connection()
     .greet()
@@ -37,17 +33,31 @@ export function watchEngine(): void {
       const failure = failureOf(error)
       if (failure.code === 'disconnected') return
       stop()
-      useEngine.setState({ overview: null, failure })
+      void cache.resetQueries({ queryKey: KEY })
+      fail(failure)
     })
 }
 
+/** Renders again only when the selected part changes. Undefined until the engine has answered. */
+export function useFromOverview<T>(select: (overview: Overview) => T): T | undefined {
+  return useQuery<Overview, Error, T>({ queryKey: KEY, queryFn: skipToken, select }, cache).data
+}
+
+const whole = (overview: Overview): Overview => overview
+
 /** Screens are only shown once there is an overview. */
 export function useOverview(): Overview {
-  const overview = useEngine((state) => state.overview)
+  const overview = useFromOverview(whole)
   if (!overview) throw new Error('A screen was shown before the engine had answered.')
   return overview
 }
 
 export function useRepo(repoId: string | null | undefined): RepoStatus | undefined {
-  return useEngine((state) => state.overview?.repos.find((repo) => repo.id === repoId))
+  return useFromOverview(({ repos }) => repos.find((repo) => repo.id === repoId))
+}
+
+/** The answer goes into the cache, because the overview that carries it comes a moment later. */
+export async function saveGlobalSettings(change: Partial<GlobalSettings>): Promise<void> {
+  const settings = await client.call('settings.setGlobal', { settings: change })
+  cache.setQueryData<Overview>(KEY, (overview) => overview && { ...overview, settings })
 }

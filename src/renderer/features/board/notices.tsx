@@ -61,12 +61,11 @@ function describeLimits(limits: Partial<RepoSettings>): string {
 
 /** The agent can write the files that these come from, so they are only ever offered. */
 export function SuggestedLimits({ repo }: { repo: RepoStatus }): ReactElement | null {
-  const { data: settings = {}, reload } = useCall('plan.suggestedSettings', { repoId: repo.id }, repo.revision)
+  const { data: settings = {} } = useCall('plan.suggestedSettings', { repoId: repo.id })
   const [declined, decline] = useDraft(`declined-limits ${repo.id}`, '')
   const limits = describeLimits(settings)
   const accept = useAction(async () => {
     await client.call('settings.set', { repoId: repo.id, settings })
-    reload()
     toast('Saved in the settings of this repository')
   })
   if (limits === '' || limits === declined) return null

@@ -51,7 +51,6 @@ export function TaskHistory({ card: { id, record } }: { card: Card }): ReactElem
   const { data: screenshots = [] } = useCall(
     'plan.screenshots',
     plan.format === 'agent' ? { repoId, taskId: id } : null,
-    last?.iteration,
   )
   if (!last && notes.length + screenshots.length === 0) return null
   return (

@@ -1,6 +1,6 @@
 import { useMemo, useState } from 'react'
 import type { Board, RepoStatus } from '@shared/model/status'
-import { useOverview } from '../../client'
+import { useFromOverview } from '../../client'
 import { type Card, cardsOf } from './cards'
 
 /** Returns a function that swaps each card for the last one like it, so that only changed cards are drawn again. */
@@ -19,10 +19,6 @@ function cardRecycler(): (cards: Card[]) => Card[] {
 export function useCards(repo: RepoStatus, board: Board): Card[] {
   const [recycle] = useState(cardRecycler)
   const runningId = repo.run?.current?.taskId ?? null
-  // As text, because the overview arrives anew whenever anything changes in any repository.
-  const inbox = JSON.stringify(useOverview().inbox.filter((item) => item.repoId === repo.id))
-  return useMemo(
-    () => recycle(cardsOf(board, runningId, JSON.parse(inbox) as Parameters<typeof cardsOf>[2])),
-    [recycle, board, runningId, inbox],
-  )
+  const inbox = useFromOverview((overview) => overview.inbox.filter((item) => item.repoId === repo.id))
+  return useMemo(() => recycle(cardsOf(board, runningId, inbox ?? [])), [recycle, board, runningId, inbox])
 }

@@ -1,5 +1,6 @@
 import { create } from 'zustand'
 import type { AgentId } from '@shared/model/agent'
+import { refresh } from '../../client'
 
 export interface ConsoleRequest {
   repoId?: string
@@ -9,7 +10,7 @@ export interface ConsoleRequest {
 
 interface Consoles {
   open: ConsoleRequest | null
-  /** Grows whenever a login may have changed, so that views of it fetch again. */
+  /** Grows whenever a login may have changed, so that preflights run again. */
   logins: number
 }
 
@@ -24,5 +25,6 @@ export function openLogin(login: AgentId, repoId?: string): void {
 }
 
 export function closeConsole(): void {
+  if (useConsoles.getState().open?.login) void refresh('setup.tools')
   useConsoles.setState(({ open, logins }) => ({ open: null, logins: logins + (open?.login ? 1 : 0) }))
 }

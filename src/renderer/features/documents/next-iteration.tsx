@@ -26,26 +26,17 @@ interface NextIterationProps {
 const fileOf = (documents: PlanDocument[], role: PlanDocument['role']): string | undefined =>
   documents.findLast((document) => document.role === role && document.exists)?.file
 
-function useLiveText(repoId: string, file: string | undefined): string | null | undefined {
-  return useTopic('document', file === undefined ? null : { repoId, file }).data?.text
+function useWatched(repoId: string, file: string | undefined): void {
+  useTopic('document', file === undefined ? null : { repoId, file })
 }
 
 function SentPrompt({ repo, documents, hasUnsaved }: NextIterationProps): ReactElement {
-  const sources = [
-    useLiveText(repo.id, fileOf(documents, 'prompt')),
-    useLiveText(repo.id, fileOf(documents, 'summary')),
-    useLiveText(repo.id, fileOf(documents, 'steering')),
-  ]
-  const board = useTopic('board', { repoId: repo.id }).data
-  const next = board?.plan?.tasks.find(({ id }) => id === board.next)
-  const revision = JSON.stringify([
-    repo.revision,
-    repo.run?.current?.iteration,
-    next,
-    board?.records[next?.id ?? ''],
-    sources,
-  ])
-  const { data: prompt, error, reload } = useCall('runs.previewPrompt', { repoId: repo.id }, revision)
+  // An event of any of these has the prompt fetched again.
+  useWatched(repo.id, fileOf(documents, 'prompt'))
+  useWatched(repo.id, fileOf(documents, 'summary'))
+  useWatched(repo.id, fileOf(documents, 'steering'))
+  useTopic('board', { repoId: repo.id })
+  const { data: prompt, error, reload } = useCall('runs.previewPrompt', { repoId: repo.id })
   if (error?.code === 'usage') {
     return (
       <EmptyState icon={Moon} title="Nothing would be sent">
@@ -94,7 +85,7 @@ function OwnPrompt({ repo, documents, mode }: NextIterationProps & { mode: Mode 
 export function NextIteration(props: NextIterationProps): ReactElement {
   const { repo } = props
   const [tab, setTab] = useState<'sent' | 'own'>('sent')
-  const { data, error, reload } = useCall('settings.get', { repoId: repo.id }, repo.revision)
+  const { data, error, reload } = useCall('settings.get', { repoId: repo.id })
   const choose = useAction((mode: Mode) => client.call('settings.set', { repoId: repo.id, settings: { mode } }))
   if (!data) return error ? <ErrorState error={error} onRetry={reload} /> : <LoadingState />
   const { mode } = data.settings

@@ -40,7 +40,7 @@ async function textOf(file: File): Promise<string> {
 export function IdeaForm({ repo, documents, draft, start, children }: IdeaFormProps): ReactElement {
   const [idea, setIdea] = useDraft(`draft-idea:${repo.id}`, draft?.brief.idea ?? '')
   const [mayAsk, setMayAsk] = useDraft('draft-may-ask', true)
-  const settings = useCall('settings.get', { repoId: repo.id }, repo.revision).data?.settings
+  const settings = useCall('settings.get', { repoId: repo.id }).data?.settings
   const append = (text: string): void => setIdea([idea.trim(), text.trim()].filter(Boolean).join('\n\n'))
   const addFile = useAction(async (file: File) => append(await textOf(file)))
   const sources = documents.filter(({ role, exists }) => exists && (role === 'prd' || role === 'spec'))

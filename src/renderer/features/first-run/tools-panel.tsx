@@ -4,7 +4,7 @@ import type { AgentStatus, SandboxStatus } from '@shared/contract/setup'
 import { SANDBOX_LABELS } from '@shared/labels'
 import { useCall } from '../../client'
 import { Button, Card, CopyButton, ErrorState, IconButton, LoadingState, Mark, type Look } from '../../ui'
-import { openLogin, useConsoles } from '../consoles/store'
+import { openLogin } from '../consoles/store'
 import styles from './tools-panel.module.css'
 
 const READY: Look = { tone: 'running', icon: Check }
@@ -82,11 +82,7 @@ function Sandbox({
 
 /** The agents and sandboxes on this machine, each gap with the step that closes it. */
 export function ToolsPanel(): ReactElement {
-  const { data, error, reload } = useCall(
-    'setup.tools',
-    {},
-    useConsoles((consoles) => consoles.logins),
-  )
+  const { data, error, reload } = useCall('setup.tools', {})
   if (error) return <ErrorState title="The agents could not be listed" error={error} onRetry={reload} />
   if (!data) return <LoadingState>Looking for agents and sandboxes…</LoadingState>
   const agents = data.agents.filter(({ id }) => id !== 'custom').sort((a, b) => Number(!a.path) - Number(!b.path))

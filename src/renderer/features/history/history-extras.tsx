@@ -1,7 +1,7 @@
 import { Rewind, ScrollText } from 'lucide-react'
 import { useState, type ReactElement, type ReactNode } from 'react'
 import { formatTime, plural } from '@shared/format'
-import { client, useAction, useCall, useRepo } from '../../client'
+import { client, useAction, useCall } from '../../client'
 import { Button, Callout, Dialog, toast } from '../../ui'
 import { OldHistoryDialog } from '../board/old-history-dialog'
 import { CheckoutNotes } from '../iteration/checkout-notes'
@@ -9,7 +9,7 @@ import styles from './history.module.css'
 
 /** What lies beside the list, where there is any: rewinds to come back from, and the old script's transcripts. */
 export function HistoryExtras({ repoId, children }: { repoId: string; children?: ReactNode }): ReactElement {
-  const rewinds = useCall('review.rewinds', { repoId }, useRepo(repoId)?.revision).data ?? []
+  const rewinds = useCall('review.rewinds', { repoId }).data ?? []
   const old = useCall('plan.oldHistory', { repoId }).data ?? []
   const [dialog, setDialog] = useState<'rewinds' | 'old' | null>(null)
   const close = (): void => setDialog(null)

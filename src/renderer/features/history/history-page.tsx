@@ -3,7 +3,6 @@ import { useMemo, useState, type ReactElement } from 'react'
 import type { IterationRow } from '@shared/model/iteration'
 import type { Run } from '@shared/model/run'
 import { routes } from '@shared/routes'
-import { useOverview, useRepo } from '../../client'
 import { navigate, useRoute, withQuery } from '../../router'
 import { Button, EmptyState, ErrorState, LinkButton, LoadingState } from '../../ui'
 import { IterationPane } from '../iteration/iteration-pane'
@@ -35,10 +34,7 @@ export function HistoryPage({ repoId, iteration }: { repoId: string; iteration: 
   const [text, setText] = useState('')
   const filters = filtersOf(query, text)
   const filtered = Object.values(filters).some(Boolean)
-  const rootId = useRepo(repoId)?.parentId ?? repoId
-  const family = useOverview().repos.filter(({ id, parentId }) => (parentId ?? id) === rootId)
-  const revision = family.map((repo) => repo.revision).join()
-  const { data, error, reload, loadMore } = useHistory(repoId, filters, iteration, revision)
+  const { data, error, reload, loadMore } = useHistory(repoId, filters)
   const items = useMemo(() => (data ? itemsOf(data.rows, data.runs) : []), [data])
   const rows = data?.rows ?? []
 

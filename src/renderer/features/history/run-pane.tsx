@@ -2,19 +2,18 @@ import { useState, type ReactElement } from 'react'
 import { dotted, formatDuration, formatTime, formatUsage, plural } from '@shared/format'
 import { OUTCOME_LABELS } from '@shared/labels'
 import type { Run } from '@shared/model/run'
-import { useCall, useRepo } from '../../client'
+import { useCall } from '../../client'
 import { Callout, Card, Sentence } from '../../ui'
 import type { Jump } from '../diff/diff-options'
 import { DiffView } from '../diff/diff-view'
 import { Checks } from '../iteration/checks'
 import { elapsedMs } from '../iteration/names'
 import { PaneFrame } from '../iteration/pane-frame'
-
 import { endingTone } from './ending-tone'
 
 export function RunPane({ run }: { run: Run }): ReactElement {
   const { id, repoId, startedAt, ending, baseline, maxIterations } = run
-  const diff = useCall('diff.files', { repoId, target: { kind: 'run', runId: id } }, useRepo(repoId)?.revision)
+  const diff = useCall('diff.files', { repoId, target: { kind: 'run', runId: id } })
   const [jump, setJump] = useState<Jump | null>(null)
   const facts = dotted(
     ending && formatDuration(elapsedMs(run)),

@@ -92,10 +92,10 @@ interface IterationPaneProps extends IterationKey, Decisions {
 /** Everything about one iteration. Give it a `key`, so that nothing carries over to the next. */
 export function IterationPane({ repoId, iteration, repoName, ...decisions }: IterationPaneProps): ReactElement {
   const repo = useRepo(repoId)
-  const { data, error, reload } = useCall('history.get', { repoId, iteration }, repo?.revision)
+  const { data, error, reload } = useCall('history.get', { repoId, iteration })
   const [scope, setScope] = useState<Scope>('iteration')
-  const running = data?.verdict === null
-  const diff = useCall('diff.files', { repoId, target: targetOf(scope, iteration) }, String(running))
+
+  const diff = useCall('diff.files', { repoId, target: targetOf(scope, iteration) })
   if (!data) return error ? <ErrorState error={error} onRetry={reload} /> : <LoadingState />
   return (
     <PaneFrame

@@ -1,7 +1,6 @@
 import { useEffect } from 'react'
 import type { Notice } from '@shared/model/inbox'
-import { desktop, follow } from '../../client'
-import { useEngine } from '../../client/overview'
+import { desktop, follow, useFromOverview } from '../../client'
 import { navigate } from '../../router'
 
 /** The desktop app notifies by itself, and a phone's browser lets only installed apps do so. */
@@ -23,7 +22,7 @@ function show({ id, title, body, route }: Notice): void {
 
 /** In a browser, does the work of the tray: a notification for each notice, and the inbox's count in the tab's title. */
 export function useBrowserNotices(): void {
-  const waiting = useEngine((state) => state.overview?.inbox.length)
+  const waiting = useFromOverview(({ inbox }) => inbox.length)
   useEffect(() => (desktop ? undefined : follow('notices', {}, show)), [])
   useEffect(() => {
     if (!desktop) document.title = waiting ? `(${waiting}) Nightloop` : 'Nightloop'

@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent } from 'react'
 import { routes, type RepoTab } from '@shared/routes'
-import { useEngine } from '../../client/overview'
+import { currentOverview } from '../../client'
 import { inFamilies } from '../repos/repo-order'
 import { matchRepoRoute, REPO_TABS } from '../../repo-route'
 import { navigate, useRoute } from '../../router'
@@ -24,7 +24,7 @@ function routeFor(key: string, previousKey: string, path: string): string | unde
   const open = matchRepoRoute(path)
   const step = REPO_STEPS[key]
   if (step) {
-    const repos = inFamilies(useEngine.getState().overview?.repos ?? [])
+    const repos = inFamilies(currentOverview()?.repos ?? [])
     const index = repos.findIndex((repo) => repo.id === open?.repoId)
     const next = repos.at(index < 0 ? Math.min(step, 0) : (index + step) % repos.length)
     return next && routes.repo(next.id, open?.tab)

@@ -19,8 +19,8 @@ import { useQueue } from './use-queue'
 
 const VIEWS = optionsOf({ review: 'To review', trends: 'Trends' })
 
-function Reviewing({ report, reload }: { report: Report; reload: () => void }): ReactElement {
-  const queue = useQueue(report, reload)
+function Reviewing({ report }: { report: Report }): ReactElement {
+  const queue = useQueue(report)
   const { items, open, index, place, go, moveOn } = queue
   useKeys({
     j: () => go(open ? (items[index + 1] ?? open) : (place ?? items[0])),
@@ -60,9 +60,8 @@ function Reviewing({ report, reload }: { report: Report; reload: () => void }): 
 }
 
 export function ReviewPage(): ReactElement {
-  const { repos, inbox, unreviewed } = useOverview()
-  const revision = [unreviewed, inbox.length, ...repos.map((repo) => repo.revision)].join()
-  const { data, error, reload } = useCall('review.report', {}, revision)
+  const { repos } = useOverview()
+  const { data, error, reload } = useCall('review.report', {})
   const view = useRoute().query.get('view') === 'trends' ? 'trends' : 'review'
   const waiting =
     data?.since && `${plural(data.items.length + data.omitted, 'iteration')} since ${formatTime(data.since)}`
@@ -85,8 +84,8 @@ export function ReviewPage(): ReactElement {
           }
         />
       </div>
-      {view === 'trends' && <TrendsView revision={revision} />}
-      {view === 'review' && data && <Reviewing report={data} reload={reload} />}
+      {view === 'trends' && <TrendsView />}
+      {view === 'review' && data && <Reviewing report={data} />}
       {view === 'review' && !data && (error ? <ErrorState error={error} onRetry={reload} /> : <LoadingState />)}
     </>
   )

@@ -69,9 +69,9 @@ function Figures({ trends: { iterations, tasks, agents, slowing } }: { trends: T
   )
 }
 
-export function TrendsView({ revision }: { revision: string }): ReactElement {
+export function TrendsView(): ReactElement {
   const [repoId, setRepoId] = useState<string>()
-  const { data, error, reload } = useCall('trends.get', { repoId }, revision)
+  const { data, error, reload } = useCall('trends.get', { repoId })
   const save = useAction(() => exportMetrics(repoId))
   return (
     <Page>

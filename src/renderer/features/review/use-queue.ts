@@ -1,7 +1,7 @@
 import { useEffect, useMemo, useState } from 'react'
 import type { Report, ReviewItem } from '@shared/model/review'
 import { routes } from '@shared/routes'
-import { client } from '../../client'
+import { client, refresh } from '../../client'
 import { navigate, useRoute, withQuery } from '../../router'
 import { toastError } from '../../ui'
 import { keyOf, type IterationKey } from '../iteration/names'
@@ -25,13 +25,15 @@ export interface Queue {
 }
 
 /** What waits for review. Accepted items leave it at once, without waiting for the engine. */
-export function useQueue(report: Report, reload: () => void): Queue {
+export function useQueue(report: Report): Queue {
   const { query } = useRoute()
   const [accepted, setAccepted] = useState<IterationKey[][]>([])
+  // Those that the report does not know of yet. After that it alone says what waits.
+  const [unconfirmed, setUnconfirmed] = useState<IterationKey[][]>([])
   const items = useMemo(() => {
-    const gone = new Set(accepted.flat().map(keyOf))
+    const gone = new Set(unconfirmed.flat().map(keyOf))
     return report.items.filter((item) => !gone.has(keyOf(item)))
-  }, [report, accepted])
+  }, [report, unconfirmed])
 
   const [repoId, iteration] = [query.get('repo'), Number(query.get('iteration'))]
   const open = repoId && iteration ? { repoId, iteration } : null
@@ -61,16 +63,23 @@ export function useQueue(report: Report, reload: () => void): Queue {
     accept(chosen) {
       const batch = chosen.map((item) => ({ repoId: item.repoId, iteration: item.iteration }))
       setAccepted((all) => [...all, batch])
-      client.call('review.accept', { items: batch }).catch((error: unknown) => {
-        forget(batch)
-        toastError(error)
-      })
+      setUnconfirmed((all) => [...all, batch])
+      void client
+        .call('review.accept', { items: batch })
+        .then(
+          () => refresh('review.report'),
+          (error: unknown) => {
+            forget(batch)
+            toastError(error)
+          },
+        )
+        .finally(() => setUnconfirmed((all) => all.filter((other) => other !== batch)))
     },
     undo:
       latest &&
       (() => {
         forget(latest)
-        client.call('review.accept', { items: latest, undo: true }).then(reload, toastError)
+        client.call('review.accept', { items: latest, undo: true }).catch(toastError)
         if (latest.length === 1) go(latest[0])
       }),
   }

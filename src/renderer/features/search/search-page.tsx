@@ -26,12 +26,11 @@ function moveAmongHits(event: KeyboardEvent<HTMLElement>): void {
 
 function Results({ search, repoId }: { search: string; repoId?: string }): ReactElement {
   const [limit, setLimit] = useState(FIRST_HITS)
-  const { data, error, reload } = useCall('search.find', { query: search, repoId, limit })
-  useEffect(() => {
-    if (!data?.unindexed) return
-    const timer = setTimeout(reload, INDEXING_POLL_MS)
-    return () => clearTimeout(timer)
-  }, [data, reload])
+  const { data, error, reload } = useCall(
+    'search.find',
+    { query: search, repoId, limit },
+    { askAgainMs: ({ unindexed }) => unindexed > 0 && INDEXING_POLL_MS },
+  )
   if (!data) return error ? <ErrorState error={error} onRetry={reload} /> : <LoadingState>Searching…</LoadingState>
   const { hits, more, unindexed } = data
   if (hits.length === 0 && unindexed === 0) {

@@ -5,7 +5,7 @@ import { AgentChoice, AgentId } from '@shared/model/agent'
 import type { RepoSettings } from '@shared/model/settings'
 import { useAction, useCall } from '../../client'
 import { Button, IconButton, Select, type Option } from '../../ui'
-import { openLogin, useConsoles } from '../consoles/store'
+import { openLogin } from '../consoles/store'
 import { LINES, NUMBER, TEXT } from './codecs'
 import { OptionalSetting, SelectSetting, Setting, SettingInput, SwitchSetting, TextSetting } from './controls'
 import { Group } from './settings-layout'
@@ -83,11 +83,7 @@ function Fallbacks({
 }
 
 export function AgentSettings({ bind, repoId }: { bind: Bind<RepoSettings>; repoId: string }): ReactElement {
-  const found = useCall(
-    'setup.tools',
-    {},
-    useConsoles((consoles) => consoles.logins),
-  ).data?.agents
+  const found = useCall('setup.tools', {}).data?.agents
   const describe = (id: AgentId): string | undefined => {
     const status = found?.find((agent) => agent.id === id)
     if (!status || id === 'custom') return undefined

@@ -1,7 +1,7 @@
 import { Bell, Bot, Check, HardDrive, MoonStar, Server, SlidersHorizontal, Unplug } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { GlobalSettings } from '@shared/model/settings'
-import { client, desktop, useOverview } from '../../client'
+import { desktop, useOverview, saveGlobalSettings } from '../../client'
 import { Mark, optionsOf, Page, PageHeader } from '../../ui'
 import { ToolsPanel } from '../first-run/tools-panel'
 import { CLOCK, DOLLARS, NUMBER, numberOf, SECONDS, TEXT, TOKENS, WORDS } from './codecs'
@@ -148,9 +148,7 @@ function MachineSettings({ bind }: Props): ReactElement {
 }
 
 export function GlobalSettingsPage(): ReactElement {
-  const bind = useBindings<GlobalSettings>('global', useOverview().settings, GlobalSettings.shape, (settings) =>
-    client.call('settings.setGlobal', { settings }),
-  )
+  const bind = useBindings<GlobalSettings>('global', useOverview().settings, GlobalSettings.shape, saveGlobalSettings)
   const sections = [
     { id: 'night', title: 'The night', icon: MoonStar, content: <NightSettings bind={bind} /> },
     { id: 'notifications', title: 'Notifications', icon: Bell, content: <NoticeSettings bind={bind} /> },

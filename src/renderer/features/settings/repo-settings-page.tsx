@@ -3,7 +3,7 @@ import type { ReactElement } from 'react'
 import type { CallOutput } from '@shared/contract'
 import { RepoSettings } from '@shared/model/settings'
 import type { RepoStatus } from '@shared/model/status'
-import { client, useCall } from '../../client'
+import { client, useCall, refresh } from '../../client'
 import { ErrorState, LoadingState, Page } from '../../ui'
 import { AgentSettings } from './agent-settings'
 import { GuardSettings, LimitSettings, TurnSettings } from './limit-settings'
@@ -18,9 +18,11 @@ function Form({
   detectedChecks,
   proposedIterations,
 }: CallOutput<'settings.get'> & { repo: RepoStatus }): ReactElement {
-  const bind = useBindings<RepoSettings>(repo.id, settings, RepoSettings.shape, (change) =>
-    client.call('settings.set', { repoId: repo.id, settings: change }),
-  )
+  const save = async (change: Partial<RepoSettings>): Promise<void> => {
+    await client.call('settings.set', { repoId: repo.id, settings: change })
+    await refresh('settings.get')
+  }
+  const bind = useBindings<RepoSettings>(repo.id, settings, RepoSettings.shape, save)
   const sections = [
     { id: 'agent', title: 'Agent', icon: Bot, content: <AgentSettings bind={bind} repoId={repo.id} /> },
     { id: 'sandbox', title: 'Sandbox', icon: Shield, content: <SandboxSettings bind={bind} repo={repo} /> },
@@ -51,7 +53,7 @@ function Form({
 }
 
 export function RepoSettingsPage({ repo }: { repo: RepoStatus }): ReactElement {
-  const { data, error, reload } = useCall('settings.get', { repoId: repo.id }, repo.revision)
+  const { data, error, reload } = useCall('settings.get', { repoId: repo.id })
   if (data) return <Form repo={repo} {...data} />
   return error ? <ErrorState error={error} onRetry={reload} /> : <LoadingState />
 }

@@ -17,15 +17,16 @@ export function useBindings<S extends object>(
   scope: string,
   stored: S,
   shape: { [K in keyof S]: z.ZodType<S[K]> },
+  /** Settles once `stored` holds the change. */
   persist: (change: Partial<S>) => Promise<unknown>,
 ): Bind<S> {
   const [edits, setEdits] = useState<Partial<S>>({})
-  const forget = (key: keyof S): void =>
-    setEdits((all) => Object.fromEntries(Object.entries(all).filter(([name]) => name !== key)) as Partial<S>)
-  const arrived = (Object.keys(edits) as (keyof S)[]).find(
-    (key) => JSON.stringify(edits[key]) === JSON.stringify(stored[key]),
-  )
-  if (arrived) forget(arrived)
+  // A later change to the same setting stays until its own answer.
+  const forget = (key: string, value: unknown): void =>
+    setEdits(
+      (all) =>
+        Object.fromEntries(Object.entries(all).filter(([name, edit]) => name !== key || edit !== value)) as Partial<S>,
+    )
   const values = { ...stored, ...edits }
   return (key) => ({
     id: `setting:${scope}:${key}`,
@@ -36,9 +37,8 @@ export function useBindings<S extends object>(
       setEdits((all) => ({ ...all, ...change }))
       try {
         await persist(change)
-      } catch (error) {
-        forget(key)
-        throw error
+      } finally {
+        forget(key, value)
       }
     },
   })

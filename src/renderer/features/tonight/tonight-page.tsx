@@ -22,11 +22,7 @@ function describeQuota({ agent, used, resetsAt }: Overview['quotas'][number]): s
 
 function Night(): ReactElement {
   const { repos, inbox, settings, nightStartedAt, quotas } = useOverview()
-  const revision = JSON.stringify([
-    nightStartedAt,
-    repos.map(({ id, revision, run }) => [id, revision, run?.wait, run?.current?.iteration]),
-  ])
-  const { data, error, reload } = useCall('runs.timeline', {}, revision)
+  const { data, error, reload } = useCall('runs.timeline', {})
   const hasBegun = data && (data.iterations.length > 0 || data.waits.some((wait) => wait.repoId))
   const subtitle = dotted(
     nightStartedAt ? `Started ${formatTime(nightStartedAt)}` : 'Not started',
