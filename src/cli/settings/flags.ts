@@ -1,3 +1,4 @@
+import { resolve } from 'node:path'
 import { type Command, Option } from 'commander'
 import { NightloopError } from '@shared/errors'
 import type { RepoSettings } from '@shared/model/settings'
@@ -51,10 +52,14 @@ export function overridesFrom(command: Command, dir: string, agentArgs: string[]
   return withProjectFiles(overrides, dir)
 }
 
+/** As the shell would find it. A quoted `~` is left for the engine, which knows whose home is meant. */
+const typedPath = (path: string): string => (path.startsWith('~') ? path : resolve(path))
+
 /** Settings name files relative to the project, whatever folder they were typed in. */
 export function withProjectFiles(settings: Partial<RepoSettings>, dir: string): Partial<RepoSettings> {
   return {
     ...settings,
+    ...(settings.allowRead && { allowRead: settings.allowRead.map(typedPath) }),
     ...(settings.plan && { plan: fileInProject(dir, settings.plan) }),
     ...(settings.prompt && { prompt: fileInProject(dir, settings.prompt) }),
   }

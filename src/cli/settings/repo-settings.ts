@@ -29,9 +29,10 @@ const TABLE: SettingsTable<RepoSettings> = {
 
   sandbox: { name: 'sandbox', one: choice(SandboxKind.options), help: 'What confines the agent' },
   allowHosts: { name: 'allow-host', each: text('HOST'), help: 'A host that the sandbox may reach' },
+  allowRead: { name: 'allow-read', each: text('PATH'), help: 'A folder or file that the sandbox may read' },
   env: { name: 'env', each: text('NAME'), help: 'A variable that is passed to the agent' },
   ports: { name: 'ports', each: text('[HOST:]PORT'), savedOnly: true, help: 'The dev ports to publish' },
-  allowLocalBinding: { name: 'allow-local-binding', one: toggle, help: 'On macOS, let a dev server listen; this opens every local port' },
+  allowLocalBinding: { name: 'allow-local-binding', one: toggle, help: 'On macOS, let tests reach servers that they start; this opens every local port' },
   image: { name: 'image', one: text('IMAGE'), help: "The container's image, or the sbx template" },
   cpus: { name: 'cpus', one: decimal, help: "The processors of the container or VM" },
   memoryMb: { name: 'memory', one: { ...whole, placeholder: 'MB' }, help: "The memory of the container or VM, in megabytes" },

@@ -2,7 +2,7 @@
 export { Channel, coalesced } from './channel'
 export { Checkout } from './checkout/checkout'
 export { refsOf } from './checkout/refs'
-export { agentsOf, findAgent, sandboxSpecOf, sandboxTargetOf } from './checkout/sandbox-spec'
+export { agentsOf, findAgent, readContextOf, sandboxSpecOf, sandboxTargetOf } from './checkout/sandbox-spec'
 export { betweenIterations, sandboxSettings, takeSnapshot, type SandboxedCheckout } from './checkout/sandboxed'
 export { createWorktree, setUpWorktree } from './checkout/worktrees'
 export { type Engine } from './engine'

@@ -32,6 +32,8 @@ export const PreflightFinding = z.object({
   level: z.enum(['ok', 'warning', 'error']),
   message: z.string(),
   fix: z.string().nullable(),
+  /** Where the fix is a setting: the words of its button, and what to pass to `settings.set`. */
+  remedy: z.object({ label: z.string(), settings: RepoSettings.partial() }).optional(),
 })
 export type PreflightFinding = z.infer<typeof PreflightFinding>
 

@@ -45,6 +45,8 @@ export const RepoSettings = z.strictObject({
 
   sandbox: SandboxKind,
   allowHosts: lines,
+  /** Files and folders shown read-only: absolute, under ~, or relative to the project. */
+  allowRead: lines,
   /** Names of variables passed to the agent. Values are never stored. */
   env: z.array(z.string().regex(/^[A-Za-z_]\w*$/, 'give the name of a variable, without a value')).max(200),
   /** Dev ports to publish, as PORT or HOST:SANDBOX. */
@@ -96,6 +98,9 @@ export const RepoSettings = z.strictObject({
 })
 export type RepoSettings = z.infer<typeof RepoSettings>
 
+/** Windows has no built-in sandbox. A page has no `process`, and gets its settings from the engine. */
+const ON_WINDOWS = (globalThis as { process?: { platform: string } }).process?.platform === 'win32'
+
 export const DEFAULT_REPO_SETTINGS: RepoSettings = {
   agent: 'claude',
   model: null,
@@ -105,8 +110,9 @@ export const DEFAULT_REPO_SETTINGS: RepoSettings = {
   keepContext: false,
   secondOpinion: null,
   shareAgentConfig: false,
-  sandbox: 'builtin',
+  sandbox: ON_WINDOWS ? 'sbx' : 'builtin',
   allowHosts: [],
+  allowRead: [],
   env: [],
   ports: [],
   allowLocalBinding: false,

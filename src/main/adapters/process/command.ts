@@ -38,6 +38,8 @@ export interface Launch {
   args: string[]
   cwd: string
   env: Environment
+  /** It runs in a process namespace of its own, which no descendant can outlive. */
+  contained?: boolean
   /** Ends all that the process spawned as `pid` has started, detached children too: TERM, the grace time, KILL. */
   end(pid: number, graceMs: number): Promise<void>
 }

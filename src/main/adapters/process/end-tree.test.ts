@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
-import { membersOf } from './end-tree'
 import { parsePs, type ProcessRow } from './process-table'
+import { membersOf } from './tree-members'
 
 const SELF = 20
 const row = (pid: number, parent: number, group: number, ...marks: string[]): ProcessRow => ({

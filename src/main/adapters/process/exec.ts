@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import spawn from 'cross-spawn'
 import type { Environment, Exec, ExecOptions, ExecResult, Launch } from './command'
+import { recordDescendants } from './descendants'
 import { endTree } from './end-tree'
 import { randomMark, withMarks } from './marks'
 import { Output } from './output'
@@ -53,6 +54,7 @@ export async function execLaunch(launch: Launch, options: ExecOptions, keepLefto
     detached: !windows,
     windowsHide: true,
   })
+  if (child.pid !== undefined && !keepLeftovers) recordDescendants(child.pid, launch)
   const closed = new Promise<void>((done) => child.once('close', () => done()))
   const exited = new Promise<number | null>((done) => {
     child.once('exit', done)

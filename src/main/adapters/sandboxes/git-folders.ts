@@ -1,7 +1,16 @@
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { NightloopError } from '@shared/errors'
-import { childrenOf, isWithin, isWithinAny, linksOnTheWay, lstatOf, realPaths, statOf } from '../process/paths'
+import {
+  childrenOf,
+  isWithin,
+  isWithinAny,
+  linksOnTheWay,
+  lstatOf,
+  passesThrough,
+  realPaths,
+  statOf,
+} from '../process/paths'
 import { userHome } from './environment'
 import type { SandboxSpec } from './sandbox'
 
@@ -36,7 +45,9 @@ export function foreignFolders(spec: SandboxSpec): string[] {
   const ours = realPaths([spec.stateDir, spec.loginsDir])
   const standsApart = (path: string): boolean =>
     !isWithinAny(path, repository) || !!statOf(join(path, '.git')) || ours.some((folder) => isWithin(folder, path))
-  return realPaths([...spec.hidden, ...ours]).filter((path) => !repository.includes(path) && standsApart(path))
+  // Another repository shows only where the user named that very folder.
+  const shown = [...repository, ...realPaths(spec.readable.filter((path) => !passesThrough(path, repository)))]
+  return realPaths([...spec.hidden, ...ours]).filter((path) => !shown.includes(path) && standsApart(path))
 }
 
 /**

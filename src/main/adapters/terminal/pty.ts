@@ -4,6 +4,7 @@ import { constants } from 'node:os'
 import { StringDecoder } from 'node:string_decoder'
 import { spawn, type IPty } from 'node-pty'
 import type { Exit, Launch } from '../process/command'
+import { recordDescendants } from '../process/descendants'
 
 const DEFAULT_COLS = 120
 const DEFAULT_ROWS = 40
@@ -38,6 +39,7 @@ export function runInTerminal(launch: Launch, options: TerminalOptions): Termina
     // Bytes, so that one decoder sees both what node-pty reads and what is drained after it.
     encoding: null,
   })
+  recordDescendants(pty.pid, launch)
   const decoder = new StringDecoder('utf8')
   const deliver = (text: string): void => {
     if (text) options.onData(text)

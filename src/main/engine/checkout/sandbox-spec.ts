@@ -5,6 +5,7 @@ import type { RepoSettings } from '@shared/model/settings'
 import { agents } from '@main/adapters/agents/registry'
 import type { Environment } from '@main/adapters/process/command'
 import { findProgram } from '@main/adapters/process/find-program'
+import { allowedReads, type ReadContext } from '@main/adapters/sandboxes/allow-read'
 import type { AgentNeeds, SandboxTarget, SandboxSpec } from '@main/adapters/sandboxes/sandbox'
 import type { Checkout } from './checkout'
 
@@ -36,6 +37,12 @@ export function sandboxTargetOf(checkout: Checkout, hostEnv: Environment): Sandb
   }
 }
 
+export function readContextOf(checkout: Checkout, hostEnv: Environment): ReadContext {
+  const { folders, store } = checkout.services
+  const repositories = [checkout.record, ...store.repos.all()].map(({ location }) => location.topDir)
+  return { projectDir: (checkout.parent ?? checkout).path, dataFolder: folders.home, repositories, hostEnv }
+}
+
 export async function sandboxSpecOf(
   checkout: Checkout,
   settings: RepoSettings,
@@ -56,7 +63,10 @@ export async function sandboxSpecOf(
     readOnly,
     loginsDir: folders.logins,
     hidden: [folders.home, ...others.map((other) => other.location.topDir)],
-    readable: settings.agentArgs.filter(isFilePath),
+    readable: [
+      ...settings.agentArgs.filter(isFilePath),
+      ...allowedReads(settings.allowRead, readContextOf(checkout, hostEnv)),
+    ],
     agents: await Promise.all(needs),
     settings,
     onHostRefused(host) {

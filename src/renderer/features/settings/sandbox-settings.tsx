@@ -4,7 +4,7 @@ import { SandboxKind, type RepoSettings } from '@shared/model/settings'
 import type { RepoStatus } from '@shared/model/status'
 import { useCall } from '../../client'
 import { Callout } from '../../ui'
-import { numberOf, TEXT, WORDS } from './codecs'
+import { LINES, numberOf, TEXT, WORDS } from './codecs'
 import { SelectSetting, SwitchSetting, TextSetting } from './controls'
 import { SandboxReset } from './sandbox-reset'
 import { Group } from './settings-layout'
@@ -42,6 +42,13 @@ export function SandboxSettings({ bind, repo }: { bind: Bind<RepoSettings>; repo
           help="Names only; the values come from your shell. Passing an API key can change who pays."
           placeholder="DATABASE_URL"
         />
+        <TextSetting<string[]>
+          bound={bind('allowRead')}
+          codec={LINES}
+          label="Folders to show"
+          help={`Read-only, one on each line. The rest of your home stays hidden.${kind === 'sbx' ? ' Reset the sandbox after a change.' : ''}`}
+          placeholder="../common"
+        />
         {kind !== 'none' && <SandboxReset repo={repo} />}
       </Group>
       <Group title="Network">
@@ -49,7 +56,7 @@ export function SandboxSettings({ bind, repo }: { bind: Bind<RepoSettings>; repo
           bound={bind('allowHosts')}
           codec={WORDS}
           label="Allowed hosts"
-          help="Besides the agent’s own. Any other host is refused, and shows up in the inbox."
+          help="Besides the agent’s own. Any other host is refused, and shows up in the inbox. localhost:5432 opens one port of this machine."
           placeholder="api.example.com"
         />
         <TextSetting<string[]>
@@ -62,7 +69,7 @@ export function SandboxSettings({ bind, repo }: { bind: Bind<RepoSettings>; repo
         <SwitchSetting
           bound={bind('allowLocalBinding')}
           label="Allow local servers on macOS"
-          help="A dev server in the built-in sandbox needs this there. It also opens every local port to the agent."
+          help="Tests that connect to a server of their own need this there. It also opens every local port to the agent."
         />
       </Group>
       <Group title="In a container">

@@ -96,6 +96,7 @@ async function open(spec: SandboxSpec, teardown: Teardown): Promise<SandboxSessi
       ...line,
       cwd: '/',
       env: withMarks(line.env, ...marks, own),
+      contained: process.platform === 'linux',
       end: (pid, graceMs) => endTree({ pid, mark: own, wrapped: process.platform === 'linux' }, graceMs),
     }
   }
