@@ -11,6 +11,7 @@ const SANDBOX = [
   { programs: ['git'], package: 'git' },
   { programs: ['ps'], package: 'procps', dnf: 'procps-ng', pacman: 'procps-ng' },
   { programs: ['curl'], package: 'curl' },
+  { programs: ['ssh'], package: 'openssh', 'apt-get': 'openssh-client', dnf: 'openssh-clients' },
   { programs: ['rg'], package: 'ripgrep' },
   ...onLinux({ programs: ['bwrap'], package: 'bubblewrap' }, { programs: ['socat'], package: 'socat' }),
 ]
@@ -25,7 +26,6 @@ const DESKTOP = onLinux(
   { programs: ['xdotool'], package: 'xdotool' },
 )
 const SSH_AND_CONTAINERS = onLinux(
-  { programs: ['ssh'], package: 'openssh', 'apt-get': 'openssh-client', dnf: 'openssh-clients' },
   { programs: ['sshd'], package: 'openssh-server', pacman: 'openssh' },
   { programs: ['podman'], package: 'podman' },
   { programs: ['runc'], package: 'runc' },

@@ -19,13 +19,14 @@ import { addRunCommand } from './commands/run'
 import { addServeCommand } from './commands/serve'
 import { addStatusCommand } from './commands/status'
 import { addTasksCommand } from './commands/tasks'
+import { addTestNoticeCommand } from './commands/test-notice'
 
 const GROUPS: Record<string, ((program: Command) => void)[]> = {
   'Start here:': [addOpenCommand, addDemoCommand, addInitCommand, addPlanCommand],
   'Repositories:': [addRepoCommands, addConfigCommand, addDoctorCommand],
   'Loops:': [addRunCommand, addControlCommands, addReplyCommands],
   'Results:': [addStatusCommand, addTasksCommand, addHistoryCommand, addReportCommand, addIterationCommands],
-  'The engine:': [addServeCommand, addDiagnosticsCommand, addConnectCommand],
+  'The engine:': [addServeCommand, addTestNoticeCommand, addDiagnosticsCommand, addConnectCommand],
 }
 
 export function createProgram(): Command {

@@ -5,6 +5,7 @@ import type { Client } from '@shared/contract'
 import type { RepoStatus } from '@shared/model/status'
 import { routes } from '@shared/routes'
 import { dataFolder } from '@main/api/host/data-folder'
+import { hasScreen } from '@main/adapters/process/screen'
 import { withEngine } from './engine'
 import { launchApp } from './launch-app'
 import { print } from './output/print'
@@ -20,14 +21,17 @@ interface ShowOptions {
 
 /** Opens the desktop app. Where that cannot be done, says why and serves the same UI to a browser. */
 export async function showUi({ repo, wait = false, onReady }: ShowOptions): Promise<void> {
-  const hasDisplay = process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY)
-  const obstacle = hasDisplay ? await launchApp(repo ? [`--open=${repo.path}`] : [], wait) : 'There is no display'
+  const hasDisplay = hasScreen(process.env)
+  const obstacle = hasDisplay
+    ? await launchApp(repo ? [`--open=${repo.path}`] : [], wait)
+    : { cause: 'There is no display' }
   if (!obstacle) {
     if (onReady) await withEngine(onReady)
     return print('Nightloop is open.')
   }
 
-  print(`${obstacle}, so Nightloop serves its UI to a browser instead.`)
+  print(`${obstacle.cause}, so Nightloop serves its UI to a browser instead.`)
+  if (obstacle.fix) print(obstacle.fix)
   const { serveUi } = await import('./serve-ui')
   await serveUi({
     route: repo && routes.repo(repo.id),

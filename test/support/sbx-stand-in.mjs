@@ -94,15 +94,18 @@ const commands = {
   },
   ports: ([name, verb, pair]) => port(verb.replace(/^--/, ''), name, pair),
   policy([verb, ...args]) {
-    const { values, positionals } = parse(args, { sandbox: text, resource: text, json: flag })
+    const { values, positionals } = parse(args, { sandbox: text, resource: text, json: flag, force: flag })
     if (verb === 'log') {
       need(values.json, 'only --json is read')
       return console.log(existsSync(join(state, 'log')) ? readFileSync(join(state, 'log'), 'utf8') : '{}')
     }
     need(positionals[0] === 'network' && positionals.length === { allow: 2, rm: 1 }[verb], 'bad policy command')
+    need(verb !== 'rm' || values.force, 'confirmation needed: run it again with --force')
+    need(verb !== 'rm' || !existsSync(join(state, 'policy-locked')), 'the policy store is locked')
     // The real one would change the global policy.
     exists(values.sandbox)
     for (const host of (verb === 'allow' ? positionals[1] : values.resource).split(',')) {
+      need(verb === 'allow' || existsSync(path(values.sandbox, 'rules', host)), `rule not found: ${host}`)
       if (verb === 'allow') writeFileSync(path(values.sandbox, 'rules', host), '')
       else rmSync(path(values.sandbox, 'rules', host))
     }

@@ -7,6 +7,8 @@ export const systemCalls = {
   /** Makes the sample repositories afresh and starts them; returns their ids. */
   'demo.start': { input: Nothing, output: z.array(z.string()) },
   /** Sends a test notice to the desktop and to each webhook, and says how each webhook answered. */
+  /** How many apps and browser tabs are there to show a desktop notification. */
+  'notices.watchers': { input: Nothing, output: z.number() },
   'notices.test': { input: Nothing, output: z.array(z.object({ target: z.string(), problem: z.string().nullable() })) },
   /** Ends the sample repositories' runs and removes them. */
   'demo.remove': { input: Nothing, output: Done },

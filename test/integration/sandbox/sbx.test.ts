@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { ask } from '@main/adapters/sandboxes/guest/client'
@@ -87,6 +87,28 @@ describe.runIf(process.platform === 'linux')('Docker Sandboxes, against a stand-
     expect(user.vm('claude')).toMatchObject({ running: true, rules: ['model.test'], ports: ['3000:3000'] })
     await loop.close()
     expect(user.vm('claude').running).toBe(false)
+  })
+
+  it('says which hosts it could not close, and closes them in the next session', async () => {
+    const user = newUser()
+    const session = await user.open({ agents: [CLAUDE], settings: { allowHosts: ['gone.test', 'once.test'] } })
+    user.sbx(
+      'policy',
+      'rm',
+      'network',
+      '--force',
+      '--sandbox',
+      sandboxName('claude', user.repo),
+      '--resource',
+      'gone.test',
+    )
+    user.write({ 'sbx/policy-locked': '' })
+    await session.close()
+    expect(user.warnings).toEqual([expect.stringMatching(/still open to .*once\.test.*store is locked/)])
+
+    rmSync(join(user.state, 'policy-locked'))
+    await user.open({ agents: [CLAUDE] })
+    expect([user.vm('claude').rules, user.warnings.length]).toEqual([['model.test'], 1])
   })
 
   it('mounts the repository read-only in a VM of its own', async () => {

@@ -1,4 +1,5 @@
 import { NightloopError } from '@shared/errors'
+import type { Exec } from '../process/command'
 import { hostGit } from './host-git'
 import type { RepoLocation } from './types'
 
@@ -6,12 +7,16 @@ import type { RepoLocation } from './types'
 const HOSTED =
   /^(?:(?:https?|ssh):\/\/(?:[^/\s]+@)?(\w[\w.-]*)(?::\d+)?\/|(?:\w[\w.-]*@)?(\w[\w.-]+):\/?)(\w[\w./-]*?)(?:\.git)?\/?$/
 
+const SSH_TIMEOUT_MS = 10_000
+/** Forges take ssh on port 443 under a second name, which has no API. */
+const SSH_ONLY_NAME = /^(?:alt)?ssh\.(?=(?:github\.com|gitlab\.com|bitbucket\.org)$)/
+
 export interface Remote {
   name: string
   url: string
   /** The address without any user name or password. */
   shown: string
-  /** HOST/OWNER/NAME. */
+  /** HOST/OWNER/NAME, as the address spells it. A forge needs `forgeProject`. */
   project: string
   defaultBranch: string | null
 }
@@ -48,4 +53,14 @@ export async function findRemote(location: RepoLocation, branch: string): Promis
     project: `${hosted[1] ?? hosted[2]}/${hosted[3]}`,
     defaultBranch: head.code === 0 ? head.stdout.toString().trim().slice(`refs/remotes/${name}/`.length) : null,
   }
+}
+
+/** HOST/OWNER/NAME as the forge knows it: an ssh address may name an alias from the user's ssh configuration. */
+export async function forgeProject({ url, project }: Pick<Remote, 'url' | 'project'>, exec: Exec): Promise<string> {
+  const [alias = '', ...path] = project.split('/')
+  // Some users send github.com itself through a tunnel, whose address is no forge.
+  if (/^https?:/.test(url) || alias === 'github.com') return project
+  const { code, stdout } = await exec({ argv: ['ssh', '-G', '--', alias] }, { timeoutMs: SSH_TIMEOUT_MS })
+  const host = (code === 0 && /^hostname (\S+)/m.exec(stdout.toString())?.[1]) || alias
+  return [host.replace(SSH_ONLY_NAME, ''), ...path].join('/')
 }

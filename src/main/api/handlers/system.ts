@@ -11,6 +11,7 @@ export function systemHandlers(engine: Engine): Handlers<typeof systemCalls, typ
       'diagnostics.collect': () => collectDiagnostics(engine),
       'demo.start': () => demo.run(() => startDemo(engine)),
       'demo.remove': () => demo.run(() => removeDemo(engine)),
+      'notices.watchers': () => engine.notices.watchers(),
       'notices.test': () => engine.notices.test(),
     },
     topics: {},

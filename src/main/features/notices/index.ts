@@ -32,6 +32,8 @@ export interface Notices {
   publish(notice: Notice): void
   /** The notices that are for the desktop. */
   watch(listener: (notice: Notice) => void): () => void
+  /** How many apps and browser tabs would show one now. The engine has no screen of its own. */
+  watchers(): number
   /** Sends a notice everywhere, once and whatever the rules say, and tells how each address answered. */
   test(): Promise<{ target: string; problem: string | null }[]>
   close(): Promise<void>
@@ -98,6 +100,7 @@ export function createNotices(options: NoticeOptions): Notices {
       listeners.add(listener)
       return () => listeners.delete(listener)
     },
+    watchers: () => listeners.size,
     test() {
       const { webhooks, heartbeatUrl } = options.settings()
       const notice = ownNotice('Nightloop test', 'This is how you will hear that a loop needs you.', routes.settings)

@@ -9,10 +9,9 @@ import { pick } from '@main/adapters/process/environment'
 import { hostExec } from '@main/adapters/process/exec'
 import { findProgram } from '@main/adapters/process/find-program'
 import { forHost } from '@main/adapters/process/host-path'
+import { holdsLogin } from '@main/adapters/sandboxes/home/credentials'
 
 const ANSWER_TIMEOUT_MS = 20_000
-/** Some CLIs keep their file after a logout. Gemini's key store is encrypted, and so all hexadecimal. */
-const HOLDS_A_LOGIN = /token|key|"refresh"|^[\da-f:]+$/i
 const ACCOUNT_VARIABLES = /^(PATH|PATHEXT|HOME|USER|USERPROFILE|XDG_\w+|SystemRoot|ComSpec|(LOCAL)?APPDATA)$/i
 
 export async function agentStatus(agent: Agent, hostEnv: Environment, loginsDir: string): Promise<AgentStatus> {
@@ -42,7 +41,7 @@ export async function isLoggedIn(
   loginsDir: string,
 ): Promise<boolean | null> {
   const storedIn = (home: string): boolean =>
-    agent.credentialFiles.some((file) => HOLDS_A_LOGIN.test(readAgentFile(join(home, file))))
+    agent.credentialFiles.some((file) => holdsLogin(readAgentFile(join(home, file))))
   if (!agent.binary || sandbox === 'sbx') return null
   if (sandbox !== 'none') return storedIn(join(loginsDir, agent.id))
 

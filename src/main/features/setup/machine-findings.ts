@@ -5,6 +5,7 @@ import type { GlobalSettings } from '@shared/model/settings'
 import type { Environment } from '@main/adapters/process/command'
 import { hostExec } from '@main/adapters/process/exec'
 import { forHost } from '@main/adapters/process/host-path'
+import { hasScreen } from '@main/adapters/process/screen'
 import { error, ok, warning } from './findings'
 
 const GIGABYTE = 1e9
@@ -53,17 +54,28 @@ export async function hasDrainingBattery(suppliesDir: string): Promise<boolean> 
   return false
 }
 
-export function noticeFinding({ notify, notifyWebhooks, webhooks, quietHours }: GlobalSettings): PreflightFinding {
+/** `watchers` counts the open apps and browser tabs, without which no desktop notification is shown. */
+export function noticeFinding(settings: GlobalSettings, watchers: number, hostEnv: Environment): PreflightFinding {
+  const { notify, notifyWebhooks, webhooks, quietHours } = settings
   const topic = 'Notifications'
+  const silence = 'Nothing will tell you when an agent is blocked'
   const byWebhook = webhooks.length > 0 && notifyWebhooks.includes('blocked')
-  if (!notify.includes('blocked') && !byWebhook) {
-    return warning(
+  const onDesktop = notify.includes('blocked') && watchers > 0
+  if (onDesktop || byWebhook) {
+    const quiet = quietHours ? `, with quiet hours from ${quietHours.from} to ${quietHours.to}` : ''
+    const ways = [onDesktop && 'on the desktop while Nightloop is open', byWebhook && 'by webhook'].filter(Boolean)
+    return ok(
       topic,
-      'Nothing will tell you when an agent is blocked.',
-      'Turn that notification on in the settings.',
+      `A block is announced ${ways.join(' and ')}${quiet}. "nightloop test-notice" shows that it arrives.`,
     )
   }
-  const quiet = quietHours ? `, with quiet hours from ${quietHours.from} to ${quietHours.to}` : ''
-  const ways = [notify.includes('blocked') && 'on the desktop', byWebhook && 'by webhook'].filter(Boolean).join(' and ')
-  return ok(topic, `A block is announced ${ways}${quiet}. Send a test notification to see that it arrives.`)
+  if (!notify.includes('blocked')) return warning(topic, `${silence}.`, 'Turn that notification on in the settings.')
+  const webhook = 'a webhook in the settings, then try "nightloop test-notice".'
+  return hasScreen(hostEnv)
+    ? warning(
+        topic,
+        `${silence}: desktop notifications need the app, which is not open.`,
+        `Run "nightloop open", or add ${webhook}`,
+      )
+    : warning(topic, `${silence}: there is no display for desktop notifications.`, `Add ${webhook}`)
 }

@@ -95,6 +95,6 @@ async function findingsOfMachine({ checkout, hostEnv }: Target): Promise<Preflig
   return [
     diskFinding(await Promise.all(spaces)),
     powerFinding(await isOnBattery(hostEnv), settings.value),
-    noticeFinding(settings.value),
+    noticeFinding(settings.value, checkout.services.notices.watchers(), hostEnv),
   ]
 }

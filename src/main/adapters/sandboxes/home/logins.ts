@@ -7,6 +7,7 @@ import type { Exec } from '../../process/command'
 import { statOf } from '../../process/paths'
 import { shell } from '../../process/shell'
 import type { SandboxSpec } from '../sandbox'
+import { isWorse } from './credentials'
 
 /** A refreshed token voids the old one, so other repositories' loops must get it soon. */
 const POLL_MS = 1000
@@ -22,6 +23,8 @@ interface Credential {
   /** What both sides held, and how their files looked, at the last exchange. */
   agreed?: Buffer
   seen?: string
+  /** How they looked when the home's file was last found empty or cut short. */
+  broken?: string
 }
 
 /**
@@ -62,10 +65,10 @@ export class Logins {
     if (looks === credential.seen) return
     const own = ownStat && (await this.readOwn(credential.path))
     const shared = sharedStat && (await readFile(credential.shared))
-    // The CLI may be half-way through writing it.
-    if (ownStat && !own && credential.agreed) return void (credential.seen = looks)
+    // The CLI may be half-way through writing it. A file that is still the same at the next exchange is replaced.
+    if (ownStat && !own && credential.agreed && credential.broken !== looks) return void (credential.broken = looks)
 
-    if (own && (!shared || (!own.equals(shared) && ownIsNewer(credential, own, shared, ownStat, sharedStat)))) {
+    if (own && (!shared || (!own.equals(shared) && ownIsBetter(credential, own, shared, ownStat, sharedStat)))) {
       await mkdir(dirname(credential.shared), { recursive: true, mode: 0o700 })
       await writeFile(credential.shared, own, { mode: 0o600 })
       credential.agreed = own
@@ -78,7 +81,7 @@ export class Logins {
 
   private async readOwn(path: string): Promise<Buffer | undefined> {
     const { code, stdout } = await this.inside({ argv: shell(READ, path), cwd: '/' }, { timeoutMs: TIMEOUT_MS })
-    return code === 0 && isWhole(path, stdout) ? stdout : undefined
+    return code === 0 && isWhole(stdout) ? stdout : undefined
   }
 
   private async writeOwn(path: string, input: Buffer): Promise<void> {
@@ -92,13 +95,20 @@ export class Logins {
   }
 }
 
-function ownIsNewer({ agreed }: Credential, own: Buffer, shared: Buffer, ownStat: Stats, sharedStat: Stats): boolean {
+function ownIsBetter({ agreed }: Credential, own: Buffer, shared: Buffer, ownStat: Stats, sharedStat: Stats): boolean {
+  // When two loops refresh one token, the loser blanks its file after the winner has written the good one.
+  const [ownIsWorse, sharedIsWorse] = [
+    isWorse(own.toString(), shared.toString()),
+    isWorse(shared.toString(), own.toString()),
+  ]
+  if (ownIsWorse !== sharedIsWorse) return sharedIsWorse
   if (agreed?.equals(own)) return false
   // The change time, because a program can set the other times to what it likes.
   return agreed?.equals(shared) || ownStat.ctimeMs > sharedStat.ctimeMs
 }
 
-function isWhole(path: string, content: Buffer): boolean {
-  if (content.length === 0 || content.length > MAX_BYTES) return false
-  return !path.endsWith('.json') || content.toString().trimEnd().endsWith('}')
+/** Going by the content, since a file that is named .json may be encrypted. */
+function isWhole(content: Buffer): boolean {
+  const text = content.toString().trim()
+  return text !== '' && content.length <= MAX_BYTES && (!text.includes('{') || text.endsWith('}'))
 }

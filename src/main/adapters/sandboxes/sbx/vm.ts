@@ -58,6 +58,10 @@ export function enterVm(
   const name = vmName(agent, spec)
   const vm = vmNamed(sbx, name, spec.stateDir)
   const count = (change: number): number => users.set(name, (users.get(name) ?? 0) + change).get(name) ?? 0
+  const takeBack = async (): Promise<void> => {
+    const problem = await vm.openings.takeBack()
+    if (problem) spec.onWarning(problem)
+  }
   return inTurn(name, async () => {
     const existing = (await listSandboxes(sbx)).find((listed) => listed.name === name)
     const missing = existing && repositoryFolders(spec).find((folder) => !mounts(existing, folder))
@@ -71,11 +75,11 @@ export function enterVm(
     const first = count(1) === 1
     teardown.add(() =>
       inTurn(name, async () => {
-        if (count(-1) === 0) await vm.openings.takeBack().finally(() => vm.halt())
+        if (count(-1) === 0) await takeBack().finally(() => vm.halt())
       }),
     )
     await ask(sbx, ['exec', name, 'true'], { timeoutMs: START_TIMEOUT_MS })
-    if (first) await vm.openings.takeBack()
+    if (first) await takeBack()
     return vm
   })
 }

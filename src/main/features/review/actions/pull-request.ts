@@ -3,7 +3,7 @@ import type { CallInput, CallOutput } from '@shared/contract'
 import { NightloopError } from '@shared/errors'
 import type { Iteration } from '@shared/model/iteration'
 import type { Checkout, Engine } from '@main/engine'
-import { findRemote, pushCommit, type Remote } from '@main/adapters/git'
+import { findRemote, forgeProject, pushCommit, type Remote } from '@main/adapters/git'
 import { scrub } from '../../notices/scrub'
 import type { Environment } from '@main/adapters/process/command'
 import { hostExec } from '@main/adapters/process/exec'
@@ -66,7 +66,7 @@ export async function openPullRequest(
   await pushCommit(checkout.record.location, exec, remote, head, input.remoteBranch)
   const flags = [
     '--draft',
-    `--repo=${remote.project}`,
+    `--repo=${await forgeProject(remote, exec)}`,
     `--head=${input.remoteBranch}`,
     `--title=${input.title}`,
     '--body-file=-',
