@@ -35,6 +35,22 @@ jobs:
         run: npm run test:desktop
       - run: npm run test:install
 
+  macos:
+    runs-on: macos-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+          cache: npm
+      - run: npm ci
+      - name: The sandbox under Seatbelt, doctor's self-test and a loop
+        run: >-
+          npx vitest run --project=integration
+          test/integration/sandbox/builtin-portable.test.ts
+          test/integration/sandbox/preflight.test.ts
+
   installers:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45

@@ -74,7 +74,7 @@ describe('preflight', () => {
       env: { ...env, CLAUDE_CODE_OAUTH_TOKEN: SECRET },
     })
 
-    const topics = 'Agent Login Billing Sandbox Plan Disk Power Notifications Changes Commits Checks'
+    const topics = 'Agent Login Billing Sandbox Plan Disk Power Notifications Self-test Changes Commits Checks'
     expect(findings.map(({ topic }) => topic).join(' ')).toBe(topics)
     expect(
       findings.filter(({ topic, level }) => level !== 'ok' && topic !== 'Disk' && topic !== 'Power'),
@@ -200,7 +200,7 @@ describe('the console', () => {
 
   it('can be asked for several times at once before there is any repository', async () => {
     const { engine, env } = await testEngine()
-    const opened = Array.from({ length: 8 }, () => withTarget(engine, { env }, async ({ repo }) => repo.path))
+    const opened = Array.from({ length: 8 }, () => withTarget(engine, { env }, async ({ checkout }) => checkout.path))
     expect(new Set(await Promise.all(opened)).size).toBe(1)
   })
 

@@ -23,7 +23,7 @@ export function addDoctorCommand(program: Command): void {
     .argument('[DIR]')
     .allowExcessArguments()
     .description('Find what would go wrong in a run, and say how to fix it')
-    .option('--quick', "Leave out the repository's checks")
+    .option('--quick', "Leave out the checks, the trial downloads and the sandbox's self-test")
     .option('--json', 'Print JSON')
   addSettingFlags(command).action(async (_dir, { quick = false, json }: { quick?: boolean; json?: boolean }) => {
     const [path, agentArgs] = folderAndAgentArgs(command.args)

@@ -3,13 +3,12 @@ import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { sandboxes } from '@main/adapters/sandboxes/registry'
 import { AGENT, inTerminal, PATIENT, scratchUser } from '../../support/sandbox'
-import { behavesAsASandbox, confinesFiles } from '../../support/sandbox-suite'
+import { behavesAsASandbox } from '../../support/sandbox-suite'
 
 const newUser = () => scratchUser('builtin')
 
 describe.runIf(process.platform === 'linux')('the built-in sandbox', () => {
   behavesAsASandbox('builtin', newUser)
-  confinesFiles(newUser)
 
   it('says what to install, and never runs on the host instead', async () => {
     const user = newUser()

@@ -6,8 +6,13 @@ import { checkCommands, detectedChecks } from '@main/engine'
 import { openWorkspace } from '@main/adapters/git'
 import { openWorkTree } from '@main/adapters/git/work-tree'
 import type { SandboxSession } from '@main/adapters/sandboxes/sandbox'
-import { explained, ok, type Progress, warning } from './findings'
+import { tryDownloads } from './downloads'
+import { type Cause, causeOf } from './failure-causes'
+import { explained, ok, type Progress } from './findings'
 import { baselineFindings, changesFinding, commitFinding, lockFinding, NO_CHECKS } from './project-findings'
+import { readFindings } from './read-findings'
+import { allowHosts } from './remedies'
+import { selfTest } from './self-test'
 import { type Target, withSession } from './target'
 
 interface Options {
@@ -18,25 +23,33 @@ interface Options {
 /** Looks from inside the sandbox, as a run will: git and the checks can behave differently there. */
 export async function inspectCheckout(target: Target, progress: Progress, options: Options): Promise<void> {
   if (options.signal.aborted) return
-  const refused = new Set<string>()
+  // Whatever names a host in a finding of its own takes it out.
+  const refused: string[] = []
   const listeners = {
-    onHostRefused: (host: string) => void refused.add(host),
+    onHostRefused: (host: string) => void refused.push(host),
     onWarning: (message: string) =>
       progress.found(explained('Sandbox', 'warning', message, 'See the sandbox settings.')),
   }
   try {
     await withSession(target, listeners, async (session) => {
+      const { quick, signal } = options
+      if (!quick && target.settings.sandbox === 'builtin') {
+        progress.doing('Testing the sandbox')
+        progress.found(...(await selfTest(session, target.hostEnv, signal)))
+      }
+      progress.found(...(await readFindings(target, session)))
       await inspectGit(target, session, progress)
-      await inspectChecks(target, session, progress, options)
+      if (!quick) await tryDownloads(target, session, progress, { signal, refused })
+      await inspectChecks(target, session, progress, { ...options, refused })
     })
   } catch (error) {
     if (!(error instanceof NightloopError)) throw error
     const topic = error.code === 'sandbox-error' ? 'Sandbox' : 'Checkout'
     progress.found(explained(topic, 'error', error.message, 'Mend that, then try again.'))
   }
-  if (refused.size === 0) return
-  const message = `The checks tried to reach ${[...refused].join(', ')}, and were refused.`
-  progress.found(warning('Network', message, 'Add what they need to the allowed hosts.'))
+  if (refused.length === 0) return
+  const message = `Something in the sandbox tried to reach ${refused.join(', ')}, and was refused.`
+  progress.found({ topic: 'Network', level: 'warning', message, ...allowHosts(target.settings, refused) })
 }
 
 async function inspectGit({ checkout, settings }: Target, session: SandboxSession, progress: Progress): Promise<void> {
@@ -62,19 +75,29 @@ async function inspectGit({ checkout, settings }: Target, session: SandboxSessio
 }
 
 async function inspectChecks(
-  { checkout, settings }: Target,
+  target: Target,
   session: SandboxSession,
   progress: Progress,
-  { quick, signal }: Options,
+  { quick, signal, refused }: Options & { refused: string[] },
 ): Promise<void> {
+  const { checkout, settings } = target
   const commands = settings.checks ?? [...new Set([...checkCommands(checkout, settings), ...detectedChecks(checkout)])]
   if (commands.length === 0) return progress.found(NO_CHECKS)
   if (quick) return progress.found(ok('Checks', `Each iteration will be checked with: ${commands.join('; ')}`))
+  const refusedTo = new Map<string, string[]>()
   const results = await runChecks(commands, {
     exec: session.exec,
     timeoutMs: settings.checkTimeoutMs,
     signal,
     onStart: (command) => progress.doing(`Running ${command}`),
+    onResult: ({ command }) => void refusedTo.set(command, refused.splice(0)),
   })
-  progress.found(...baselineFindings(results))
+  const causes = new Map<string, Cause | null>()
+  for (const result of results) {
+    const hosts = refusedTo.get(result.command) ?? []
+    const cause = result.status === 'passed' ? null : await causeOf(result, hosts, target, session)
+    causes.set(result.command, cause)
+    refused.push(...hosts.filter((host) => !cause?.cause.includes(host)))
+  }
+  progress.found(...baselineFindings(results, causes))
 }

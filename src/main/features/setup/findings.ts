@@ -1,5 +1,8 @@
 import type { PreflightFinding } from '@shared/contract/setup'
 
+const OUTPUT_LINES = 5
+const OUTPUT_CHARS = 600
+
 export interface Progress {
   /** Shows the findings so far, and what is being done now. */
   doing(activity: string): void
@@ -16,6 +19,11 @@ export function warning(topic: string, message: string, fix: string): PreflightF
 /** The run cannot get anywhere until this is mended. */
 export function error(topic: string, message: string, fix: string): PreflightFinding {
   return { topic, level: 'error', message, fix }
+}
+
+/** As much of a command's output as a finding has room for. */
+export function outputEnd(output: string): string {
+  return output.trim().split('\n').slice(-OUTPUT_LINES).join('\n').slice(-OUTPUT_CHARS)
 }
 
 /** For a problem that is written as its cause, in one sentence, and then its fix. */

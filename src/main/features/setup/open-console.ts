@@ -46,7 +46,8 @@ export async function openConsole(
 
 async function forLogin(target: Target, agent: AgentId): Promise<Target> {
   const alone = { agent, fallbacks: [], secondOpinion: null, ports: [], maxCostUsd: null, maxTokens: null }
-  const settings = { ...target.settings, ...alone }
+  // A login waits for the browser on a port of its own, and no agent is at work in it.
+  const settings = { ...target.settings, ...alone, allowLocalBinding: true }
   if (agents[agent].login) await requireTools(target.checkout.path, settings, target.hostEnv)
   return { ...target, settings }
 }

@@ -4,13 +4,12 @@ import { SANDBOX_LABELS } from '@shared/labels'
 import type { CheckResult } from '@shared/model/iteration'
 import type { Plan } from '@shared/model/plan'
 import { planWarnings } from '@main/adapters/plans'
-import { explained, ok, warning } from './findings'
+import type { Cause } from './failure-causes'
+import { explained, ok, outputEnd, warning } from './findings'
 
 const SLOW_CHECKS_MS = 30 * SECOND_MS
 const NAMED_WARNINGS = 5
 const NAMED_FILES = 3
-const OUTPUT_LINES = 5
-const OUTPUT_CHARS = 600
 
 export function sandboxFinding({ kind, problem, confines }: SandboxStatus): PreflightFinding {
   if (problem) return explained('Sandbox', 'error', problem, 'Mend that, or choose another sandbox.')
@@ -58,18 +57,24 @@ export const NO_CHECKS = warning(
   'Add a command that fails when the work is wrong, such as your tests.',
 )
 
-export function baselineFindings(results: CheckResult[]): PreflightFinding[] {
+/** `causes` holds, by command, what the sandbox kept from a check. */
+export function baselineFindings(results: CheckResult[], causes = new Map<string, Cause | null>()): PreflightFinding[] {
   const totalMs = results.reduce((sum, { durationMs }) => sum + durationMs, 0)
-  const findings = results.map(({ command, status, durationMs, output }) => {
+  const findings = results.map(({ command, status, durationMs, output }): PreflightFinding => {
     if (status === 'passed') return ok('Checks', `${command} passes in ${formatDuration(durationMs)}.`)
+    const found = causes.get(command)
+    if (found) {
+      const { cause, ...fix } = found
+      const message = `${command} fails in the sandbox. ${cause}\n${outputEnd(output)}`.trim()
+      return { topic: 'Checks', level: 'warning', message, ...fix }
+    }
     if (status === 'timed-out') {
       const message = `${command} did not end within ${formatDuration(durationMs)}.`
       return warning('Checks', message, 'Turn its watch mode off, or raise the timeout for checks.')
     }
-    const end = output.trim().split('\n').slice(-OUTPUT_LINES).join('\n').slice(-OUTPUT_CHARS)
     const fix =
-      'Mend it first: no work is verified while it fails. If it passes for you, it may need a host or a variable.'
-    return warning('Checks', `${command} already fails.\n${end}`.trim(), fix)
+      'Mend it first: no work is verified while it fails. If it passes for you, it may need a host, a variable or a folder.'
+    return warning('Checks', `${command} already fails.\n${outputEnd(output)}`.trim(), fix)
   })
   if (totalMs <= SLOW_CHECKS_MS) return findings
   const message = `The checks take ${formatDuration(totalMs)}, and run after every iteration.`

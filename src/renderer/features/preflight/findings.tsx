@@ -6,6 +6,7 @@ import type { RepoStatus } from '@shared/model/status'
 import { Button, Mark, Row, Sentence, Spinner, type Look } from '../../ui'
 import { openLogin } from '../consoles/store'
 import styles from './findings.module.css'
+import { RemedyButton } from './remedy-button'
 import { problemsOf, type Preflight } from './use-preflights'
 
 const LEVELS: Record<PreflightFinding['level'], Look & { word: string }> = {
@@ -16,13 +17,14 @@ const LEVELS: Record<PreflightFinding['level'], Look & { word: string }> = {
 
 interface FindingProps {
   finding: PreflightFinding
-  /** The repository that a login is made for. */
-  repo: RepoStatus
+  /** Those that it was found in. A fix is saved for all, and a login is made for the first. */
+  repos: [RepoStatus, ...RepoStatus[]]
   /** Names the repositories, where it was found in several. */
   where?: string
 }
 
-export function Finding({ finding: { topic, level, message, fix }, repo, where }: FindingProps): ReactElement {
+export function Finding({ finding: { topic, level, message, fix, remedy }, repos, where }: FindingProps): ReactElement {
+  const [repo] = repos
   return (
     <li>
       <Mark {...LEVELS[level]} iconOnly>
@@ -40,6 +42,7 @@ export function Finding({ finding: { topic, level, message, fix }, repo, where }
         )}
         {where && <p className={styles.where}>{where}</p>}
       </div>
+      {remedy && <RemedyButton remedy={remedy} repoIds={repos.map(({ id }) => id)} />}
       {level !== 'ok' && topic.toLowerCase() === 'login' && (
         <Button size="sm" onPress={() => openLogin(repo.agent, repo.id)}>
           Log in

@@ -15,7 +15,7 @@ function Shared({ problems, total }: { problems: SharedProblem<RepoStatus>[]; to
           <Finding
             key={index}
             finding={finding}
-            repo={repos[0]}
+            repos={repos}
             where={repos.length === total ? 'In each one below' : `In ${repos.map(({ name }) => name).join(', ')}`}
           />
         ))}
@@ -53,7 +53,7 @@ export function RepoFindings({ repos, preflightOf, headingOf, inFull, leftOut }:
           </div>
           <ul className={styles.findings}>
             {!leftOut?.[repo.id] &&
-              listedFor(repo).map((finding, index) => <Finding key={index} finding={finding} repo={repo} />)}
+              listedFor(repo).map((finding, index) => <Finding key={index} finding={finding} repos={[repo]} />)}
           </ul>
         </div>
       ))}

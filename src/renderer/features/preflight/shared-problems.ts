@@ -6,7 +6,8 @@ export interface SharedProblem<Repo> {
 }
 
 export function isSameFinding(a: PreflightFinding, b: PreflightFinding): boolean {
-  return a.topic === b.topic && a.level === b.level && a.message === b.message && a.fix === b.fix
+  const sameRemedy = JSON.stringify(a.remedy) === JSON.stringify(b.remedy)
+  return a.topic === b.topic && a.level === b.level && a.message === b.message && a.fix === b.fix && sameRemedy
 }
 
 /** The problems that more than one repository has, word for word, such as a missing login. */

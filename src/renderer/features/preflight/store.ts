@@ -10,3 +10,6 @@ export function openPreflight(repoId?: string): void {
 export function closePreflight(): void {
   usePreflightDialog.setState({ open: null })
 }
+
+/** How many fixes have been saved from findings. */
+export const useRemedies = create(() => ({ applied: 0 }))

@@ -2,6 +2,7 @@ import { useEffect, useState } from 'react'
 import type { PreflightFinding } from '@shared/contract/setup'
 import { client } from '../../client'
 import { useConsoles } from '../consoles/store'
+import { useRemedies } from './store'
 
 /** Each one starts programs, so fifty repositories take turns. */
 const AT_ONCE = 3
@@ -14,10 +15,11 @@ export interface Preflight {
 
 const WAITING: Preflight = { findings: [], doing: 'Waiting to be checked' }
 
-/** Runs the preflight of each repository, and again after a login or when `round` changes. Leaving cancels them. */
+/** Runs the preflight of each repository, and again after a login, a fix or when `round` changes. Leaving cancels them. */
 export function usePreflights(repoIds: string[], quick: boolean, round = 0): (repoId: string) => Preflight {
   const [results, setResults] = useState<Record<string, Preflight>>({})
   const logins = useConsoles((consoles) => consoles.logins)
+  const remedies = useRemedies(({ applied }) => applied)
   const ids = JSON.stringify(repoIds)
   useEffect(() => {
     const waiting = JSON.parse(ids) as string[]
@@ -41,7 +43,7 @@ export function usePreflights(repoIds: string[], quick: boolean, round = 0): (re
       for (const stop of stops) stop()
       setResults({})
     }
-  }, [ids, quick, round, logins])
+  }, [ids, quick, round, logins, remedies])
   return (repoId) => results[repoId] ?? WAITING
 }
 

@@ -18,6 +18,7 @@ import { foreignFolders, protectedGitPaths, repositoryFolders } from '../git-fol
 import type { SandboxSpec } from '../sandbox'
 import type { FilePolicy } from './protocol'
 import { Toolchains } from './toolchains'
+import { wslFolders } from './wsl'
 
 const LINUX = process.platform === 'linux'
 const PRIVATE_FOLDERS = LINUX ? ['/home', '/tmp', '/var/tmp', '/run', '/var/run'] : ['/Users', '/tmp']
@@ -26,6 +27,7 @@ const BROWSER_CACHE = LINUX ? '.cache/ms-playwright' : 'Library/Caches/ms-playwr
 export interface FileView {
   /** As things stand now: protections and host sockets come and go. */
   policy(): FilePolicy
+  isVisible(path: string): boolean
   /** Symlinks in hidden folders that lead to what is shown, and so must be made again inside. */
   links: Link[]
   /** For the private home, by relative path. */
@@ -40,9 +42,9 @@ export function fileView(spec: SandboxSpec, own: { readable: string[]; writable:
   const tools = new Toolchains(spec.hostEnv, hidden, agentFolders(spec))
   for (const { executable } of spec.agents) if (executable) tools.addProgram(executable)
   tools.addProgram(process.execPath)
-  const browsers = childrenOf(join(userHome(spec.hostEnv), BROWSER_CACHE)).filter(
-    (path) => /-\d+$/.test(path) && tools.show(path),
-  )
+  const browsers = childrenOf(join(userHome(spec.hostEnv), BROWSER_CACHE)).filter((path) => /-\d+$/.test(path))
+  // asdf and mise take their default versions from this file.
+  const linked = [...browsers, join(userHome(spec.hostEnv), '.tool-versions')].filter((path) => tools.show(path))
 
   const writable = [...(spec.readOnly ? [] : repository), ...own.writable]
   const named = [...spec.readable, ...runtimePaths()].filter(
@@ -77,8 +79,9 @@ export function fileView(spec: SandboxSpec, own: { readable: string[]; writable:
       writable: writable.filter(statOf),
       readOnly: [...(spec.readOnly ? [] : protectedGitPaths(spec)), ...anchors],
     }),
+    isVisible: visible,
     links: LINUX ? [...new Map(links.map((link) => [link.path, link])).values()] : [],
-    homeLinks: Object.fromEntries(browsers.map((path) => [relative(userHome(spec.hostEnv), path), path])),
+    homeLinks: Object.fromEntries(linked.map((path) => [relative(userHome(spec.hostEnv), path), path])),
     env: tools.env,
   }
 }
@@ -86,7 +89,8 @@ export function fileView(spec: SandboxSpec, own: { readable: string[]; writable:
 function hiddenFolders(spec: SandboxSpec, repository: string[]): string[] {
   const { hostEnv } = spec
   const personal = [userHome(hostEnv), homedir(), tmpdir(), hostEnv.TMPDIR, hostEnv.XDG_RUNTIME_DIR]
-  const general = realPaths([...PRIVATE_FOLDERS, ...personal]).filter(
+  const windows = LINUX ? wslFolders(readFileSync('/proc/mounts', 'utf8')) : []
+  const general = realPaths([...PRIVATE_FOLDERS, ...personal, ...windows]).filter(
     (path) => path !== '/' && !isWithinAny(path, repository),
   )
   return [...new Set([...general, ...foreignFolders(spec)])]

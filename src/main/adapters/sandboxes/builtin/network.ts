@@ -111,7 +111,6 @@ until [ -S ${socket} ] || ! kill -0 $! 2>/dev/null; do :; done`
 
   private async publish({ host, sandbox }: PortPair): Promise<void> {
     const warn = (cause: string): void => this.spec.onWarning(`Port ${host} is not published: ${cause}`)
-    if (!LINUX && !this.spec.settings.allowLocalBinding) return warn('turn on local binding for this repository.')
     if (!LINUX && host === sandbox) return
     const path = join(this.folders.inward, `${host}.sock`)
     await this.relays

@@ -5,6 +5,7 @@ import { endTree } from '../../process/end-tree'
 import { removeSessionFolder } from '../session-folder'
 import { Channel } from './channel'
 import type { HostCalls, HostQuestions, NetworkPolicy, Programs } from './protocol'
+import { MACH_SERVICES } from './seatbelt'
 
 const [mark = '', sessionFolder = ''] = process.argv.slice(2)
 /** The library opens these to every sandbox, and the user's own Claude Code keeps files there. */
@@ -32,6 +33,7 @@ function configWith(network: NetworkPolicy): Library.SandboxRuntimeConfig {
             allowUnixSockets: network.socketFolders,
             allowLocalPorts: network.localPorts,
             allowLocalBinding: network.allowLocalBinding,
+            allowMachLookup: MACH_SERVICES,
           }),
     },
     filesystem: { denyRead: [], allowWrite: [], denyWrite: [] },

@@ -1,13 +1,15 @@
-import { join, resolve } from 'node:path'
+import { delimiter, resolve } from 'node:path'
 import { NightloopError } from '@shared/errors'
-import type { Command, Environment, Launch } from '../../process/command'
+import type { Command, Launch } from '../../process/command'
 import { endTree } from '../../process/end-tree'
 import { entryCommand } from '../../process/entries'
-import { pick } from '../../process/environment'
+import { pathEntries, pick } from '../../process/environment'
 import { EXEC_GRACE_MS, execLaunch, hostLaunch } from '../../process/exec'
 import { randomMark, withMarks } from '../../process/marks'
+import { realPaths } from '../../process/paths'
 import { checkoutMark, smallEnvironment, trustedEnvironment } from '../environment'
 import { Logins } from '../home/logins'
+import { pnpmSettings } from '../home/pnpm-store'
 import { makePrivateHome, stageHome } from '../home/private-home'
 import { allowedHosts, parseHost } from '../hosts'
 import { registrySettings } from '../registries'
@@ -19,9 +21,13 @@ import { commandLine, keepingTerminal, linksScript } from './command-line'
 import { fileView } from './file-view'
 import { startHelper } from './helper'
 import { Network } from './network'
-import type { HostCalls, HostQuestions } from './protocol'
+import type { FilePolicy, HostCalls, HostQuestions } from './protocol'
 import { requirePrograms } from './requirements'
 import { runnerExec } from './runner'
+import { withOwnRules } from './seatbelt'
+import { writeShims } from './shims'
+import { storeView } from './store-view'
+import { exportJavaFolders, PROFILES, toolVariables } from './tool-settings'
 
 /** The user's own proxy is for our proxy to go through; commands inside can reach only ours. */
 const isProxyVariable = (name: string): boolean => /^(https?|all|no)_proxy$/i.test(name)
@@ -36,14 +42,11 @@ async function open(spec: SandboxSpec, teardown: Teardown): Promise<SandboxSessi
   const homeDir = await makePrivateHome(spec)
   const folder = await makeSessionFolder(spec)
   teardown.add(() => removeSessionFolder(folder))
-  const {
-    tmp: tmpDir,
-    inward,
-    outward,
-    stage,
-    empty,
-  } = await makeSubfolders(folder, ['tmp', 'inward', 'outward', 'stage', 'empty'])
-  const view = fileView(spec, { readable: [outward, stage], writable: [homeDir, tmpDir, inward] })
+  const folders = await makeSubfolders(folder, ['tmp', 'inward', 'outward', 'stage', 'shims', 'empty'])
+  const { tmp: tmpDir, inward, outward, stage, shims, empty } = folders
+  const view = fileView(spec, { readable: [outward, stage, shims], writable: [homeDir, tmpDir, inward] })
+  const store = storeView(spec, homeDir, view.isVisible)
+  const pnpm = pnpmSettings(store.path)
   const registries = await registrySettings(hostEnv)
   const network = new Network(spec, { outward, inward, writable: [tmpDir, homeDir, spec.topDir] }, programs.socat)
   teardown.add(() => network.close())
@@ -74,22 +77,26 @@ async function open(spec: SandboxSpec, teardown: Teardown): Promise<SandboxSessi
     questions,
   )
   const [furnish] = await Promise.all([
-    stageHome(spec, stage, { files: registries.files, links: view.homeLinks }),
+    stageHome(spec, stage, { files: { ...PROFILES, ...pnpm.files, ...registries.files }, links: view.homeLinks }),
+    writeShims(shims, spec.hostEnv),
     host.channel.call('start', { programs, network: network.policy }),
   ])
 
+  async function wrap(files: FilePolicy): Promise<string> {
+    const wrapped = await host.channel.call('wrap', { command: RUN_SCRIPT, files })
+    return process.platform === 'darwin' ? withOwnRules(wrapped, realPaths([spec.projectDir, tmpDir])) : wrapped
+  }
+  const prelude = [...linksScript(view.links), ...store.setUp, exportJavaFolders(homeDir, tmpDir)]
   let last: { key: string; wrapped: string } | undefined
   async function confine(inside: Inside, interactive = false): Promise<Launch> {
     const files = view.policy()
+    files.hidden.push(...store.hidden)
     // On macOS the local ports are part of the profile.
     const key = JSON.stringify([files, network.policy.localPorts])
-    const wrapped =
-      last?.key === key && host.running()
-        ? last.wrapped
-        : await host.channel.call('wrap', { command: RUN_SCRIPT, files })
+    const wrapped = last?.key === key && host.running() ? last.wrapped : await wrap(files)
     last = { key, wrapped }
     if (closed) throw new NightloopError('sandbox-error', 'The sandbox has been closed.')
-    const setUp = [...linksScript(view.links), ...network.outwardScript(), ...inside.setUp]
+    const setUp = [...prelude, ...network.outwardScript(), ...inside.setUp]
     const line = commandLine(programs.bash, interactive ? keepingTerminal(wrapped) : wrapped, { ...inside, setUp })
     const own = randomMark()
     return {
@@ -102,9 +109,8 @@ async function open(spec: SandboxSpec, teardown: Teardown): Promise<SandboxSessi
   }
 
   const given = pick(smallEnvironment(spec), (name) => !isProxyVariable(name))
-  // Apple's git and compilers would try to keep this cache in the user's own temporary folder, which is hidden.
-  const xcrun: Environment = process.platform === 'darwin' ? { xcrun_db: join(tmpDir, 'xcrun_db') } : {}
-  const env = { ...view.env, ...xcrun, ...registries.env, ...given, HOME: homeDir, TMPDIR: tmpDir }
+  const tools = toolVariables(tmpDir, [shims, ...pathEntries(spec.hostEnv)].join(delimiter))
+  const env = { ...view.env, ...registries.env, ...pnpm.env, ...given, ...tools, HOME: homeDir }
   const inside = (command: Command): Inside => ({
     argv: command.argv,
     cwd: resolve(spec.projectDir, command.cwd ?? '.'),

@@ -13,6 +13,7 @@ import {
   type Link,
 } from '../../process/paths'
 import { userHome } from '../environment'
+import { managedInterpreters } from './interpreters'
 
 /**
  * What is shown of the folder above a `bin`. Tokens sit beside these (credentials.toml, config.json, etc/npmrc) under
@@ -37,6 +38,11 @@ const ROOT_VARIABLES: Record<string, string> = {
   '.volta': 'VOLTA_HOME',
   mise: 'MISE_DATA_DIR',
 }
+/** They name a JDK, or the certificates that a company's proxy needs. None leads to a secret. */
+const PATH_VARIABLES = (
+  'JAVA_HOME NODE_EXTRA_CA_CERTS SSL_CERT_FILE SSL_CERT_DIR REQUESTS_CA_BUNDLE CURL_CA_BUNDLE GIT_SSL_CAINFO ' +
+  'PIP_CERT CARGO_HTTP_CAINFO'
+).split(' ')
 /** Thousands of entries, none of which leads into a home. */
 const SYSTEM_FOLDERS = ['/bin', '/sbin', '/usr/bin', '/usr/sbin']
 
@@ -56,6 +62,11 @@ export class Toolchains {
   ) {
     this.home = realPaths([userHome(hostEnv)])[0] ?? userHome(hostEnv)
     for (const entry of pathEntries(hostEnv)) if (isAbsolute(entry)) this.addProgramFolder(entry)
+    this.addInterpreters()
+    for (const name of PATH_VARIABLES) {
+      const path = hostEnv[name]
+      if (path && isAbsolute(path) && this.show(path)) this.env[name] = path
+    }
   }
 
   addProgram(path: string): void {
@@ -103,6 +114,15 @@ export class Toolchains {
     for (const part of [...TOOLCHAIN_PARTS, ...more.flatMap(([, parts]) => parts)]) this.show(join(prefix, part))
     const variable = ROOT_VARIABLES[basename(prefix)]
     if (variable) this.env[variable] = prefix
+  }
+
+  private addInterpreters(): void {
+    const { folders, prefixes, uvFolder } = managedInterpreters(this.hostEnv, this.home)
+    for (const folder of folders) this.show(folder)
+    for (const prefix of realPaths(prefixes.filter((path) => !passesThrough(path, this.untrusted)))) {
+      if (!isWithinAny(prefix, [...this.paths])) this.addPrefix(prefix)
+    }
+    if (uvFolder && this.show(uvFolder)) this.env.UV_PYTHON_INSTALL_DIR = uvFolder
   }
 
   private addRustup(): void {

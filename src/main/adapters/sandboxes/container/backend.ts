@@ -1,8 +1,10 @@
 import { randomMark, withMarks } from '../../process/marks'
+import { posixPath } from '../../process/shell'
 import { checkoutMark, trustedEnvironment } from '../environment'
 import { ask, type Client } from '../guest/client'
 import { guestCommands, type Guest } from '../guest/guest'
 import { Logins } from '../home/logins'
+import { pnpmSettings, privateStore } from '../home/pnpm-store'
 import { makePrivateHome, removePrivateHome, stageHome } from '../home/private-home'
 import { registrySettings } from '../registries'
 import type { SandboxTarget, SandboxBackend, SandboxSession, SandboxSpec } from '../sandbox'
@@ -39,7 +41,8 @@ async function open(spec: SandboxSpec, teardown: Teardown): Promise<SandboxSessi
   teardown.add(() => removeSessionFolder(folder))
   const { tmp, stage, empty } = await makeSubfolders(folder, ['tmp', 'stage', 'empty'])
   const registries = await registrySettings(spec.hostEnv)
-  const furnish = await stageHome(spec, stage, { files: registries.files, links: {} })
+  const pnpm = pnpmSettings(posixPath(privateStore(homeDir)), 'linux')
+  const furnish = await stageHome(spec, stage, { files: { ...pnpm.files, ...registries.files }, links: {} })
 
   const mark = randomMark()
   const label = `nightloop.session=${mark}`
@@ -54,7 +57,7 @@ async function open(spec: SandboxSpec, teardown: Teardown): Promise<SandboxSessi
   teardown.add(() => guest.halt())
   teardown.add(await startContainer({ ...client, env: withMarks(client.env, checkoutMark(spec)) }, flags, image))
 
-  const commands = guestCommands(guest, spec, { ...registries.env, HOME: homeDir })
+  const commands = guestCommands(guest, spec, { ...registries.env, ...pnpm.env, HOME: homeDir })
   const { launch, exec, execQuick } = commands
   await furnish(execQuick)
   const logins = new Logins(spec, homeDir, execQuick)
