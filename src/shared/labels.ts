@@ -76,6 +76,14 @@ export const PLAN_FORMAT_LABELS: Record<PlanFormat, string> = {
   prd: 'prd.json',
   features: 'Feature list',
   checklist: 'Markdown checklist',
+  'spec-kit': 'spec-kit',
+  kiro: 'Kiro',
+  openspec: 'OpenSpec',
+  'task-master': 'Task Master',
+  backlog: 'Backlog.md',
+  beads: 'Beads',
+  ralphex: 'ralphex',
+  ralphy: 'ralphy',
   prompt: 'Prompt only',
 }
 

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { PlanEdit, PlanFormat } from '../model/plan'
+import { PlanEdit, StartingFormat } from '../model/plan'
 import { RepoSettings } from '../model/settings'
 import { Done, FilePath, OfRepo } from './define'
 
@@ -18,7 +18,7 @@ export const planningCalls = {
   /** Writes a starting plan into any folder, registered or not. Files that exist are `kept` as they are. */
   'plan.init': {
     // `repoId` only says which machine the path is on.
-    input: OfRepo.partial().extend({ path: FilePath, format: PlanFormat }),
+    input: OfRepo.partial().extend({ path: FilePath, format: StartingFormat }),
     output: z.object({ written: z.array(z.string()), kept: z.array(z.string()) }),
   },
   /** Limits from `.ralphrc` and `.claude/ralph-loop.local.md` that differ from the saved settings. */

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { Usage } from './agent'
-import { PlanFormat } from './plan'
+import { StartingFormat } from './plan'
 import { Outcome } from './run'
 
 export const MAX_IDEA_CHARS = 200_000
@@ -74,7 +74,7 @@ export const Draft = DraftResult.extend({
 })
 export type Draft = z.infer<typeof Draft>
 
-export const DraftFormat = PlanFormat.exclude(['prompt'])
+export const DraftFormat = StartingFormat.exclude(['prompt'])
 export type DraftFormat = z.infer<typeof DraftFormat>
 
 /** The format of a new plan, or the plan that the repository has. */

@@ -1,7 +1,24 @@
 import { z } from 'zod'
 
+/** The formats in which Nightloop can start a plan. */
+export const StartingFormat = z.enum(['agent', 'prd', 'features', 'checklist', 'prompt'])
+export type StartingFormat = z.infer<typeof StartingFormat>
+
+/** Plans that another tool starts, and Nightloop works on where they are. */
+export const ToolFormat = z.enum([
+  'spec-kit',
+  'kiro',
+  'openspec',
+  'task-master',
+  'backlog',
+  'beads',
+  'ralphex',
+  'ralphy',
+])
+export type ToolFormat = z.infer<typeof ToolFormat>
+
 /** In order of preference when a repository has several plans and no choice is saved. */
-export const PlanFormat = z.enum(['agent', 'prd', 'features', 'checklist', 'prompt'])
+export const PlanFormat = z.enum([...StartingFormat.exclude(['prompt']).options, ...ToolFormat.options, 'prompt'])
 export type PlanFormat = z.infer<typeof PlanFormat>
 
 export const Task = z.object({
@@ -20,6 +37,14 @@ export const Task = z.object({
   section: z.string().nullable(),
   specFile: z.string().nullable(),
   line: z.number(),
+  /** The task that this one is nested in. */
+  parent: z.string().nullable().default(null),
+  /** A phase or group. It starts when the required tasks of every lower stage are done. */
+  stage: z.number().nullable().default(null),
+  /** Whether it may run beside other tasks. Null where the plan does not say. */
+  parallel: z.boolean().nullable().default(null),
+  /** More that the plan says about how to do it, for the agent to read. */
+  details: z.string().default(''),
 })
 export type Task = z.infer<typeof Task>
 
@@ -54,6 +79,8 @@ export const Plan = PlanLocation.extend({
   branch: z.string().nullable(),
   /** A feature list that does not exist yet: the first iteration builds it from the spec. */
   needsInitializer: z.boolean(),
+  /** The first line of a merge conflict that was left in the file. */
+  conflictLine: z.number().nullable().default(null),
 })
 export type Plan = z.infer<typeof Plan>
 
@@ -67,7 +94,7 @@ export const PlanProblem = z.object({
 export type PlanProblem = z.infer<typeof PlanProblem>
 
 export const PlanWarning = z.object({
-  kind: z.enum(['cycle', 'missing-dependency', 'nothing-checkable', 'too-big', 'duplicate-id']),
+  kind: z.enum(['cycle', 'missing-dependency', 'nothing-checkable', 'too-big', 'duplicate-id', 'conflict-markers']),
   taskId: z.string(),
   message: z.string(),
 })

@@ -5,14 +5,21 @@ import { exists, type PlanFiles } from './files'
 import type { MergeContext, Sides } from './merging/sides'
 import type { ReadTask } from './task-ids'
 
-export type Reading = Pick<Plan, 'fields'> & Partial<Pick<Plan, 'branch' | 'needsInitializer'>> & { tasks: ReadTask[] }
+export type Reading = Pick<Plan, 'fields'> &
+  Partial<Pick<Plan, 'branch' | 'needsInitializer' | 'conflictLine'>> & {
+    tasks: ReadTask[]
+    /** A parent only sums up its children, and so waits for them. */
+    childrenFirst?: boolean
+  }
 
 /** One family of plan files. `file` is always the plan file. */
 export interface Format {
   /** The plan files of this format that a project has, the likeliest first. */
   find(files: PlanFiles): string[]
-  /** Whether the name alone says that a file is of this format. */
-  claims(file: string): boolean
+  /** Whether a file that the user named is of this format. Nearly always the name alone says so. */
+  claims(file: string, files: PlanFiles): boolean
+  /** Where a project has a plan for each feature: whether this one belongs to a branch, given without its folders. */
+  isFor?(file: string, branch: string): boolean
   read(files: PlanFiles, file: string): Reading
   /** `tasks` are those that `read` gives for the same files, with their ids. */
   edit(files: PlanFiles, file: string, tasks: Task[]): TaskEditor
@@ -29,7 +36,7 @@ export interface Format {
   /** Files and folders, besides the plan, its specs, steering and logs, whose changes are not work. */
   bookkeeping(file: string): string[]
   /** What `init` writes. `promptFor` gives the text of a prompt file for a plan and its log. */
-  startingFiles(promptFor: (planFile: string, logFile: string) => string): Record<string, string>
+  startingFiles?(promptFor: (planFile: string, logFile: string) => string): Record<string, string>
 }
 
 /** The first of these files that exists, or else the first as one to create. */
@@ -43,6 +50,16 @@ export function markdownIn(files: PlanFiles, role: PlanDocument['role'], dir: st
     .list(dir)
     .filter((name) => name.endsWith('.md'))
     .map((name) => ({ role, file: posix.join(dir, name), exists: true }))
+}
+
+/** What goes with another tool's plan: its requirements, its design documents, and the project's prompt if it has one. */
+export function toolDocuments(files: PlanFiles, file: string, prds: string[], folders: string[]): PlanDocument[] {
+  const all = [
+    documentAt(files, 'prd', ...prds),
+    ...[...folders, beside(file, 'specs')].flatMap((folder) => markdownIn(files, 'spec', folder)),
+    documentAt(files, 'prompt', 'PROMPT.md'),
+  ]
+  return all.filter((doc, index) => doc.file !== file && all.findIndex((other) => other.file === doc.file) === index)
 }
 
 export function beside(file: string, ...path: string[]): string {

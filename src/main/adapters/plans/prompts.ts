@@ -21,6 +21,16 @@ const TICK: Record<PlanFormat, string> = {
   prd: 'Mark the story done in {{plan}}, the way finished ones are marked there (usually `"passes": true`).',
   features: 'Mark the feature as passing in {{plan}} (usually `"passes": true`).',
   checklist: "Tick the task's box in {{plan}}, and leave its wording as it is.",
+  'spec-kit': "Tick the task's box in {{plan}}, and leave its id and wording as they are.",
+  kiro: "Tick the task's box in {{plan}}, and leave its number and wording as they are.",
+  openspec: "Tick the task's box in {{plan}}, and leave its number and wording as they are. Do not archive the change.",
+  'task-master': 'Set `"status": "done"` on the task and its subtasks in {{plan}}.',
+  backlog:
+    "In the task's own file in {{plan}}, tick its criteria and set its `status` to Done. Leave the file where it is.",
+  beads: 'Close the issue with `bd close ID`, then run `bd export -o {{plan}}`. Do not edit that file by hand.',
+  ralphex:
+    "Tick every box under the task's heading in {{plan}}, adding one if it has none. Leave the file where it is.",
+  ralphy: 'Set `completed: true` on the task in {{plan}}, and leave the rest of the file as it is.',
   prompt: 'Bring {{plan}} up to date with what you finished, if it tracks progress.',
 }
 
@@ -37,6 +47,11 @@ function fill(parts: string[], format: PlanFormat, values: Record<string, string
     .join('\n')
     .replaceAll('{{tick}}', TICK[format])
     .replace(/\{\{(\w+)\}\}/g, (_, name: string) => values[name] ?? '')
+}
+
+/** How an agent marks a task done in this plan. */
+export function tickInstruction(plan: Pick<Plan, 'format' | 'file'>): string {
+  return fill([TICK[plan.format]], plan.format, { plan: plan.file })
 }
 
 /** Our prompt for a plan. The task and the tags are not in it: the engine's brief follows with those. */
@@ -69,7 +84,8 @@ export function repoPrompt(files: PlanFiles, plan: Plan): string | null {
 
 /** The files of a new plan. Its prompt also works with the format's own script, which sends no brief. */
 export function startingFiles(format: PlanFormat): Record<string, string> {
-  return FORMATS[format].startingFiles((plan, log) =>
+  const starting = FORMATS[format].startingFiles?.((plan, log) =>
     fill([implement, rules, standalone], format, { plan, log, documents: `\n- ${log}: ${WORTH_READING.log}` }),
   )
+  return starting ?? {}
 }

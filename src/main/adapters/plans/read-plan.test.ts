@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { PlanFormat } from '@shared/model/plan'
+import { StartingFormat } from '@shared/model/plan'
 import {
   dependantsOf,
   editPlan,
@@ -49,7 +49,7 @@ describe('finding plans', () => {
     expect(locatePlan(filesOf({ [file]: text }), `./${file}`)).toEqual({ format, file })
   })
 
-  test.each(PlanFormat.options)('the starting files of %s read without a warning', (format) => {
+  test.each(StartingFormat.options)('the starting files of %s read without a warning', (format) => {
     const { plan } = read(startingFiles(format))
     expect([plan.format, plan.needsInitializer]).toEqual([format, format === 'features'])
     expect(planWarnings(plan)).toEqual([])

@@ -3,11 +3,13 @@ import { join, resolve } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { diskFiles, editPlan, findPlans, overlayFiles, readPlan } from './index'
 
-const DATA = resolve('../shared/data/plans')
-const manifest = existsSync(DATA) ? readFileSync(join(DATA, 'MANIFEST.tsv'), 'utf8').trim().split('\n').slice(1) : []
-const rows = manifest.map((row) => {
-  const [folder, , file, , total, done] = row.split('\t')
-  return { folder, file, total: Number(total), done: Number(done) }
+const DATA = resolve('../shared/data')
+const rows = ['plans', 'more-plans'].flatMap((set) => {
+  const manifest = join(DATA, set, 'MANIFEST.tsv')
+  return (existsSync(manifest) ? readFileSync(manifest, 'utf8').trim().split('\n').slice(1) : []).map((row) => {
+    const [folder, , file, , total, done] = row.split('\t')
+    return { folder: `${set}/${folder}`, file, total: Number(total), done: Number(done) }
+  })
 })
 
 describe.skipIf(rows.length === 0)('plans from public repositories', () => {

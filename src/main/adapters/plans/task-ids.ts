@@ -3,7 +3,34 @@ import type { Task } from '@shared/model/plan'
 import { MADE_ID } from '@shared/task-names'
 
 /** A task as its file has it, perhaps without an id. */
-export type ReadTask = Omit<Task, 'id'> & { id: string | null }
+export type ReadTask = Omit<Task, 'id'> & {
+  id: string | null
+  /** The place of its parent in the list, where that may have no id yet. */
+  parentIndex?: number
+}
+
+export function readTask(known: Pick<ReadTask, 'id' | 'title' | 'done' | 'line'> & Partial<ReadTask>): ReadTask {
+  const { id, title, done, line, ...rest } = known
+  return {
+    id,
+    title,
+    description: '',
+    criteria: [],
+    steps: [],
+    priority: null,
+    dependsOn: [],
+    done,
+    optional: false,
+    section: null,
+    specFile: null,
+    line,
+    parent: null,
+    stage: null,
+    parallel: null,
+    details: '',
+    ...rest,
+  }
+}
 
 /** The share of letter pairs that a reworded title must keep. */
 const MIN_LIKENESS = 0.6
@@ -106,9 +133,13 @@ export function assignIds(tasks: ReadTask[], previous: Task[] = []): Task[] {
     taken.add(id)
     return id
   }
-  return tasks.map((task) => ({
+  const ids = tasks.map(
+    (task) => inherited.get(task) ?? (task.id === null ? unique(madeId(task), '-') : unique(task.id, '#')),
+  )
+  return tasks.map(({ parentIndex = -1, ...task }, index) => ({
     ...task,
-    id: inherited.get(task) ?? (task.id === null ? unique(madeId(task), '-') : unique(task.id, '#')),
+    id: ids[index] ?? '',
+    parent: ids[parentIndex] ?? task.parent,
   }))
 }
 

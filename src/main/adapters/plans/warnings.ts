@@ -58,6 +58,12 @@ export function planWarnings(plan: Plan): PlanWarning[] {
     warnings.push({ kind, taskId: task.id, message })
   }
 
+  const { conflictLine } = plan
+  const nearest = conflictLine ? (plan.tasks.find((task) => task.line > conflictLine) ?? plan.tasks.at(-1)) : undefined
+  if (nearest) {
+    const message = `${plan.file} has a merge conflict at line ${conflictLine}, so both versions count as tasks. Resolve it.`
+    warn('conflict-markers', nearest, message)
+  }
   for (const task of plan.tasks) {
     const repeated = /^(.*)#\d+$/.exec(task.id)?.[1]
     if (repeated !== undefined && ids.has(repeated)) {

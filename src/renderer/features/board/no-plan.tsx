@@ -2,7 +2,7 @@ import { ListPlus, Sparkles } from 'lucide-react'
 import type { ReactElement } from 'react'
 import * as Aria from 'react-aria-components'
 import { PLAN_FORMAT_LABELS } from '@shared/labels'
-import { PlanFormat } from '@shared/model/plan'
+import { StartingFormat } from '@shared/model/plan'
 import type { Board, RepoStatus } from '@shared/model/status'
 import { type Action, client, useAction } from '../../client'
 import { EmptyState, LinkButton, Page, toast } from '../../ui'
@@ -10,7 +10,7 @@ import { routeTo } from '../documents/place'
 import styles from './no-plan.module.css'
 import { PlanSwitch } from './plan-choice'
 
-const FORMAT_PITCHES: Record<PlanFormat, string> = {
+const FORMAT_PITCHES: Record<StartingFormat, string> = {
   agent: 'A file for each task, with criteria, steps and dependencies, beside a PRD. Best for a large project.',
   prd: 'User stories with criteria and priorities, in one file. Best for one feature.',
   features: 'You write a spec, and the first iteration turns it into features, tests and init.sh. Best for a new app.',
@@ -18,8 +18,8 @@ const FORMAT_PITCHES: Record<PlanFormat, string> = {
   prompt: 'No tasks: one prompt, repeated until the agent is done and the checks pass.',
 }
 
-export function useStartPlan(repo: RepoStatus): Action<[PlanFormat]> {
-  return useAction(async (format: PlanFormat) => {
+export function useStartPlan(repo: RepoStatus): Action<[StartingFormat]> {
+  return useAction(async (format: StartingFormat) => {
     const { written } = await client.call('plan.init', { repoId: repo.id, path: repo.path, format })
     // A saved choice of a file that is gone would hide the new plan.
     await client.call('settings.set', { repoId: repo.id, settings: { plan: null } })
@@ -50,7 +50,7 @@ export function NoPlan({ repo, board }: { repo: RepoStatus; board: Board }): Rea
         </EmptyState>
       </div>
       <div className={styles.formats}>
-        {PlanFormat.options.map((format) => (
+        {StartingFormat.options.map((format) => (
           <Aria.Button
             key={format}
             className={styles.format}

@@ -15,6 +15,7 @@ const WARNING_LABELS: Record<PlanWarning['kind'], string> = {
   'nothing-checkable': 'Nothing checkable',
   'too-big': 'May be too big',
   'duplicate-id': 'Repeated id',
+  'conflict-markers': 'Merge conflict',
 }
 
 /** Figures beside the state. One that does not fit is left out whole. */

@@ -219,12 +219,12 @@ describe('a checklist', () => {
     expect(p.texts['fix_plan.md']).toBe(PLAN.replace('B  \n', 'B  \n* [ ] C\n  - holds\n'))
   })
 
-  test('a task moves with what is nested in it, but is deleted alone', () => {
+  test('a task moves and is deleted with what is nested in it', () => {
     const p = checklist()
     p.edit({ type: 'move', ids: [p.id('A')], before: p.id('Later') })
     expect(p.titles()).toEqual(['B', 'Old', 'A', 'A1', 'Later'])
     p.edit({ type: 'delete', ids: [p.id('A')] })
-    expect(p.texts['fix_plan.md']).toMatch(/## Optional\n {2}\* \[X\] A1\n\* \[ \] Later$/)
+    expect(p.texts['fix_plan.md']).toMatch(/## Optional\n\* \[ \] Later$/)
   })
 
   test('an edit that would hide tasks is refused', () => {

@@ -2,7 +2,7 @@ import type { Task, TaskFields } from '@shared/model/plan'
 import type { PlanFiles, Texts } from '../files'
 
 export type Field = keyof TaskFields
-export type Draft = Partial<TaskFields> & { title: string }
+export type Draft = Partial<TaskFields> & { title: string; done?: boolean }
 
 /** `before: null` is the end of the plan. */
 export type Place = { before: string | null } | { after: string }
@@ -24,7 +24,7 @@ export interface TaskEditor {
   /** Adds an open copy after the task, with whatever else the file holds for it. */
   duplicate(id: string, title: string): void
   /** Changes the order in the file, and nothing else. */
-  move(ids: string[], before: string | null): void
+  move(ids: string[], place: Place): void
   remove(ids: string[]): void
   /** Puts tasks back where they stood. Those that are gone come back as they were written. */
   putBack(ids: ReadonlySet<string>, earlier: Snapshot): void

@@ -73,7 +73,7 @@ function scenario(tasks, type, pick, text) {
     'set-done': [{ ids: [id], done: !done }, instead([title, !done]), [at]],
     move: [{ ids: [id], before: null }, [...instead(), rows[at]], []],
     duplicate: [{ id }, instead(rows[at], [`${title} (copy)`, false]), []],
-    split: [{ id, parts: [{ title }, { title: text }] }, instead(rows[at], [text, false]), []],
+    split: [{ id, parts: [{ title }, { title: text }] }, instead(rows[at], [text, done]), []],
     delete: [{ ids: [id] }, instead(), [at]],
     reset: [{}, rows.map(([name]) => [name, false]), tasks.flatMap((task, n) => (task.done ? [n] : []))],
   }[type]

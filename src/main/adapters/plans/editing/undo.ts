@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import { NightloopError } from '@shared/errors'
-import { type Plan, type PlanEdit, type Task, TaskFields } from '@shared/model/plan'
+import { type Plan, type PlanEdit, type Task, type TaskFields } from '@shared/model/plan'
+import { withDescendants } from '@shared/task-order'
 import { NO_FILES, overlayFiles, type PlanFiles, recordFiles } from '../files'
 import { applyEdit } from './edit-plan'
 import { type Edited, OpenPlan } from './open-plan'
@@ -23,7 +24,8 @@ export function makeEdit(base: PlanFiles, plan: Plan, edit: PlanEdit): MadeEdit 
 /** Takes back task by task what the edit did, in a plan that has been written to since. */
 function reverse(open: OpenPlan, { edit, before, tasks }: MadeEdit): void {
   const earlier = new Map(before.tasks.map((task) => [task.id, task]))
-  const fieldsOf = (task: Task): TaskFields => TaskFields.parse(task)
+  const fieldsOf = (task: Task): Partial<TaskFields> =>
+    Object.fromEntries(open.plan.fields.map((field) => [field, task[field]]))
   const survivors = tasks.filter((task) => open.has(task.id))
 
   const added = survivors.filter((task) => !earlier.has(task.id))
@@ -43,9 +45,10 @@ function reverse(open: OpenPlan, { edit, before, tasks }: MadeEdit): void {
   }
 
   if (edit.type !== 'move' && edit.type !== 'delete') return
-  const taken = edit.type === 'delete' && edit.ids.find((id) => open.has(id))
+  const touched = edit.type === 'delete' ? [...withDescendants(before.tasks, edit.ids)] : edit.ids
+  const taken = edit.type === 'delete' && touched.find((id) => open.has(id))
   if (taken) throw new NightloopError('conflict', `${taken} is in the plan again, so it cannot be brought back.`)
-  const ids = edit.ids.filter((id) => edit.type === 'delete' || open.has(id))
+  const ids = touched.filter((id) => edit.type === 'delete' || open.has(id))
   open.editor.putBack(new Set(ids), { files: overlayFiles(NO_FILES, before.texts), tasks: before.tasks })
 }
 

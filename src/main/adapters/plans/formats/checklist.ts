@@ -1,5 +1,6 @@
 import { posix } from 'node:path'
 import type { PlanDocument } from '@shared/model/plan'
+import { PlanFault } from '../fault'
 import { exists, type PlanFiles, readRequired } from '../files'
 import { beside, documentAt, type Format, markdownIn, rootOf } from '../format'
 import { type Checklist, readChecklist } from '../markdown/checklist'
@@ -18,7 +19,15 @@ const PLAN_FILES = [
 
 function load(files: PlanFiles, file: string): Checklist {
   const optionalSections = readRalphrc(files, rootOf(file, '.ralph')).get('OPTIONAL_SECTIONS')?.split(',')
-  return readChecklist(file, readRequired(files, file), optionalSections)
+  return readChecklist(file, readRequired(files, file), { optionalSections })
+}
+
+/** Without checkboxes a file is taken for a prompt, whose agent is believed when it says that it has finished. */
+function refuseStructured(file: string): void {
+  const kind = /\.(toml|csv|tsv|xml|ini|xlsx|ods|db|sqlite3?|org)$/i.exec(file)?.[1]
+  if (!kind) return
+  const complaint = `is a .${kind} file, from which Nightloop cannot read tasks. Keep them in Markdown, JSON or YAML.`
+  throw new PlanFault('invalid', file, null, complaint)
 }
 
 /** The guide and specs that Markdown plans and bare prompts keep beside them. */
@@ -31,10 +40,11 @@ export function supportingDocuments(files: PlanFiles, file: string): PlanDocumen
 export const checklistFormat: Format = {
   find: (files) => PLAN_FILES.filter((file) => exists(files, file)),
   claims: (file) => /\.(md|markdown)$/i.test(file),
-  read: (files, file) => ({
-    tasks: load(files, file).items.map((item) => item.task),
-    fields: ['title', 'description'],
-  }),
+  read(files, file) {
+    const { items, conflictLine } = load(files, file)
+    if (items.length === 0) refuseStructured(file)
+    return { tasks: items.map((item) => item.task), fields: ['title', 'description'], conflictLine }
+  },
   edit: (files, file, tasks) => new ChecklistEditor(files, file, tasks, load),
   merge: (file, sides, context) => mergeChecklists(file, sides, context, load),
   documents: (files, file) =>

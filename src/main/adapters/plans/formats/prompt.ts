@@ -6,7 +6,7 @@ import { documentAt, type Format } from '../format'
 import { PLUGIN_FILE } from '../other-runners/plugin-state'
 import { checklistFormat, supportingDocuments } from './checklist'
 
-const isPrompt = (file: string): boolean => /^(prompt(_\w+)?|ralph-loop\.local)\.md$/i.test(posix.basename(file))
+export const isPrompt = (file: string): boolean => /^(prompt(_\w+)?|ralph-loop\.local)\.md$/i.test(posix.basename(file))
 
 /** A prompt and no tasks. Its file is the prompt itself, or a Markdown plan without checkboxes. */
 export const promptFormat: Format = {

@@ -70,6 +70,8 @@ export class EntryWriter {
 
   /** A field goes where it already is; a new one goes to the spec, unless the list is in the habit of holding it. */
   setField(entry: EntrySource, field: Field, value: TaskFields[Field]): void {
+    const own = this.shape.write?.(entry.source, field, value, this.layout)
+    if (own !== undefined) return void (entry.source = own)
     const node = parseObject(entry.source)
     const ownKey = fieldProperty(node, field)?.key
     const listKey = ownKey ?? this.habits.keyOf(field)

@@ -5,7 +5,7 @@ import { fieldProperty } from './task-list'
 import { isDone, KEYS, priorityOf } from './vocabulary'
 
 /** Open, but not what a fresh or reopened task would be called. */
-const UNDER_WAY = /progress|block|doing|active|wip|fail|skip|cancel|review/i
+const UNDER_WAY = /progress|block|doing|active|wip|fail|skip|cancel|defer|review/i
 
 /** The way a file writes things, learned from its entries, so that what we write looks like the rest. */
 export class Habits {

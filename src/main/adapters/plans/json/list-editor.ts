@@ -75,10 +75,11 @@ export class JsonListEditor implements TaskEditor {
     const step = !neighbour && start !== ordered.at(-1)?.priority ? 1 : 0
     const ranked = this.list.fields.includes('priority')
 
-    const added = drafts.map(({ title, ...fields }, index) => {
+    const added = drafts.map(({ title, done, ...fields }, index) => {
       const row = { ...this.writer.create(neighbour ?? this.rows.at(-1), title), priority: null }
       const priority = fields.priority ?? (start === null ? null : start + index * step)
       this.setFields(row, ranked ? { ...fields, priority } : fields)
+      if (done) this.writer.setDone(row, true)
       return row
     })
     this.rows = reorder<Row>(this.rows, added, this.anchorOf(place))
@@ -90,9 +91,9 @@ export class JsonListEditor implements TaskEditor {
     this.rows = reorder<Row>(this.rows, [copy], this.anchorOf({ after: id }))
   }
 
-  move(ids: string[], before: string | null): void {
+  move(ids: string[], place: Place): void {
     const moved = ids.map((id) => this.row(id))
-    this.rows = reorder(this.rows, moved, this.anchorOf({ before }))
+    this.rows = reorder(this.rows, moved, this.anchorOf(place))
   }
 
   remove(ids: string[]): void {

@@ -1,10 +1,12 @@
 import { posix } from 'node:path'
 import type { Node } from 'jsonc-parser'
+import type { TaskFields } from '@shared/model/plan'
 import type { Field } from '../editing/editor'
 import { PlanFault } from '../fault'
 import { type PlanFiles, readRequired } from '../files'
-import type { ReadTask } from '../task-ids'
+import { type ReadTask, readTask } from '../task-ids'
 import { lineCounter, parseJson, type Property, propertyOf, scalarOf } from './parse'
+import type { Layout } from './splice'
 import { dependenciesOf, descriptionProperty, isDone, KEYS, priorityOf, textsOf } from './vocabulary'
 
 const FIELDS: Field[] = ['title', 'description', 'criteria', 'steps', 'priority', 'dependsOn']
@@ -17,6 +19,14 @@ export interface JsonShape {
   template: Record<string, unknown>
   /** For a format whose tasks have a file each: the folder that pointers to them are relative to. */
   specRoot?(file: string): string
+  /** The object that holds the list, where that is not the whole file. */
+  holder?(root: Node, files: PlanFiles, file: string): Node | undefined
+  /** For a format with a schema: the fields that it has, whatever the file shows. */
+  fields?: Field[]
+  /** What the format says of a task in keys or words of its own. */
+  read?(entry: Node): Partial<ReadTask>
+  /** The entry with such a field set, or undefined for a field that is written as usual. */
+  write?(entry: string, field: Field, value: TaskFields[Field], layout: Layout): string | undefined
 }
 
 export interface Spec {
@@ -84,11 +94,11 @@ function specReader(files: PlanFiles, planFile: string, shape: JsonShape): (entr
   }
 }
 
-function readTask(node: Node, spec: Spec | null, line: number): ReadTask {
+function taskOf(node: Node, spec: Spec | null, line: number): ReadTask {
   const valueOf = (field: Field): Node | undefined =>
     (fieldProperty(node, field) ?? propertyOf(spec?.root, KEYS[field]))?.value
   const id = scalarOf(propertyOf(node, KEYS.id)?.value)?.trim() || null
-  return {
+  return readTask({
     id,
     title: scalarOf(valueOf('title')) || (id ?? scalarOf(valueOf('description')) ?? ''),
     description: scalarOf(valueOf('description')) ?? (spec?.root ? null : spec?.text) ?? '',
@@ -97,11 +107,10 @@ function readTask(node: Node, spec: Spec | null, line: number): ReadTask {
     priority: priorityOf(valueOf('priority')),
     dependsOn: dependenciesOf(valueOf('dependsOn')),
     done: isDone(propertyOf(node, KEYS.done)?.value),
-    optional: false,
     section: scalarOf(propertyOf(node, KEYS.section)?.value),
     specFile: spec && spec.text !== null ? spec.file : null,
     line,
-  }
+  })
 }
 
 function storableFields(models: Node[], shape: JsonShape): Field[] {
@@ -126,7 +135,7 @@ export function readTaskList(files: PlanFiles, file: string, shape: JsonShape): 
   const text = readRequired(files, file)
   const root = parseJson(file, text)
   const lineAt = lineCounter(text)
-  const list = findList(root, shape.listKey)
+  const list = findList(shape.holder?.(root, files, file) ?? root, shape.listKey)
   if (!list) {
     const complaint = `no task list found. Make the file an array of tasks, or put one under "${shape.listKey}".`
     throw new PlanFault('invalid', file, lineAt(root.offset), complaint)
@@ -139,12 +148,12 @@ export function readTaskList(files: PlanFiles, file: string, shape: JsonShape): 
       throw new PlanFault('invalid', file, line, 'this is not a task. Make it an object with a "title".')
     }
     const spec = specOf(node)
-    const task = readTask(node, spec, line)
+    const task = { ...taskOf(node, spec, line), ...shape.read?.(node) }
     if (task.id === null && task.title.trim() === '') {
       throw new PlanFault('invalid', file, line, 'this task has no title or id. Write one, or remove the task.')
     }
     return { node, spec, task }
   })
   const models = nodes.length > 0 ? nodes : [parseJson(file, JSON.stringify(shape.template))]
-  return { file, text, root, list, entries, models, fields: storableFields(models, shape) }
+  return { file, text, root, list, entries, models, fields: shape.fields ?? storableFields(models, shape) }
 }

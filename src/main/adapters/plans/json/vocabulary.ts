@@ -24,15 +24,24 @@ const PRIORITY_WORDS = new Map(
   Object.entries({ critical: 0, urgent: 0, highest: 0, high: 1, medium: 2, normal: 2, low: 3, lowest: 4 }),
 )
 
-export function isDone(node: Node | undefined): boolean {
-  const word = String(node?.value).normalize('NFKC').toLowerCase()
+export const isDone = (node: Node | undefined): boolean => meansDone(node?.value)
+
+export function meansDone(value: unknown): boolean {
+  const word = String(value).normalize('NFKC').toLowerCase()
   return DONE_WORDS.has(word.replace(/[^\p{L}]/gu, '')) || DONE_SIGN.test(word.trim())
 }
 
 /** 2, "2", "P2", "P2-Medium" and "medium" are all 2. */
 export function priorityOf(node: Node | undefined): number | null {
   if (node?.type === 'number') return Number.isFinite(node.value) ? (node.value as number) : null
-  const text = scalarOf(node)?.trim().toLowerCase() ?? ''
+  return priorityIn(scalarOf(node) ?? '')
+}
+
+/** For the tools that know only these three. */
+export const priorityWord = (priority: number): string => (priority <= 1 ? 'high' : priority < 3 ? 'medium' : 'low')
+
+export function priorityIn(words: string): number | null {
+  const text = words.trim().toLowerCase()
   const digits = /^p?(-?\d{1,9}(?:\.\d+)?)/.exec(text)?.[1]
   return digits === undefined ? (PRIORITY_WORDS.get(/[a-z]+/.exec(text)?.[0] ?? '') ?? null) : Number(digits)
 }

@@ -1,18 +1,20 @@
+import stripAnsi from 'strip-ansi'
 import type { Task, TaskFields } from '@shared/model/plan'
-import { lineEndOf } from '@shared/text'
+import { lineEndOf, splitLines } from '@shared/text'
 import type { Draft, Place, Snapshot, TaskEditor } from '../editing/editor'
 import type { PlanFiles, Texts } from '../files'
-import { type Checklist, indentOf, type Item } from './checklist'
+import { idAfter } from '../task-ids'
+import { type Checklist, type Dialect, indentOf, type Item } from './checklist'
 
 const FINISHED_SECTION = /^\W*(completed|done)\W*$/i
 
-type Box = Pick<Item, 'indent' | 'bullet' | 'opener' | 'mark' | 'closer' | 'gap'>
-const PLAIN_BOX: Box = { indent: '', bullet: '- ', opener: '[', mark: ' ', closer: ']', gap: ' ' }
+type Box = Pick<Item, 'indent' | 'bullet' | 'opener' | 'mark' | 'closer' | 'gap' | 'label'>
+const PLAIN_BOX: Box = { indent: '', bullet: '- ', opener: '[', mark: ' ', closer: ']', gap: ' ', label: '' }
 
-const prefixOf = ({ indent, bullet, opener, mark, closer, gap }: Box): string =>
-  indent + bullet + opener + mark + closer + gap
+const prefixOf = ({ indent, bullet, opener, mark, closer, gap, label }: Box): string =>
+  indent + bullet + opener + mark + closer + gap + label
 const marginOf = ({ indent, bullet }: Box): string => indent + ' '.repeat((bullet || PLAIN_BOX.bullet).length)
-const oneLine = (title: string): string => title.replace(/[\r\n]\s*/g, ' ')
+export const oneLine = (title: string): string => title.replace(/[\r\n]\s*/g, ' ')
 
 function itemsById({ items }: Checklist, tasks: Task[]): Map<string, Item> {
   return new Map(items.map((item, index) => [tasks[index]?.id ?? '', item]))
@@ -33,6 +35,7 @@ export class ChecklistEditor implements TaskEditor {
     private readonly file: string,
     tasks: Task[],
     private readonly load: (files: PlanFiles, file: string) => Checklist,
+    private readonly dialect?: Dialect,
   ) {
     this.original = files.read(file) ?? ''
     this.checklist = load(files, file)
@@ -60,13 +63,13 @@ export class ChecklistEditor implements TaskEditor {
   }
 
   /** The end of the plan is that of its required work, so that a new task is neither optional nor filed as done. */
-  private spotOf(place: Place): { at: number; box: Box } {
+  private spotOf(place: Place): { at: number; box?: Item } {
     if ('after' in place) return { at: this.item(place.after).end, box: this.item(place.after) }
     if (place.before !== null) return { at: this.item(place.before).start, box: this.item(place.before) }
     const required = this.checklist.items.filter((item) => !item.task.optional)
     const last = required.findLast((item) => !FINISHED_SECTION.test(item.task.section ?? '')) ?? required.at(-1)
     const outermost = last && required.find((item) => item.end > last.start)
-    return outermost ? { at: outermost.end, box: outermost } : { at: this.checklist.requiredEnd, box: PLAIN_BOX }
+    return outermost ? { at: outermost.end, box: outermost } : { at: this.checklist.requiredEnd }
   }
 
   private notes(margin: string, description: string): string[] {
@@ -75,14 +78,15 @@ export class ChecklistEditor implements TaskEditor {
   }
 
   private rewriteBox(item: Item, box: Partial<Box>, title = item.task.title): void {
-    const rest = (this.lines[item.start] ?? '').slice(prefixOf(item).length + item.task.title.length)
+    const [first = '', ...notes] = splitLines(this.lines[item.start] ?? '')
+    const rest = stripAnsi(first).slice(prefixOf(item).length + item.task.title.length)
     Object.assign(item, box).task.title = title
-    this.lines[item.start] = prefixOf(item) + title + rest
+    this.lines[item.start] = prefixOf(item) + title + rest + notes.join('')
   }
 
   update(id: string, { title, description }: Partial<TaskFields>): void {
     const item = this.item(id)
-    if (title !== undefined) this.rewriteBox(item, { gap: item.gap || ' ' }, oneLine(title))
+    if (title !== undefined) this.rewriteBox(item, { gap: item.gap || (item.label ? '' : ' ') }, oneLine(title))
     if (description === undefined) return
     const old = this.cut(item.start + 1, item.notesEnd).filter((line) => line.trim())
     const margin = old[0] ? indentOf(old[0]) : marginOf(item)
@@ -95,16 +99,31 @@ export class ChecklistEditor implements TaskEditor {
     this.rewriteBox(this.item(id), { mark: done ? 'x' : ' ' })
   }
 
-  setId(): void {}
+  setId(id: string, next: string): void {
+    const item = this.item(id)
+    if (item.label.includes(id)) this.rewriteBox(item, { label: item.label.replace(id, next) })
+    else this.rewriteBox(item, {}, item.task.title.replace(id, next))
+  }
 
   insert(drafts: Draft[], place: Place): string[] {
-    const { at, box } = this.spotOf(place)
-    const margin = marginOf(box)
-    for (const { title, description = '' } of drafts) {
-      const line = prefixOf({ ...box, mark: ' ', gap: ' ' }) + oneLine(title) + this.eol
-      this.add(at, line + this.notes(margin, description).join(''))
+    const { at, box: neighbour } = this.spotOf(place)
+    const box = neighbour ?? PLAIN_BOX
+    const ids: string[] = []
+    const taken = new Set(this.byId.keys())
+    let id = neighbour?.task.id ?? this.checklist.items.findLast((item) => item.task.id)?.task.id ?? this.dialect?.zero
+    for (const { title, description = '', done } of drafts) {
+      let label = ''
+      if (this.dialect && id !== undefined) {
+        id = idAfter(id, taken)
+        ids.push(id)
+        label = this.dialect.newLabel(id, neighbour, 'after' in place)
+      }
+      // The star of an optional task touches its box.
+      const gap = /^\\?\* /.test(label) ? '' : ' '
+      const line = prefixOf({ ...box, mark: done ? 'x' : ' ', gap, label }) + oneLine(title) + this.eol
+      this.add(at, line + this.notes(marginOf(box), description).join(''))
     }
-    return []
+    return ids
   }
 
   duplicate(id: string, title: string): void {
@@ -119,16 +138,15 @@ export class ChecklistEditor implements TaskEditor {
   }
 
   /** A task takes what is nested in it along, and becomes a sibling of the one that it lands beside. */
-  move(ids: string[], before: string | null): void {
-    const { at, box } = this.spotOf({ before })
+  move(ids: string[], place: Place): void {
+    const { at, box = PLAIN_BOX } = this.spotOf(place)
     for (const item of ids.map((id) => this.item(id)).sort((a, b) => a.start - b.start)) {
       this.relocate(item, at, box.indent)
     }
   }
 
-  /** Tasks nested in a removed one stay. */
   remove(ids: string[]): void {
-    for (const item of ids.map((id) => this.item(id))) this.cut(item.start, item.notesEnd)
+    for (const item of ids.map((id) => this.item(id))) this.cut(item.start, item.end)
   }
 
   /** Follows the earlier text through the present one, by its tasks and headings. */
@@ -153,8 +171,8 @@ export class ChecklistEditor implements TaskEditor {
         this.relocate(now, at, was.item.indent)
         index = was.item.end - 1
       } else {
-        this.add(at, this.ended(old.lines.slice(index, was.item.notesEnd).join('')))
-        index = was.item.notesEnd - 1
+        this.add(at, this.ended(old.lines.slice(index, was.item.end).join('')))
+        index = was.item.end - 1
       }
     }
   }

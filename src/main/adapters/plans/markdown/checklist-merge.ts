@@ -1,3 +1,4 @@
+import stripAnsi from 'strip-ansi'
 import type { Snapshot } from '../editing/editor'
 import { overlayFiles, type PlanFiles } from '../files'
 import { mergeOutlines, type Outline, outlineOf, type Parts } from '../merging/outline'
@@ -17,7 +18,7 @@ function outline({ lines, items }: Checklist, ids: string[]): Outline {
       const parts = new Map([
         ['bullet', bullet + opener],
         ['done', mark],
-        ['title', (lines[start] ?? '').slice((indent + bullet + opener + mark).length, -1)],
+        ['title', stripAnsi(lines[start] ?? '').slice((indent + bullet + opener + mark).length, -1)],
         [
           'description',
           notes

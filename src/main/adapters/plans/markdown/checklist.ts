@@ -1,6 +1,7 @@
+import stripAnsi from 'strip-ansi'
 import { splitLines } from '@shared/text'
 import { MAX_TASKS, PlanFault, tooManyTasks } from '../fault'
-import { type ReadTask, wordsOf } from '../task-ids'
+import { type ReadTask, readTask, wordsOf } from '../task-ids'
 
 /** A word processor turns a hyphen into a dash. With no bullet, only a plain box is sure to be one. */
 const BULLET = String.raw`(?:[-*+•–—]|\d{1,9}[.)])\s*|(?=\[[ xX~]\]\s)`
@@ -33,6 +34,25 @@ export interface Item {
   mark: string
   closer: string
   gap: string
+  /** What stands between the box and the title, such as `T001 [P] `. */
+  label: string
+  /** How many second-level headings are above it. */
+  chapter: number
+}
+
+/** How a tool writes its checklists. */
+export interface Dialect {
+  /** Reads the text after a box. `label` is the start of that text which is not the title. */
+  read(text: string): { label: string } & Partial<ReadTask>
+  /** The label of a new task, in the image of a neighbour. A `twin` is a part or a copy of that neighbour. */
+  newLabel(id: string, neighbour: Item | undefined, twin: boolean): string
+  /** The id that the first task's comes after. */
+  zero: string
+}
+
+interface Options {
+  optionalSections?: string[]
+  dialect?: Dialect
 }
 
 export interface Checklist {
@@ -41,13 +61,14 @@ export interface Checklist {
   items: Item[]
   /** The first line of the first optional section, or else the end. */
   requiredEnd: number
+  conflictLine: number | null
 }
 
 export const indentOf = (line: string): string => /^[^\S\r\n]*(?:>[^\S\r\n]*)*/.exec(line)?.[0] ?? ''
 const columnsOf = (indent: string): number => indent.replaceAll('\t', ' '.repeat(TAB_COLUMNS)).length
 
 /** Marks the lines of code fences and HTML comments, where a checkbox is only an example. */
-function findLiteralLines(file: string, lines: string[]): boolean[] {
+export function findLiteralLines(file: string, lines: string[]): boolean[] {
   let open: { line: number; hidesBox: boolean; closes: (line: string) => boolean } | null = null
   const literal: boolean[] = []
   for (const [index, line] of lines.entries()) {
@@ -82,7 +103,7 @@ function headingAt(lines: string[], index: number): { level: number; title: stri
   return underline && standsAlone ? { level: underline.startsWith('=') ? 1 : 2, title: line.trim() } : null
 }
 
-function notesOf(lines: string[]): string {
+export function notesOf(lines: string[]): string {
   const margin = indentOf(lines.find((line) => line.trim()) ?? '')
   return lines
     .map((line) => (line.startsWith(margin) ? line.slice(margin.length) : line.trimStart()).trimEnd())
@@ -97,9 +118,16 @@ function findBoxes(lines: string[], literal: boolean[]): (RegExpExecArray | null
   return boxes.map((box) => (box && !box[2] && (hasBullets || NO_TITLE.test(box[7] ?? '')) ? null : box))
 }
 
+export function conflictLineOf(lines: string[], literal: boolean[]): number | null {
+  return lines.findIndex((line, index) => !literal[index] && /^(<{7}|>{7})(\s|$)/.test(line)) + 1 || null
+}
+
 /** Read line by line: a Markdown tree takes too long to build for thousands of list items. */
-export function readChecklist(file: string, text: string, optionalSections = DEFAULT_OPTIONAL_SECTIONS): Checklist {
-  const lines = splitLines(text.replace(/^\uFEFF/, ''))
+export function readChecklist(file: string, text: string, options: Options = {}): Checklist {
+  const { optionalSections = DEFAULT_OPTIONAL_SECTIONS, dialect } = options
+  const written = splitLines(text.replace(/^\uFEFF/, ''))
+  // Text that was pasted or piped from a terminal keeps its colour codes.
+  const lines = written.map((line) => stripAnsi(line))
   const literal = findLiteralLines(file, lines)
   const boxes = findBoxes(lines, literal)
   const optionalTitles = new Set(optionalSections.map(wordsOf))
@@ -108,25 +136,31 @@ export function readChecklist(file: string, text: string, optionalSections = DEF
   let section: string | null = null
   let optionalLevel: number | null = null
   let requiredEnd = lines.length
+  let chapter = 0
+  const places = new Map<Item, number>()
 
   for (const [index, line] of lines.entries()) {
     if (line.trim() === '') continue
     const columns = columnsOf(indentOf(line))
     const insideFence = literal[index] && literal[index - 1]
-    while (!insideFence && enclosing.length > 0 && columnsOf(enclosing.at(-1)?.indent ?? '') >= columns) enclosing.pop()
+    const [box, indent = '', bullet = '', opener = '', mark = '', closer = '', gap = '', text = ''] = boxes[index] ?? []
+    const { label, ...stated }: ReturnType<Dialect['read']> = box && dialect ? dialect.read(text) : { label: '' }
+    // Task 2.1 belongs to task 2 even where it is not indented.
+    const encloses = ({ indent: outer, task }: Item): boolean =>
+      columnsOf(outer) < columns || (task.id !== null && stated.id?.startsWith(`${task.id}.`) === true)
+    while (!insideFence && enclosing.length > 0 && !encloses(enclosing.at(-1) as Item)) enclosing.pop()
 
     const heading = literal[index] ? null : headingAt(lines, index)
     if (heading) {
       enclosing.length = 0
       section = heading.title
+      if (heading.level === 2) chapter++
       if (optionalLevel !== null && heading.level <= optionalLevel) optionalLevel = null
       if (optionalTitles.has(wordsOf(heading.title))) optionalLevel ??= heading.level
       if (optionalLevel !== null) requiredEnd = Math.min(requiredEnd, index)
     }
     for (const item of enclosing) item.end = index + 1
 
-    const [box, indent = '', bullet = '', opener = '', mark = '', closer = '', gap = '', title = ''] =
-      boxes[index] ?? []
     // Under a task, a symbol such as `[!]` marks a remark about it.
     const isRemark = enclosing.length > 0 && !DONE_MARK.test(mark) && !OPEN_MARK.test(mark)
     if (!box || isRemark) {
@@ -135,37 +169,23 @@ export function readChecklist(file: string, text: string, optionalSections = DEF
       continue
     }
     if (items.length === MAX_TASKS) throw tooManyTasks(file)
-    const task: ReadTask = {
-      id: null,
-      title: title.trim(),
-      description: '',
-      criteria: [],
-      steps: [],
-      priority: null,
-      dependsOn: [],
-      done: DONE_MARK.test(mark),
-      optional: optionalLevel !== null,
-      section,
-      specFile: null,
-      line: index + 1,
-    }
     const parent = enclosing.at(-1) ?? null
-    const item = {
-      task,
-      parent,
-      start: index,
-      notesEnd: index + 1,
-      end: index + 1,
-      indent,
-      bullet,
-      opener,
-      mark,
-      closer,
-      gap,
-    }
+    const task = readTask({
+      id: null,
+      title: text.slice(label.length).trim(),
+      done: DONE_MARK.test(mark),
+      section,
+      line: index + 1,
+      ...(parent && { parentIndex: places.get(parent) }),
+      ...stated,
+      optional: optionalLevel !== null || stated.optional === true || parent?.task.optional === true,
+    })
+    const range = { start: index, notesEnd: index + 1, end: index + 1 }
+    const item = { task, parent, ...range, indent, bullet, opener, mark, closer, gap, label, chapter }
+    places.set(item, items.length)
     items.push(item)
     enclosing.push(item)
   }
   for (const item of items) item.task.description = notesOf(lines.slice(item.start + 1, item.notesEnd))
-  return { lines, items, requiredEnd }
+  return { lines: written, items, requiredEnd, conflictLine: conflictLineOf(lines, literal) }
 }

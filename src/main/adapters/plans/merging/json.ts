@@ -3,7 +3,7 @@ import { parseJson, propertyOf, scalarOf } from '../json/parse'
 import { type Layout, layoutOf, type Member, replaceNode, rewriteMembers, sourceOf } from '../json/splice'
 import { isDone, itemTextOf, KEYS } from '../json/vocabulary'
 import { mergeOrder } from './sequence'
-import { mapSides, type MergeContext, type Sides } from './sides'
+import { isStamp, mapSides, type MergeContext, pick, type Sides } from './sides'
 
 /** One side's JSON. For a plan file, `list` holds its tasks and `ids` are theirs. */
 export interface JsonSide {
@@ -97,6 +97,7 @@ class JsonMerge {
     const is = (keys: readonly string[]): boolean =>
       isProperty(owners.ours, key, keys) || isProperty(owners.theirs, key, keys)
     if (spot.taskId !== null && is(KEYS.done)) return this.tick(values)
+    if (isStamp(key)) return pick(mapSides(values, (value) => value && this.source(value.side, value.node)))
     const field = Object.entries(NAMED_FIELDS).find(([, keys]) => is(keys))?.[0] ?? key
     const list = ours?.side.list
     const holdsTasks = Boolean(theirs && list && (list === ours.node || list.parent?.parent === ours.node))

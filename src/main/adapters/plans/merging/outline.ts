@@ -1,5 +1,5 @@
 import { keyOf, keyToken, mergeOrder, mergeSequence } from './sequence'
-import { mapSides, type MergeContext, pick, type Sides, unlessOnlySpacing } from './sides'
+import { isStamp, mapSides, type MergeContext, pick, type Sides, unlessOnlySpacing } from './sides'
 import { mergeLines } from './text'
 
 /** A task's own text, cut into pieces that merge apart from each other. */
@@ -54,6 +54,7 @@ export function mergeParts(
     const texts = mapSides(parts, (side) => side.get(name) ?? '')
     const ticked = sides.ours?.done !== (sides.base?.done ?? false)
     if (name === 'done') merged.set(name, ticked ? texts.ours : pick(texts))
+    else if (isStamp(name)) merged.set(name, pick(texts))
     else if (!`${texts.ours}${texts.theirs}`.endsWith('\n'))
       merged.set(
         name,

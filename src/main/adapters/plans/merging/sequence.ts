@@ -126,14 +126,18 @@ export function mergeSequence(sides: Sides<string[]>, { removes = true } = {}): 
   const base = sides.base.filter((token) => !isKey(token) || (ourTokens.has(token) && theirTokens.has(token)))
   const their = changesOf(base, theirs, new Set())
   const our = changesOf(base, ours, new Set([...their.added.values()].flat().filter(isKey)))
+  const staying = (index: number): string[] =>
+    our.kept.has(index) && (their.kept.has(index) || !removes) ? base.slice(index, index + 1) : []
+  const places = [...base.keys(), base.length]
+  const old = places.flatMap(staying)
+  const mine = places.flatMap((index) => [...(our.added.get(index) ?? []), ...staying(index)])
   const weHave = (run: string[]): boolean => {
-    const count = placesOf(ours, run).length
-    return count > placesOf(base, run).length || count >= placesOf(theirs, run).length
+    const count = placesOf(mine, run).length
+    return count > placesOf(old, run).length || count >= placesOf(theirs, run).length
   }
-  return [...base, ''].flatMap((token, index) => {
+  return places.flatMap((index) => {
     const [ourNew = [], theirNew] = [our.added.get(index), their.added.get(index)]
-    const stays = our.kept.has(index) && (their.kept.has(index) || !removes)
-    return [...(theirNew ? weave(ourNew, theirNew, weHave) : ourNew), ...(stays ? [token] : [])]
+    return [...(theirNew ? weave(ourNew, theirNew, weHave) : ourNew), ...staying(index)]
   })
 }
 

@@ -22,6 +22,10 @@ export interface MergeContext {
   conflict(taskId: string | null, field: string): void
 }
 
+/** Keys that a tool rewrites at every save, ticks included. */
+export const isStamp = (key: string): boolean =>
+  /^((updated|closed|started)_?(at|date)|lastModified|updated|(completed|task)Count)$/i.test(key)
+
 export function mapSides<From, To>(sides: Sides<From>, convert: (side: From) => To): Sides<To> {
   return { base: convert(sides.base), ours: convert(sides.ours), theirs: convert(sides.theirs) }
 }
