@@ -36,7 +36,7 @@ export const WAIT_LABELS: Record<WaitReason, string> = {
   queue: 'Queued',
   limit: 'Waiting for quota',
   reserve: 'Leaving quota unused',
-  login: 'Waiting for a login',
+  login: 'Waiting for a login or credit',
   backoff: 'Waiting for the provider',
   cooldown: 'Cooling down',
   rate: 'At the hourly call limit',
@@ -61,6 +61,7 @@ export const AGENT_LABELS: Record<AgentId, string> = {
   gemini: 'Gemini',
   opencode: 'OpenCode',
   amp: 'Amp',
+  acp: 'ACP agent',
   custom: 'Custom command',
 }
 
@@ -104,7 +105,7 @@ export const NOTICE_LABELS: Record<NoticeKind, string> = {
   parked: 'A task is parked',
   ended: 'A run ends early',
   limit: 'A usage limit is reached',
-  login: 'A login is lost',
+  login: 'A login is lost, or an account refused',
   host: 'A host is refused',
   warning: 'Something looks unsafe',
 }

@@ -119,3 +119,16 @@ it('moves from a spent Claude to a spent Codex to a local model, and uses no ite
   const asked = project.model.requests.filter(isPrompt).map(({ model }) => model)
   expect(asked).toEqual([project.models[0], codex, 'local', 'local'])
 })
+
+it('opencode finishes a plan in its ACP mode, with a fresh session for each task', async () => {
+  const project = await agentProject({ agents: ['opencode'], tasks: 2 })
+  const { code, history, output } = await project.run('--agent', 'acp', '--', 'opencode', 'acp')
+  expect(code, output).toBe(0)
+  // Over ACP, OpenCode reports the tokens of its last request only.
+  expect(history).toMatchObject(Array(2).fill({ agent: 'acp', verdict: 'verified', tokens: TOKENS_PER_REPLY }))
+  expect(output).toContain('sh do-task.sh')
+  expect(project.model.requests.filter(isPrompt).map((request) => mentions(request, 'The task is done.'))).toEqual([
+    false,
+    false,
+  ])
+})

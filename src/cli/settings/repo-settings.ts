@@ -20,7 +20,7 @@ import {
 const TABLE: SettingsTable<RepoSettings> = {
   agent: { name: 'agent', short: 'a', one: choice(AgentId.options), help: `The agent: ${AgentId.options.join(', ')}` },
   model: { name: 'model', one: text('M'), help: "The model, in place of the agent's own choice" },
-  agentArgs: { name: 'agent-args', each: argument, savedOnly: true, help: "Arguments for the agent's CLI; for custom, the whole command" },
+  agentArgs: { name: 'agent-args', each: argument, savedOnly: true, help: "Arguments for the agent's CLI; for acp and custom, the whole command" },
   fallbacks: { name: 'fallback', each: agentChoice, help: 'The next agent at a usage limit or outage' },
   stopHookRounds: { name: 'stop-hook-rounds', one: whole, help: 'How often the agent is sent back while checks fail' },
   keepContext: { name: 'keep-context', one: toggle, help: "Continue the agent's conversation from one iteration to the next" },

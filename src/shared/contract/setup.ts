@@ -15,6 +15,8 @@ export const AgentStatus = z.object({
   installCommand: z.string().nullable(),
   /** Names of API keys that the login shell holds for it. They are passed only when the user names them. */
   apiKeys: z.array(z.string()),
+  /** For `acp`: the agents on PATH that are known to speak it, each with the command that starts it so. */
+  commands: z.array(z.object({ label: z.string(), command: z.array(z.string()) })).optional(),
 })
 export type AgentStatus = z.infer<typeof AgentStatus>
 

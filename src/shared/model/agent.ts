@@ -1,6 +1,6 @@
 import { z } from 'zod'
 
-export const AgentId = z.enum(['claude', 'codex', 'copilot', 'cursor', 'gemini', 'opencode', 'amp', 'custom'])
+export const AgentId = z.enum(['claude', 'codex', 'copilot', 'cursor', 'gemini', 'opencode', 'amp', 'acp', 'custom'])
 export type AgentId = z.infer<typeof AgentId>
 
 export const AgentChoice = z.object({ agent: AgentId, model: z.string().min(1).max(200).nullable() })
@@ -18,7 +18,8 @@ export function addUsage(a: Usage, b: Usage): Usage {
 }
 
 export const AgentError = z.object({
-  kind: z.enum(['usage-limit', 'overload', 'network', 'login', 'budget', 'crash']),
+  /** `account` needs the user, and neither a login nor a reset mends it: no credit, a disabled organisation. */
+  kind: z.enum(['usage-limit', 'overload', 'network', 'login', 'account', 'budget', 'crash']),
   message: z.string(),
   /** Epoch milliseconds at which a usage limit ends, where the agent says. */
   resetsAt: z.number().nullable(),

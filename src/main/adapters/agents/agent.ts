@@ -1,9 +1,9 @@
 import type { AgentError, AgentEvent, AgentId, Usage } from '@shared/model/agent'
-import type { Command, Exit } from '../process/command'
+import type { Command, Environment, Exit } from '../process/command'
 
 export interface AgentRequest {
   model: string | null
-  /** The user's extra arguments; for `custom`, the whole command. */
+  /** The user's extra arguments; for `custom` and `acp`, the whole command. */
   args: string[]
   /** A fresh folder for this one process, at the same path inside the sandbox, for hook scripts and the like. */
   scratchDir: string
@@ -52,8 +52,10 @@ export interface AgentReader {
 export interface Agent {
   id: AgentId
   label: string
-  /** Null for `custom`. */
+  /** Null where the user gives the whole command. */
   binary: string | null
+  /** It is driven by a helper program of ours, which a sandbox with an image of its own cannot run. */
+  needsHostRuntime?: boolean
   installCommand: string | null
   reportsCost: boolean
   reportsTokens: boolean
@@ -69,6 +71,10 @@ export interface Agent {
   configPaths: string[]
   /** A login that needs no browser callback. */
   login: Command | null
+  /** Another way in, to offer beside the login. */
+  loginAdvice?: string
+  /** For its login and its runs in a sandbox, where the system's keychain is out of reach. */
+  sandboxEnv?: Environment
   /** Arguments that make the CLI exit with 0 only when it is logged in, where it has such a command. */
   loginStatusArgs?: string[]
   /** Writes what the CLI needs into the scratch folder or home, and returns its command. The prompt goes to standard input. */

@@ -40,7 +40,7 @@ function stepOf(event: AgentEvent): DraftProgress['steps'] {
 function problemOf(turn: Turn, settings: RepoSettings): Omit<DraftProblem, 'answer'> {
   const end = endOf(turn, { kind: null, text: '', ralphStatus: null }, settings, false)
   const message = 'reason' in end ? end.reason : 'The agent gave no answer.'
-  return { outcome: turn.report.error?.kind === 'login' ? 'login-needed' : 'stalled', message }
+  return { outcome: ['login', 'account'].includes(turn.report.error?.kind ?? '') ? 'login-needed' : 'stalled', message }
 }
 
 /** Has the agent read the repository and answer the brief. An answer that cannot be used gets one more try. Never throws. */

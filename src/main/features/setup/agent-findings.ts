@@ -2,8 +2,10 @@ import type { PreflightFinding } from '@shared/contract/setup'
 import type { RepoSettings } from '@shared/model/settings'
 import type { Agent } from '@main/adapters/agents/agent'
 import { fields, parseFields } from '@main/adapters/agents/output/fields'
+import { imageProblem } from '@main/adapters/agents/registry'
 import type { Environment } from '@main/adapters/process/command'
-import { error, ok, warning } from './findings'
+import { cloudFinding, cloudOfRun } from './agent-cloud'
+import { error, explained, ok, warning } from './findings'
 
 /** One of the agents that a run may use, as it was found. */
 export interface AgentInUse {
@@ -24,8 +26,15 @@ const passed = (names: string[], settings: RepoSettings, env: Environment): stri
 export function installFinding({ agent, program, source, version }: AgentInUse): PreflightFinding {
   const name = agent.binary ? agent.label : program
   if (source === 'host') return ok('Agent', `${name}${version ? ` ${version}` : ''} is installed.`)
+  const problem = source === 'image' && imageProblem(agent)
+  if (problem) return explained('Agent', 'error', problem, '')
   if (source === 'image') return ok('Agent', `${name} is taken from the sandbox's image.`)
-  if (!program) return error('Agent', 'The custom agent has no command.', "Give it as the agent's arguments.")
+  if (!program)
+    return error(
+      'Agent',
+      `The ${agent.id === 'acp' ? 'ACP' : 'custom'} agent has no command.`,
+      "Give it as the agent's arguments.",
+    )
   const fix = agent.installCommand ? `Run: ${agent.installCommand}` : 'Correct the command, or give its full path.'
   return error('Agent', `${program} was not found on your PATH.`, fix)
 }
@@ -33,9 +42,13 @@ export function installFinding({ agent, program, source, version }: AgentInUse):
 export function loginFinding(use: AgentInUse, settings: RepoSettings, env: Environment): PreflightFinding {
   const { agent, isFirst, loggedIn } = use
   const [variable] = passed([...agent.apiKeyVariables, ...agent.tokenVariables], settings, env)
+  const cloud =
+    agent.id === 'claude' && cloudFinding(settings, env, Boolean(variable) || loggedIn !== false || !isFirst)
+  if (cloud) return cloud
   if (variable) return ok('Login', `${agent.label} gets ${variable}.`)
-  if (loggedIn) return ok('Login', `${agent.label} has a stored login.`)
-  const fix = `Log in once, from the app or with: nightloop run --login --agent ${agent.id}`
+  const advice = agent.loginAdvice ? `\n${agent.loginAdvice}` : ''
+  if (loggedIn) return ok('Login', `${agent.label} has a stored login.${advice}`)
+  const fix = `Log in once, from the app or with: nightloop run --login --agent ${agent.id}${advice}`
   if (loggedIn === null) return warning('Login', `Only a run can tell whether ${agent.label} is logged in.`, fix)
   const where = settings.sandbox === 'none' ? '' : ' inside the sandbox, which cannot see your own login'
   // Other variables, or the user's own configuration, may name a provider that needs no login.
@@ -45,6 +58,9 @@ export function loginFinding(use: AgentInUse, settings: RepoSettings, env: Envir
 
 /** Names keys, and never shows one. */
 export function billingFinding({ agent }: AgentInUse, settings: RepoSettings, env: Environment): PreflightFinding {
+  const cloud = agent.id === 'claude' && cloudOfRun(settings, env)
+  if (cloud)
+    return warning('Billing', `Every token is billed to your ${cloud} account.`, 'Set a cap in dollars or tokens.')
   const keys = passed(agent.apiKeyVariables, settings, env).join(' and ')
   if (keys) {
     return warning(

@@ -1,6 +1,7 @@
 import type { TopicInput } from '@shared/contract'
 import { NightloopError } from '@shared/errors'
 import type { AgentId } from '@shared/model/agent'
+import { accountOf } from '@main/adapters/agents/acp/known-agents'
 import { agents } from '@main/adapters/agents/registry'
 import { reportLoggedIn, requireTools, type Engine } from '@main/engine'
 import type { Command } from '@main/adapters/process/command'
@@ -30,8 +31,8 @@ export async function openConsole(
   }
 
   const code = await withTarget(engine, asked, async (found) => {
-    const target = login ? await forLogin(found, login) : forShell(found)
-    const command = login ? loginCommand(login) : shellCommand(target)
+    const target = login ? await forLogin(found, accountOf(login, found.settings.agentArgs[0])) : forShell(found)
+    const command = login ? loginCommand(target) : shellCommand(target)
     return withSession(target, listeners, async (session) => {
       // A login stays out of the repository, whose settings the CLI would obey.
       const cwd = login ? session.tmpDir : undefined
@@ -57,10 +58,13 @@ function forShell(target: Target): Target {
   return target.checkout.run ? { ...target, settings: { ...target.settings, ports: [] } } : target
 }
 
-function loginCommand(id: AgentId): Command {
-  const { login } = agents[id]
-  if (login) return login
-  throw new NightloopError('usage', 'A custom agent has no login. Open a shell in the sandbox, and log in there.')
+function loginCommand({ settings }: Target): Command {
+  const { login, sandboxEnv } = agents[settings.agent]
+  if (login) return { ...login, env: { ...login.env, ...(settings.sandbox !== 'none' && sandboxEnv) } }
+  throw new NightloopError(
+    'usage',
+    'A custom or ACP agent has no login that Nightloop knows. Open a shell in the sandbox, and log in there.',
+  )
 }
 
 function shellCommand({ settings, hostEnv }: Target): Command {

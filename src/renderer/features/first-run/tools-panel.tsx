@@ -85,7 +85,12 @@ export function ToolsPanel(): ReactElement {
   const { data, error, reload } = useCall('setup.tools', {})
   if (error) return <ErrorState title="The agents could not be listed" error={error} onRetry={reload} />
   if (!data) return <LoadingState>Looking for agents and sandboxes…</LoadingState>
-  const agents = data.agents.filter(({ id }) => id !== 'custom').sort((a, b) => Number(!a.path) - Number(!b.path))
+  const agents = data.agents
+    .filter(({ id }) => id !== 'custom' && id !== 'acp')
+    .sort((a, b) => Number(!a.path) - Number(!b.path))
+  const overAcp = data.agents
+    .flatMap(({ commands = [] }) => commands)
+    .filter(({ label }) => !agents.some((agent) => agent.path && agent.label.includes(label)))
   const sandboxes = data.sandboxes.filter(({ kind }) => kind !== 'none')
   const again = <IconButton size="sm" icon={RotateCw} label="Look again" onPress={reload} />
   return (
@@ -93,7 +98,12 @@ export function ToolsPanel(): ReactElement {
       <Card flush title="Agents: you need one" actions={again}>
         <ul>
           {agents.map((agent, index) => (
-            <Agent key={agent.id} agent={agent} isNeeded={index === 0} />
+            <Agent key={agent.id} agent={agent} isNeeded={index === 0 && overAcp.length === 0} />
+          ))}
+          {overAcp.map(({ label, command }) => (
+            <Tool key={command[0]} name={label} look={READY} state="Installed">
+              Runs over ACP, as <code>{command.join(' ')}</code>. Choose it in a repository’s settings.
+            </Tool>
           ))}
         </ul>
       </Card>

@@ -87,7 +87,7 @@ export function InboxActions({ item }: { item: InboxItem }): ReactElement {
     case 'login':
       return (
         <Row>
-          {agent && (
+          {agent && agent !== 'acp' && (
             <Button variant="primary" icon={LogIn} onPress={() => openLogin(agent, item.repoId ?? undefined)}>
               Log in
             </Button>

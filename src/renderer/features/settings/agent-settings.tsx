@@ -6,8 +6,9 @@ import type { RepoSettings } from '@shared/model/settings'
 import { useAction, useCall } from '../../client'
 import { Button, IconButton, Select, type Option } from '../../ui'
 import { openLogin } from '../consoles/store'
+import { AgentPicker } from './agent-picker'
 import { LINES, NUMBER, TEXT } from './codecs'
-import { OptionalSetting, SelectSetting, Setting, SettingInput, SwitchSetting, TextSetting } from './controls'
+import { OptionalSetting, Setting, SettingInput, SwitchSetting, TextSetting } from './controls'
 import { Group } from './settings-layout'
 import styles from './settings.module.css'
 import { partOf, type Bind, type Binding } from './use-bindings'
@@ -86,23 +87,24 @@ export function AgentSettings({ bind, repoId }: { bind: Bind<RepoSettings>; repo
   const found = useCall('setup.tools', {}).data?.agents
   const describe = (id: AgentId): string | undefined => {
     const status = found?.find((agent) => agent.id === id)
+    if (id === 'acp') return 'Any command that speaks the Agent Client Protocol'
     if (!status || id === 'custom') return undefined
     if (!status.path) return 'Not installed'
     return `Version ${status.version ?? 'unknown'}${status.loggedIn === null ? '' : status.loggedIn ? ', logged in' : ', not logged in'}`
   }
   const agents = AgentId.options.map((id) => ({ value: id, label: AGENT_LABELS[id], description: describe(id) }))
   const agent = bind('agent').value
-  const isCustom = agent === 'custom'
+  const isCustom = agent === 'custom' || agent === 'acp'
   const argsLabel = isCustom ? 'Command' : 'Extra arguments'
   const other: AgentChoice = { agent: agent === 'codex' ? 'claude' : 'codex', model: null }
   return (
     <>
       <Group title="Agent">
-        <SelectSetting
-          bound={bind('agent')}
-          label="Agent"
+        <AgentPicker
+          bind={bind}
+          agents={agents}
+          found={found ?? []}
           help={describe(agent) ?? 'The program that does the work.'}
-          options={agents}
         />
         {!isCustom && (
           <Setting
@@ -124,7 +126,7 @@ export function AgentSettings({ bind, repoId }: { bind: Bind<RepoSettings>; repo
           below={<SettingInput<string[]> bound={bind('agentArgs')} codec={LINES} label={argsLabel} />}
           help={
             isCustom
-              ? 'The program, then its arguments, one a line and without quotes. It gets the prompt on standard input.'
+              ? `The program, then its arguments, one a line and without quotes. It ${agent === 'acp' ? 'must speak ACP' : 'gets the prompt'} on standard input.`
               : 'One a line, without quotes.'
           }
         />

@@ -1,9 +1,10 @@
 import type { AgentError } from '@shared/model/agent'
-import { agentError, providerError } from '../output/errors'
+import { agentError } from '../output/errors'
 import { amount, type Fields, fields, items, text, total } from '../output/fields'
 import { messageTokens, readMessageBlocks } from '../output/message-blocks'
 import type { Protocol } from '../output/stream-reader'
 import type { Turn } from '../output/turn'
+import { claudeError, type ClaudeFailure } from './claude-errors'
 
 const ROOT_REFUSAL = 'cannot be used with root/sudo privileges'
 const CLAUDE_ROOT_ADVICE =
@@ -11,12 +12,14 @@ const CLAUDE_ROOT_ADVICE =
 /** Replies of parallel subagents interleave, so this many recent ones are remembered. */
 const REMEMBERED_REPLIES = 500
 
-export function claudeProtocol(turn: Turn): Protocol {
+/** `hasToken`: the user passes a subscription's token, which an API key outranks. */
+export function claudeProtocol(turn: Turn, hasToken: boolean): Protocol {
   const countedReplies = new Set<string>()
   const subagents = new Set<string>()
   let backgroundTasks = 0
   let retried = false
-  let limit: { resetsAt: number | null } | null = null
+  let limit: ClaudeFailure['limit'] = null
+  let usesToken = hasToken
   let apiError = ''
 
   function onSystem(event: Fields): void {
@@ -24,12 +27,14 @@ export function claudeProtocol(turn: Turn): Protocol {
     switch (event.subtype) {
       case 'init':
         turn.conversationId = text(event.session_id) || null
+        usesToken = hasToken && (text(event.apiKeySource) || 'none') === 'none'
         break
       case 'api_retry': {
         retried = true
         const status = amount(event.error_status)
         const message = `${status === null ? 'Connection failed' : `HTTP ${status}`}: ${text(event.error)}`
-        turn.emit({ type: 'retry', error: providerError(message, status) })
+        const failure = { type: text(event.error), cause: '', status, message, limit, retried, usesToken }
+        turn.emit({ type: 'retry', error: claudeError(failure) })
         break
       }
       case 'background_tasks_changed':
@@ -57,7 +62,9 @@ export function claudeProtocol(turn: Turn): Protocol {
 
   function onRateLimit(info: Fields): void {
     const resetOf = (window: Fields): number | null => (amount(window.resetsAt) ?? 0) * 1000 || null
-    limit = info.status === 'rejected' && !info.isUsingOverage ? { resetsAt: resetOf(info) } : null
+    const resetsAt = resetOf(info)
+    const hasWindow = resetsAt !== null || text(info.rateLimitType) !== ''
+    limit = info.status === 'rejected' && !info.isUsingOverage ? { resetsAt, hasWindow } : null
     const [fullest] = [info, ...Object.values(fields(info.unifiedWindows)).map(fields)]
       .map((window) => ({ used: amount(window.utilization) ?? -1, resetsAt: resetOf(window) }))
       .sort((a, b) => b.used - a.used)
@@ -70,14 +77,7 @@ export function claudeProtocol(turn: Turn): Protocol {
     if (result.subtype !== 'success') return agentError('crash', details || text(result.subtype))
     const message = text(result.result)
     const status = amount(result.api_error_status)
-    // With an API key, a spent quota differs from a passing rate limit only in that the CLI does not retry it.
-    if (limit || result.api_error === 'usage_limit_reached' || (status === 429 && !retried)) {
-      return agentError('usage-limit', message, limit?.resetsAt)
-    }
-    if (result.api_error === 'connection_failed') return agentError('network', message)
-    const error = providerError(message, status)
-    if (error.kind !== 'crash') return error
-    return apiError === 'server_error' ? agentError('overload', message) : error
+    return claudeError({ type: apiError, cause: text(result.api_error), status, message, limit, retried, usesToken })
   }
 
   function onResult(result: Fields): void {

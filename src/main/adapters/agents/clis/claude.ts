@@ -5,6 +5,7 @@ import { option } from '../launch/arguments'
 import { denyToolUse, type Hook, writeStopHook, writeSubagentHook } from '../launch/hook-scripts'
 import { usersMcpServers } from '../launch/mcp-servers'
 import { createStreamReader } from '../output/stream-reader'
+import { TOKEN_VARIABLE } from './claude-errors'
 import { claudeProtocol } from './claude-stream'
 
 /** With a leftover `.claude/ralph-loop.local.md`, these plugins would hold every iteration in a loop of their own. */
@@ -60,10 +61,11 @@ export const claude: Agent = {
   canResume: true,
   hosts: ['api.anthropic.com', 'claude.ai', 'claude.com', 'platform.claude.com', 'console.anthropic.com'],
   apiKeyVariables: ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN'],
-  tokenVariables: ['CLAUDE_CODE_OAUTH_TOKEN'],
+  tokenVariables: [TOKEN_VARIABLE],
   credentialFiles: ['.claude/.credentials.json'],
   configPaths: ['.claude/CLAUDE.md', '.claude/skills', '.claude/agents', '.claude/commands'],
   login: { argv: ['claude', 'auth', 'login'] },
+  loginAdvice: `For unattended runs, "claude setup-token" makes a token that needs no refresh: export it as ${TOKEN_VARIABLE} and add --env ${TOKEN_VARIABLE}.`,
   loginStatusArgs: ['auth', 'status'],
 
   async prepare(request) {
@@ -88,5 +90,8 @@ export const claude: Agent = {
       },
     }
   },
-  createReader: (_prompt, request) => createStreamReader(request, claudeProtocol),
+  createReader: (_prompt, request) =>
+    createStreamReader(request, (turn) =>
+      claudeProtocol(turn, request.namedVariables?.includes(TOKEN_VARIABLE) ?? false),
+    ),
 }

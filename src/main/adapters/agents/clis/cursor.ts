@@ -41,6 +41,9 @@ function cursorProtocol(turn: Turn): Protocol {
   }
 }
 
+/** On macOS the default is the keychain. */
+const FILE_STORE = { AGENT_CLI_CREDENTIAL_STORE: 'file' }
+
 export const cursor: Agent = {
   id: 'cursor',
   label: 'Cursor',
@@ -54,7 +57,9 @@ export const cursor: Agent = {
   hosts: ['*.cursor.sh', 'cursor.com', '*.cursor.com', '*.cursorapi.com', '*.cursor-cdn.com'],
   apiKeyVariables: ['CURSOR_API_KEY'],
   tokenVariables: [],
-  credentialFiles: ['.config/cursor/auth.json'],
+  // On Linux, and on macOS.
+  credentialFiles: ['.config/cursor/auth.json', '.cursor/auth.json'],
+  sandboxEnv: FILE_STORE,
   configPaths: ['.cursor/mcp.json', '.cursor/rules', '.cursor/skills'],
   login: { argv: ['cursor-agent', 'login'], env: { NO_OPEN_BROWSER: '1' } },
 
@@ -68,6 +73,7 @@ export const cursor: Agent = {
         ...option('--resume', request.resume?.id),
         ...request.args,
       ],
+      env: request.sandboxed ? FILE_STORE : {},
     }),
   createReader: (_prompt, request) => createStreamReader(request, cursorProtocol),
 }

@@ -3,7 +3,12 @@ import type { Exit } from '../../process/command'
 
 const MESSAGE_CHARS = 2000
 
-const USAGE_LIMIT = /usage limit|hit your .{0,30}limit|quota|credit balance|(out of|insufficient) credits|billing/i
+/** No reset mends these. */
+const ACCOUNT =
+  /credit balance|(out of|insufficient) (credits|balance|funds)|insufficient_quota|(organi[sz]ation|account) (has been|is|was) (disabled|suspended|deactivated)|disabled organi[sz]ation/i
+const NAMES_A_RESET = /try again (at|in)|resets? /i
+const PASSING_LIMIT = /not your usage limit/i
+const USAGE_LIMIT = /usage limit|hit your .{0,30}limit|quota|billing/i
 const NETWORK =
   /ECONN|ENOTFOUND|ETIMEDOUT|EAI_AGAIN|fetch failed|(not|unable to) connect|connection (failed|refused|error|reset|blocked)|waiting for network|stream disconnected|error sending request|proxy refused|allow ?list/i
 const LOGIN =
@@ -20,7 +25,10 @@ export function providerError(message: string, status: number | null): AgentErro
 }
 
 function kindOf(headline: string, status: number): AgentError['kind'] {
-  if (status === 402 || USAGE_LIMIT.test(headline)) return 'usage-limit'
+  if (PASSING_LIMIT.test(headline)) return 'overload'
+  if (ACCOUNT.test(headline)) return NAMES_A_RESET.test(headline) ? 'usage-limit' : 'account'
+  if (USAGE_LIMIT.test(headline)) return 'usage-limit'
+  if (status === 402) return 'account'
   if (status === 401) return 'login'
   if (status === 408 || status === 429 || status >= 500) return 'overload'
   // The sandbox's proxy refuses a host with 403, which must not read as a lost login.
