@@ -5,6 +5,7 @@ import { openPage, seriousAxeFindings } from '../support/browser'
 import { createCli } from '../support/cli'
 import { playNight } from '../support/night'
 import { serveScripted } from '../support/served-repos'
+import { needsLinux } from '../support/needs'
 
 async function tabTo(page: Page, name: string) {
   const focused = page.getByRole('button', { name, exact: true }).and(page.locator(':focus'))
@@ -12,7 +13,7 @@ async function tabTo(page: Page, name: string) {
   expect(await focused.count(), `Tab reaches ${name}`).toBe(1)
 }
 
-test.runIf(process.platform === 'linux')(
+test.runIf(needsLinux())(
   'a night of six repositories is reviewed by keyboard alone',
   { timeout: 400_000 },
   async () => {

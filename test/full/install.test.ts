@@ -7,6 +7,7 @@ import { promisify } from 'node:util'
 import { afterAll, beforeAll, describe, it } from 'vitest'
 import { expectWorkingInstall, installFolder, npm, packTarball } from '../support/cli-install'
 import { PROJECT_ROOT } from '../support/cli-user'
+import { needs } from '../support/needs'
 
 const INSTALL_HANG_MS = 1_800_000
 const hasMicromamba = spawnSync('micromamba', ['--version']).status === 0
@@ -15,7 +16,7 @@ const GIT_URL = `git+${pathToFileURL(PROJECT_ROOT).href}`
 
 describe.for([20, 24])('on Node %i', { timeout: INSTALL_HANG_MS }, (major) => {
   const isThisNode = process.versions.node.startsWith(`${major}.`)
-  const test = it.runIf(isThisNode || hasMicromamba)
+  const test = it.runIf(needs(isThisNode || hasMicromamba, `Node ${major}, or micromamba to install it`))
   let environment
   let nodeBin
 

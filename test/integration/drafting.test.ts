@@ -8,6 +8,7 @@ import { ANSWERS } from '../support/drafts'
 import { testRepo } from '../support/engine'
 import { sampleRepo } from '../support/sample-repo'
 import { serveEngine } from '../support/served-engine'
+import { needsLinux } from '../support/needs'
 
 const BRIEF = { idea: 'Export orders', mayAsk: true, answers: [], revision: null }
 const asks = (agent) => agent.say(agent.read('questions.json'))
@@ -79,7 +80,7 @@ test('Stop all ends a drafting agent too', async () => {
   expect([isRunning(pid), (await asked).problem?.outcome]).toEqual([false, 'stopped'])
 })
 
-test.runIf(process.platform === 'linux')('in the built-in sandbox the agent reads, and cannot write', async () => {
+test.runIf(needsLinux())('in the built-in sandbox the agent reads, and cannot write', async () => {
   const script = `
     const fs = require('fs')
     const draft = JSON.parse(fs.readFileSync('draft.json', 'utf8'))

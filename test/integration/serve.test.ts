@@ -8,6 +8,7 @@ import { connectOverStreams } from '@main/api/transport/json-lines'
 import { socketPath } from '@main/api/transport/socket-path'
 import { createConnection } from '@shared/contract/connection'
 import { createCli } from '../support/cli'
+import { needsLinux } from '../support/needs'
 
 const TUNNEL = 'https://night.example'
 
@@ -161,7 +162,7 @@ describe('one engine for a data folder', () => {
 })
 
 describe('open', () => {
-  it.runIf(process.platform === 'linux').each([
+  it.runIf(needsLinux()).each([
     ['There is no display', {}],
     [
       "Electron's binary is missing",

@@ -4,6 +4,7 @@ import { join, resolve } from 'node:path'
 import { describe, expect, it, onTestFinished } from 'vitest'
 import { findProgram } from '@main/adapters/process/find-program'
 import { freePort, hostServer, inTerminal, pageAt, scratchUser } from '../../support/sandbox'
+import { needsLinux } from '../../support/needs'
 
 const newUser = () => scratchUser('builtin')
 const NODE_MODULES = realpathSync('node_modules')
@@ -11,7 +12,7 @@ const BROWSERS = ['chromium', 'chromium-browser', 'google-chrome']
 const DIRECT = 'curl -sf "$1"'
 const BY_PROXY = 'curl -sf --noproxy "" "$1"'
 
-describe.runIf(process.platform === 'linux')("the built-in sandbox's network", () => {
+describe.runIf(needsLinux())("the built-in sandbox's network", () => {
   it('reaches only allowed hosts, reports a refused one once, and allows it in a running command', async () => {
     const user = newUser()
     const [allowed, other] = [await hostServer(), await hostServer()]

@@ -4,8 +4,9 @@ import { listProcesses } from '@main/adapters/process/process-table'
 import { checkoutMark } from '@main/adapters/sandboxes/environment'
 import { countSleepers, scratchUser, uniqueSeconds } from '../../support/sandbox'
 import { CONFINEMENT_CHECK, startDriver } from '../../support/sandbox-process'
+import { needsLinux } from '../../support/needs'
 
-describe.runIf(process.platform === 'linux')('the built-in sandbox, as an ordinary user', () => {
+describe.runIf(needsLinux())('the built-in sandbox, as an ordinary user', () => {
   it('confines commands, and leaves nothing behind when its engine is killed', async () => {
     const user = scratchUser('builtin')
     const seconds = uniqueSeconds()

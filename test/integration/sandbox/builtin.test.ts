@@ -4,10 +4,11 @@ import { describe, expect, it } from 'vitest'
 import { sandboxes } from '@main/adapters/sandboxes/registry'
 import { AGENT, inTerminal, PATIENT, scratchUser } from '../../support/sandbox'
 import { behavesAsASandbox } from '../../support/sandbox-suite'
+import { needsLinux } from '../../support/needs'
 
 const newUser = () => scratchUser('builtin')
 
-describe.runIf(process.platform === 'linux')('the built-in sandbox', () => {
+describe.runIf(needsLinux())('the built-in sandbox', () => {
   behavesAsASandbox('builtin', newUser)
 
   it('says what to install, and never runs on the host instead', async () => {

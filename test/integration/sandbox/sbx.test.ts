@@ -7,6 +7,7 @@ import { sandboxName } from '@main/adapters/sandboxes/name'
 import { sandboxes } from '@main/adapters/sandboxes/registry'
 import { AGENT, inTerminal, scratchUser } from '../../support/sandbox'
 import { behavesAsASandbox } from '../../support/sandbox-suite'
+import { needsLinux } from '../../support/needs'
 
 const CLAUDE = { ...AGENT, id: 'claude' as const, hosts: ['model.test'] }
 
@@ -25,7 +26,7 @@ function newUser() {
   return { ...user, state, vm, sbx }
 }
 
-describe.runIf(process.platform === 'linux')('Docker Sandboxes, against a stand-in', () => {
+describe.runIf(needsLinux())('Docker Sandboxes, against a stand-in', () => {
   behavesAsASandbox('sbx', newUser)
 
   it('makes a VM for each agent, opens hosts and ports for the session only, and removes them', async () => {

@@ -5,6 +5,7 @@ import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { cutAt, readOutput } from '../../../../test/support/agent-output'
 import { readClaim } from './claims'
+import { needs } from '../../../../test/support/needs'
 
 /** The claim, or else the kind of error, by case and where an agent differs by agent and case. */
 const EXPECTED: Record<string, string | null> = {
@@ -48,7 +49,7 @@ function recordingsIn(dir: string) {
 }
 
 for (const dir of ['test/fixtures/transcripts', '../shared/data/transcripts']) {
-  describe.skipIf(!existsSync(dir))(`recordings in ${dir}`, () => {
+  describe.runIf(needs(existsSync(dir), `the recordings in ${dir}`))(`recordings in ${dir}`, () => {
     const recordings = existsSync(dir) ? recordingsIn(dir) : []
     const named = (name: string) => recordings.find((recording) => recording.name === name)!.read()
 

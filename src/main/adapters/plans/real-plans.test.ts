@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { diskFiles, editPlan, findPlans, overlayFiles, readPlan } from './index'
+import { needs } from '../../../../test/support/needs'
 
 const DATA = resolve('../shared/data')
 const rows = ['plans', 'more-plans'].flatMap((set) => {
@@ -12,7 +13,7 @@ const rows = ['plans', 'more-plans'].flatMap((set) => {
   })
 })
 
-describe.skipIf(rows.length === 0)('plans from public repositories', () => {
+describe.runIf(needs(rows.length > 0, `the plans in ${DATA}`))('plans from public repositories', () => {
   test.each(rows)('$folder reads to its counts', ({ folder, file, total, done }) => {
     const files = diskFiles(join(DATA, folder))
     const found = findPlans(files)

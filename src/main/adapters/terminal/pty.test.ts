@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { describe, expect, it } from 'vitest'
 import { runInTerminal } from './pty'
+import { needs } from '../../../../test/support/needs'
 
 function run(script: string, onData: (text: string) => void = () => {}) {
   const seen = { text: '' }
@@ -27,7 +28,7 @@ function run(script: string, onData: (text: string) => void = () => {}) {
 const burst = (bytes: number) => `head -c ${bytes} /dev/zero | tr '\\0' x`
 const block = (ms: number) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms)
 
-describe.skipIf(process.platform === 'win32')('runInTerminal', () => {
+describe.runIf(needs(process.platform !== 'win32', 'a POSIX system'))('runInTerminal', () => {
   it('loses nothing of a 1 MB burst just before the exit', async () => {
     for (let round = 0; round < 5; round++) {
       const runs = Array.from({ length: 6 }, () => run(`${burst(1_000_000)}; printf BLOCKED`))

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterEach, beforeEach, expect, it } from 'vitest'
 import { openTranscript, TRANSCRIPT_FILES, type EventRecord, type TimingRecord } from './transcript'
+import { needs } from '../../../../test/support/needs'
 
 let dir: string
 beforeEach(() => void (dir = mkdtempSync(join(tmpdir(), 'nightloop-transcript-'))))
@@ -46,12 +47,15 @@ it('stores a flood of plain text once, and its events still give back every char
   expect(offsets.slice(1).every((offset) => output[offset - 1] === 10)).toBe(true)
 })
 
-it.skipIf(!existsSync('/dev/full'))('rejects on close, and only then, when the disk is full', async () => {
-  symlinkSync('/dev/full', join(dir, TRANSCRIPT_FILES.output))
-  const transcript = openTranscript(dir)
-  for (let count = 0; count < 3; count++) transcript.writeOutput('x'.repeat(100_000))
-  await expect(transcript.close()).rejects.toThrow(/ENOSPC/)
-})
+it.runIf(needs(existsSync('/dev/full'), '/dev/full'))(
+  'rejects on close, and only then, when the disk is full',
+  async () => {
+    symlinkSync('/dev/full', join(dir, TRANSCRIPT_FILES.output))
+    const transcript = openTranscript(dir)
+    for (let count = 0; count < 3; count++) transcript.writeOutput('x'.repeat(100_000))
+    await expect(transcript.close()).rejects.toThrow(/ENOSPC/)
+  },
+)
 
 it('rejects on close when its folder cannot be made', async () => {
   writeFileSync(join(dir, 'file'), '')

@@ -6,6 +6,7 @@ import { expect, it, onTestFinished } from 'vitest'
 import { inspect, memoryTrees, type Files } from '../../../../../test/support/memory-trees'
 import { hostExec } from '../../process/exec'
 import { proveTests } from './prove-tests'
+import { needs } from '../../../../../test/support/needs'
 
 const isInstalled = (program: string) => spawnSync(program, ['--version']).status === 0
 
@@ -106,7 +107,7 @@ it('writes nothing through a link that leaves the copy', async () => {
   ).toEqual([])
 })
 
-it.runIf(isInstalled('pytest'))('pytest', async () => {
+it.runIf(needs(isInstalled('pytest'), 'pytest'))('pytest', async () => {
   const test = `import pytest, n
 def test_two(): assert n.N == 2
 class TestN:
@@ -118,7 +119,7 @@ def test_above(low): assert n.N > low
   expect(flagged).toEqual(['tests/test_n.py:4'])
 })
 
-it.runIf(isInstalled('cargo'))(
+it.runIf(needs(isInstalled('cargo'), 'cargo'))(
   'cargo: inline tests run on the old code, beside a file that does not compile',
   async () => {
     const flagged = await prove(

@@ -16,6 +16,7 @@ import {
   undoEdit,
 } from '../index'
 import { SAMPLES } from '../merging/samples.fixture'
+import { needs } from '../../../../../test/support/needs'
 
 const filesOf = (texts) => overlayFiles(NO_FILES, texts)
 const read = (texts) => readPlan(filesOf(texts), findPlans(filesOf(texts))[0])
@@ -46,18 +47,23 @@ describe.each(Object.keys(SAMPLES))('%s', (format) => {
     expect(edited(ticked, { type: 'reset' })).toEqual(saved)
   })
 
-  test.skipIf(format === 'beads')('the parts of a done task are done, and keep their text', () => {
-    const { id } = planOf(saved).tasks[1]
-    const parts = [{ title: '3. Story: "a" #1' }, { title: 'Other half', criteria: ['[x] stays'] }]
-    const ticked = edited(saved, { type: 'set-done', ids: [id], done: true })
-    const { tasks } = planOf(edited(ticked, { type: 'split', id, parts }))
-    const done = tasks.filter((task) => task.done)
-    expect(done.map((task) => task.title)).toEqual(parts.map((part) => part.title))
-    expect([done[1].description, ...done[1].criteria, ...done[1].steps].join()).toContain('[x] stays')
-    expect(new Set(tasks.map((task) => task.id)).size).toBe(6)
-  })
+  test.runIf(needs(format !== 'beads', 'a format that Nightloop edits itself, which Beads is not'))(
+    'the parts of a done task are done, and keep their text',
+    () => {
+      const { id } = planOf(saved).tasks[1]
+      const parts = [{ title: '3. Story: "a" #1' }, { title: 'Other half', criteria: ['[x] stays'] }]
+      const ticked = edited(saved, { type: 'set-done', ids: [id], done: true })
+      const { tasks } = planOf(edited(ticked, { type: 'split', id, parts }))
+      const done = tasks.filter((task) => task.done)
+      expect(done.map((task) => task.title)).toEqual(parts.map((part) => part.title))
+      expect([done[1].description, ...done[1].criteria, ...done[1].steps].join()).toContain('[x] stays')
+      expect(new Set(tasks.map((task) => task.id)).size).toBe(6)
+    },
+  )
 
-  test.skipIf(format === 'beads').each(['delete', 'move', 'duplicate'])('%s is undone after a tick', (type) => {
+  test
+    .runIf(needs(format !== 'beads', 'a format that Nightloop edits itself, which Beads is not'))
+    .each(['delete', 'move', 'duplicate'])('%s is undone after a tick', (type) => {
     const plan = planOf(saved)
     const [first, second, , , last] = plan.tasks
     const made = makeEdit(filesOf(saved), plan, { type, id: second.id, ids: [second.id], before: first.id })
