@@ -1,7 +1,7 @@
 import type { InboxItem } from '@shared/model/inbox'
 import type { PlanWarning, Task } from '@shared/model/plan'
 import type { Board, TaskRecord } from '@shared/model/status'
-import { inWorkOrder } from '@shared/task-order'
+import { inWorkOrder, withDescendants } from '@shared/task-order'
 import { shownId } from '@shared/task-names'
 
 export const COLUMN_TITLES = { next: 'Up next', running: 'Running', attention: 'Needs you', done: 'Done' }
@@ -19,6 +19,12 @@ export interface Card {
   /** Its dependencies that are still open. */
   waitsFor: string[]
   isNext: boolean
+  /** The title of the task that it is nested in. */
+  partOf: string | null
+  /** How many of the tasks that it is nested in stand right above it in Up next. */
+  depth: number
+  /** A task that it is nested in is held. */
+  heldByParent: boolean
 }
 
 /** In work order. A task that the agent has ticked stays in Running until its iteration is judged. */
@@ -29,9 +35,16 @@ export function cardsOf(board: Board, runningId: string | null, inbox: InboxItem
   const warnings = new Map<string, PlanWarning[]>()
   for (const warning of board.warnings) warnings.set(warning.taskId, [...(warnings.get(warning.taskId) ?? []), warning])
 
-  return inWorkOrder(tasks).map((task) => {
+  const recordOf = (id: string): TaskRecord | undefined =>
+    Object.hasOwn(board.records, id) ? board.records[id] : undefined
+  const held = withDescendants(
+    tasks,
+    [...open].filter((id) => recordOf(id)?.held),
+  )
+
+  const cards = inWorkOrder(tasks).map((task): Card => {
     const { id } = task
-    const record = Object.hasOwn(board.records, id) ? board.records[id] : undefined
+    const record = recordOf(id)
     const question = task.done ? null : (questions.get(id) ?? record?.parked ?? null)
     return {
       id,
@@ -42,8 +55,22 @@ export function cardsOf(board: Board, runningId: string | null, inbox: InboxItem
       question,
       waitsFor: task.dependsOn.filter((dependency) => open.has(dependency)),
       isNext: id === board.next && id !== runningId && question === null,
+      partOf: null,
+      depth: 0,
+      heldByParent: held.has(task.parent ?? ''),
     }
   })
+  const byId = new Map(cards.map((card) => [card.id, card]))
+  const above = new Map<string | null, Card>()
+  for (const card of cards) card.partOf = byId.get(card.task.parent ?? '')?.task.title ?? null
+  // A card is indented only directly below its family. Where priorities have put it elsewhere, it names its parent.
+  for (const card of cards.filter(({ column }) => column === 'next')) {
+    const parent = above.get(card.task.parent)
+    card.depth = parent ? parent.depth + 1 : 0
+    for (const [id, other] of above) if (other.depth >= card.depth) above.delete(id)
+    above.set(card.id, card)
+  }
+  return cards
 }
 
 /** Done lists the latest work first. */

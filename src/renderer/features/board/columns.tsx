@@ -1,5 +1,6 @@
 import { Plus } from 'lucide-react'
 import { type KeyboardEvent, type ReactElement, useMemo } from 'react'
+import { withDescendants } from '@shared/task-order'
 import { TextField, toastError, useDraft } from '../../ui'
 import { useBoard } from './board-context'
 import { boardState, changeBoard } from './board-store'
@@ -54,8 +55,12 @@ export function Columns({ shown }: { shown: Card[] }): ReactElement {
   const columns = useMemo(() => COLUMNS.map((column) => ({ column, own: cardsIn(shown, column) })), [shown])
 
   const nudge = (chosen: Card[], step: 1 | -1): void => {
-    const upNext = cardsIn(shown, 'next')
     const ids = chosen.filter((card) => card.column === 'next').map((card) => card.id)
+    const carried = withDescendants(
+      cards.map((card) => card.task),
+      ids,
+    )
+    const upNext = cardsIn(shown, 'next').filter(({ id }) => ids.includes(id) || !carried.has(id))
     const neighbour = upNext[upNext.findIndex((card) => card.id === ids.at(step === 1 ? -1 : 0)) + step]
     if (ids.length > 0 && neighbour)
       moveTasks(repoId, ids, step === 1 ? placeAfter(cards, neighbour.id, ids) : neighbour.id)

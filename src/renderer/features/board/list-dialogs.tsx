@@ -7,7 +7,7 @@ import { useBoard } from './board-context'
 import type { Card } from './cards'
 import { saveEdit } from './plan-edits'
 import { nameOf } from './task-commands'
-import { type ListedTask, parseTaskList } from './task-list-text'
+import { type ListedTask, onOneLine, parseTaskList } from './task-list-text'
 
 interface ListDialogProps {
   title: string
@@ -16,6 +16,8 @@ interface ListDialogProps {
   start: string
   /** Goes below whatever is left from the last time. */
   pasted?: string
+  /** The texts that `start` was written from. */
+  own?: string[]
   fewest: number
   verb: string
   editFor: (tasks: ListedTask[]) => [edit: PlanEdit, summary: string]
@@ -28,6 +30,7 @@ function ListDialog({
   draftKey,
   start,
   pasted,
+  own,
   fewest,
   verb,
   editFor,
@@ -39,7 +42,7 @@ function ListDialog({
     if (pasted && !text.includes(pasted)) setText(text.trim() ? `${text.trimEnd()}\n${pasted}` : pasted)
     // eslint-disable-next-line react-hooks/exhaustive-deps -- a paste is taken in once, and can then be edited
   }, [pasted])
-  const tasks = parseTaskList(text)
+  const tasks = parseTaskList(text, own)
   const criteria = tasks.flatMap((task) => task.criteria).length
   const save = useAction(
     async () => {
@@ -93,9 +96,10 @@ export function AddListDialog({ pasted, onClose }: { pasted?: string; onClose: (
 export function SplitDialog({ card, onClose }: { card: Card; onClose: () => void }): ReactElement {
   const { fields } = useBoard().plan
   const field = fields.includes('steps') && !fields.includes('criteria') ? 'steps' : 'criteria'
-  const checks = card.task[field].map((text) => `  - ${text.replace(/\s+/g, ' ')}`)
+  const checks = card.task[field].map((text) => `  - ${onOneLine(text)}`)
   const half = Math.ceil(checks.length / 2)
   const { title } = card.task
+  const heading = `- ${onOneLine(title)}`
   const partOf = (task: ListedTask, index: number): ListedTask & { description?: string } => ({
     title: task.title,
     criteria: [],
@@ -107,7 +111,8 @@ export function SplitDialog({ card, onClose }: { card: Card; onClose: () => void
       title={`Split ${nameOf(card)}`}
       description={`One part a line, with its ${field} indented below it. The first part keeps the task's history.`}
       draftKey={`split ${card.id}`}
-      start={[title, ...checks.slice(0, half), `${title}, part 2`, ...checks.slice(half)].join('\n')}
+      start={[heading, ...checks.slice(0, half), `${heading}, part 2`, ...checks.slice(half)].join('\n')}
+      own={[title, ...card.task[field]]}
       fewest={2}
       verb="Split into"
       editFor={(tasks) => [{ type: 'split', id: card.id, parts: tasks.map(partOf) }, `Split ${nameOf(card)}`]}

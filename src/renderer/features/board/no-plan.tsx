@@ -1,4 +1,4 @@
-import { ListPlus, Sparkles } from 'lucide-react'
+import { Files, ListPlus, Sparkles } from 'lucide-react'
 import type { ReactElement } from 'react'
 import * as Aria from 'react-aria-components'
 import { PLAN_FORMAT_LABELS } from '@shared/labels'
@@ -30,6 +30,19 @@ export function useStartPlan(repo: RepoStatus): Action<[StartingFormat]> {
 export function NoPlan({ repo, board }: { repo: RepoStatus; board: Board }): ReactElement {
   const start = useStartPlan(repo)
   const lost = board.problem?.file
+  if (!lost && board.candidates.length > 0) {
+    return (
+      <Page narrow>
+        <EmptyState
+          icon={Files}
+          title="Which plan should the loop work on?"
+          actions={<PlanSwitch repoId={repo.id} board={board} />}
+        >
+          This repository has {board.candidates.length}. Choose one, or check out the branch that is named after it.
+        </EmptyState>
+      </Page>
+    )
+  }
   return (
     <Page narrow>
       <div className={styles.intro}>

@@ -29,7 +29,7 @@ export function PlanSwitch({ repoId, board: { plan, candidates } }: ChoiceProps)
       {others.length > 0 ? (
         <Select
           aria-label="Plan"
-          placeholder="Use another plan"
+          placeholder={plan ? 'Use another plan' : 'Choose a plan'}
           options={options}
           value={plan?.file ?? null}
           isDisabled={running}

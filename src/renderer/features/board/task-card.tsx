@@ -1,4 +1,4 @@
-import { GripVertical } from 'lucide-react'
+import { CornerDownRight, GripVertical } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
 import * as Aria from 'react-aria-components'
 import { shownId } from '@shared/task-names'
@@ -7,6 +7,9 @@ import type { Card } from './cards'
 import styles from './task-card.module.css'
 import { TaskMenu } from './task-menu'
 import { TaskStatus } from './task-status'
+
+/** Deeper cards would be too narrow to read. */
+const MAX_DEPTH = 3
 
 /** Titles are full of `code` and **bold**. A Markdown parser for each card would slow scrolling. */
 function withEmphasis(title: string): ReactNode[] {
@@ -21,7 +24,7 @@ function withEmphasis(title: string): ReactNode[] {
 }
 
 export function TaskCard({ card }: { card: Card }): ReactElement {
-  const { id, task, column, record, isNext } = card
+  const { id, task, column, record, isNext, partOf, depth, heldByParent } = card
   return (
     <Aria.GridListItem
       id={id}
@@ -29,8 +32,15 @@ export function TaskCard({ card }: { card: Card }): ReactElement {
       className={styles.card}
       data-task={id}
       data-column={column}
-      data-resting={(column === 'next' && (record?.held || task.optional)) || undefined}
+      data-resting={(column === 'next' && (record?.held || heldByParent || task.optional)) || undefined}
+      data-depth={Math.min(depth, MAX_DEPTH) || undefined}
     >
+      {partOf !== null && depth === 0 && (
+        <div className={styles.parent}>
+          <CornerDownRight size={12} aria-hidden />
+          <span className="truncate">Part of {partOf.replace(/\*\*|`/g, '')}</span>
+        </div>
+      )}
       <div className={styles.title} dir="auto">
         {withEmphasis(task.title)}
       </div>

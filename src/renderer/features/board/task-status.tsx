@@ -59,11 +59,11 @@ function DoneStatus({ card: { record } }: { card: Card }): ReactElement {
   )
 }
 
-function openMark({ record, warnings: [warning], waitsFor }: Card): ReactElement | null {
-  if (record?.held)
+function openMark({ record, warnings: [warning], waitsFor, heldByParent }: Card): ReactElement | null {
+  if (record?.held || heldByParent)
     return (
       <Mark tone="neutral" icon={Pause}>
-        Held
+        {record?.held ? 'Held' : 'Held with its parent'}
       </Mark>
     )
   if (warning)

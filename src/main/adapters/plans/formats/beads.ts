@@ -10,6 +10,7 @@ import { exists, type PlanFiles, readRequired } from '../files'
 import { type Format, toolDocuments } from '../format'
 import { parseObject, setProperty } from '../json/patch'
 import { sourceOf } from '../json/splice'
+import { priorityIn } from '../json/vocabulary'
 import { type ReadTask, readTask } from '../task-ids'
 import { textOf } from '../yaml/mapping'
 
@@ -55,7 +56,7 @@ function taskOf(file: string, issue: Issue, line: number): ReadTask | null {
       .filter((criterion) => criterion.trim() !== ''),
     details: [text('design'), text('notes')].filter(Boolean).join('\n\n'),
     // Some versions leave out a priority of 0.
-    priority: typeof issue.priority === 'number' ? issue.priority : 0,
+    priority: 'priority' in issue ? priorityIn(text('priority')) : 0,
     dependsOn: linked('blocks'),
     parent: linked('parent-child')[0] ?? null,
     done: text('status') === 'closed',

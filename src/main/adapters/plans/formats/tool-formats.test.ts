@@ -222,7 +222,7 @@ test('Beads: blockers pass from an epic to its children, and changes go through 
   const issues = [
     { id: 'b-1', title: 'Epic', status: 'open', priority: 0, ...link('blocks', 'b-2') },
     { id: 'b-1.1', title: 'Child', status: 'open', priority: 0, ...link('parent-child', 'b-1') },
-    { id: 'b-2', title: 'First', status: 'in_progress', priority: 3, ...link('related', 'b-1') },
+    { id: 'b-2', title: 'First', status: 'in_progress', priority: '3', ...link('related', 'b-1') },
     { id: 'b-3', title: 'Gone', status: 'tombstone' },
     { _type: 'memory', key: 'k', value: 'v' },
   ]
@@ -232,6 +232,7 @@ test('Beads: blockers pass from an epic to its children, and changes go through 
     edited(update(texts, 'b-2', { title: '--db=x' }), { type: 'set-done', ids: ['b-2'], done: true }),
   ).tasks
   expect([tasks.length, next(tasks), next(after)]).toEqual([3, 'b-2', 'b-1.1'])
+  expect(tasks.map((task) => task.priority)).toEqual([0, 0, 3])
   expect(() => edited(texts, { type: 'delete', ids: ['b-2'] })).toThrow('Use bd delete')
 
   const calls = []
