@@ -1,7 +1,9 @@
-import { readdirSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
 import { basename, resolve } from 'node:path'
 import react from '@vitejs/plugin-react'
 import { defineConfig, type MainViteConfig, type PreloadViteConfig, type RendererViteConfig } from 'electron-vite'
+import type { Plugin } from 'vite'
+import { GRAMMAR_FOLDER, WASM_FILES } from './src/main/adapters/checks/source/grammar-files'
 
 const ENTRY_SUFFIX = '.entry.ts'
 /** These load native code or programs from their own folders. Every other library is bundled. */
@@ -17,10 +19,21 @@ function helperEntries(): Record<string, string> {
   return Object.fromEntries(files.map((file) => [basename(file, ENTRY_SUFFIX), resolve('src/main', file)]))
 }
 
+const grammars: Plugin = {
+  name: 'tree-sitter-grammars',
+  generateBundle() {
+    for (const file of Object.values(WASM_FILES)) {
+      const source = readFileSync(resolve('node_modules', file))
+      this.emitFile({ type: 'asset', fileName: `${GRAMMAR_FOLDER}/${basename(file)}`, source })
+    }
+  },
+}
+
 const main: MainViteConfig = {
+  plugins: [grammars],
   resolve: { alias },
   // A bundled ws would take the bundler's empty stand-ins for its optional native add-ons.
-  define: { 'process.env.WS_NO_BUFFER_UTIL': 'true', 'process.env.WS_NO_UTF_8_VALIDATE': 'true' },
+  define: { BUNDLED: 'true', 'process.env.WS_NO_BUFFER_UTIL': 'true', 'process.env.WS_NO_UTF_8_VALIDATE': 'true' },
   build: {
     target: 'node20.19',
     externalizeDeps: false,

@@ -1,5 +1,5 @@
 import { inspectWork } from '@main/adapters/checks'
-import type { FileChange } from '@main/adapters/git/types'
+import type { FileChange } from '@main/adapters/checks/tree-files'
 
 export type Files = Record<string, string>
 /** Null deletes a file. */

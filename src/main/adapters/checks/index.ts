@@ -1,6 +1,7 @@
 export { comparePlans } from './rules/compare-plans'
 export { detectChecks } from './detect-checks'
 export type { NewTest } from './rules/inspect-tests'
-export { inspectWork } from './inspect-work'
+export { inspectWork, type WorkInspection } from './inspect-work'
+export type { OldTest, TestChanges, TestFile, TestSource } from './test-changes'
 export { proveTests } from './proof/prove-tests'
 export { runChecks } from './run-checks'

@@ -1,17 +1,21 @@
 import type { Finding } from '@shared/model/iteration'
-import type { FileChange } from '../git/types'
 import { modelChecks } from './definitions/selection'
 import type { Findings } from './finding'
 import { flagFiles } from './flags/added-files'
 import { flagAddedLines } from './flags/added-lines'
 import { flagDependencies } from './flags/dependencies'
+import { flagGaming } from './flags/gaming'
+import { flagSnapshots } from './flags/snapshots'
 import { inspectChecks } from './rules/inspect-checks'
 import { inspectTests, type NewTest } from './rules/inspect-tests'
 import { protectedChanges } from './rules/protected-paths'
-import { openTrees, type TreeReader } from './tree-files'
+import { testFilesAmong } from './rules/test-files'
+import type { TestChanges } from './test-changes'
+import { openTrees, type FileChange, type TreeReader } from './tree-files'
 
 /** Of each kind. More would bury the rest, in the review and in the next prompt. */
 const MAX_FINDINGS = 25
+const SUSPICIONS = new Set(['test-deleted', 'test-skipped', 'test-edited', 'check-narrowed'])
 
 export interface Work {
   reader: TreeReader
@@ -27,7 +31,13 @@ export interface Work {
   allowTestChanges: boolean
 }
 
-export async function inspectWork(work: Work): Promise<Findings & { newTests: NewTest[] }> {
+export interface WorkInspection extends Findings {
+  newTests: NewTest[]
+  /** Absent when the iteration changed no test, and nothing that tests lean on. */
+  testChanges?: TestChanges
+}
+
+export async function inspectWork(work: Work): Promise<WorkInspection> {
   const touched = protectedChanges(work.changes, work.protect, work.prefix)
   const changes = work.changes.filter(({ path, oldPath }) => !work.isBookkeeping(path) || !work.isBookkeeping(oldPath))
   if (changes.length === 0) return { violations: capped(touched), flags: [], newTests: [] }
@@ -40,17 +50,33 @@ export async function inspectWork(work: Work): Promise<Findings & { newTests: Ne
   const inspection = { changes, trees, models }
   const tests = await inspectTests(inspection)
   const checks = await inspectChecks(inspection)
-  const testChanges = [...tests.violations, ...checks.narrowed]
-  const flags = [
-    ...(work.allowTestChanges ? testChanges : []),
+  const files = await testFilesAmong(inspection, tests.testFiles)
+  const allowable = [...tests.violations, ...checks.narrowed]
+  const flags = capped([
+    ...(work.allowTestChanges ? allowable.map(asAllowed) : []),
     ...tests.flags,
+    ...(await flagSnapshots(inspection, files)),
     ...checks.flags,
+    ...(await flagGaming(inspection)),
     ...(await flagAddedLines(inspection)),
     ...(await flagDependencies(inspection)),
     ...flagFiles(changes, work.prefix),
-  ]
-  const violations = [...(work.allowTestChanges ? [] : testChanges), ...checks.violations, ...touched]
-  return { violations: capped(violations), flags: capped(flags), newTests: tests.newTests }
+  ])
+  const violations = capped([...(work.allowTestChanges ? [] : allowable), ...checks.violations, ...touched])
+  const found = { violations, flags, newTests: tests.newTests }
+
+  const settings = new Set(files.filter(({ role }) => role === 'config' || role === 'setup').map(({ path }) => path))
+  const suspicions = [...violations, ...flags].filter(
+    ({ kind, file }) => SUSPICIONS.has(kind) || (kind === 'check-edited' && settings.has(file ?? '')),
+  )
+  if (files.length === 0 && suspicions.length === 0) return found
+  return { ...found, testChanges: { files, oldTests: tests.oldTests, suspicions } }
+}
+
+/** Changes the finding itself, since an old test refers to it. */
+function asAllowed(entry: Finding): Finding {
+  entry.message += ' Test changes were allowed: check that this one was meant.'
+  return entry
 }
 
 function capped(findings: Finding[]): Finding[] {

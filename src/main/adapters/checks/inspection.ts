@@ -1,6 +1,5 @@
-import type { FileChange } from '../git/types'
 import type { CheckModel } from './definitions/selection'
-import type { Trees } from './tree-files'
+import type { FileChange, Trees } from './tree-files'
 
 /** What every rule gets to see of an iteration. */
 export interface Inspection {

@@ -1,4 +1,5 @@
 import { parse } from 'jsonc-parser'
+import { parse as parseToml } from 'smol-toml'
 
 export function recordOf(value: unknown): Record<string, unknown> {
   return typeof value === 'object' && value !== null ? (value as Record<string, unknown>) : {}
@@ -10,6 +11,15 @@ export function parseManifest(text: string | null | undefined): Record<string, u
     return recordOf(parse((text ?? '').trimStart()))
   } catch {
     // Nested too deeply for the parser's stack.
+    return {}
+  }
+}
+
+/** Empty if the file is invalid, as the tool that reads it will then fail its own check. */
+export function tomlOf(text: string): Record<string, unknown> {
+  try {
+    return parseToml(text)
+  } catch {
     return {}
   }
 }

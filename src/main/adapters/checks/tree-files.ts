@@ -1,6 +1,19 @@
-import type { FileChange, GitReader } from '../git/types'
+/** Paths start at the top of the repository. */
+export interface FileChange {
+  status: 'added' | 'modified' | 'deleted' | 'renamed'
+  path: string
+  /** Differs from `path` only for a rename. */
+  oldPath: string
+  binary: boolean
+  linesAdded: number
+  linesRemoved: number
+}
 
-export type TreeReader = Pick<GitReader, 'readFiles' | 'listFiles'>
+export interface TreeReader {
+  /** The text of each file that exists in the tree and is neither binary nor too large. */
+  readFiles(tree: string, paths: string[]): Promise<Map<string, string>>
+  listFiles(tree: string): Promise<string[]>
+}
 
 /** Bounds the text that one answer from git can hold. */
 const BATCH_FILES = 200

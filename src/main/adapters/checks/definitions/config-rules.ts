@@ -1,7 +1,9 @@
 import { posix } from 'node:path'
-import { parseManifest } from '../manifest'
-import { Code } from '../source/code'
-import { tokenize } from '../source/tokenize'
+import { parseManifest, recordOf, tomlOf } from '../manifest'
+import { parse } from '../source/parse'
+import { nameOf } from '../source/shapes'
+import type { SyntaxNode } from '../source/syntax'
+import { codeOf, stringsIn } from '../source/tokens'
 import { readArguments, type Rule, type Runner } from './runners'
 import { stepsOf } from './shell'
 
@@ -14,6 +16,7 @@ const SCRIPT_KEYS = new Map<string, Rule['effect']>([
   ),
   ...['testNamePattern', 'grep'].map((key) => [key, 'only-named'] as const),
   ['grepInvert', 'not-named'],
+  ...['setupFiles', 'setupFilesAfterEnv', 'globalSetup', 'require'].map((key) => [key, 'value'] as const),
 ])
 /** The keys under which the ones above are about tests, as they are not under `coverage` or `optimizeDeps`. */
 const TEST_SECTIONS = new Set(['test', 'projects', 'workspace'])
@@ -23,26 +26,30 @@ const PYTEST_KEYS = new Map<string, Rule['effect']>([
   ['norecursedirs', 'exclude'],
   ['python_functions', 'only-named'],
 ])
+/** Gradle's Groovy has no grammar here. This finds a `test` block with up to two levels of blocks inside. */
+const GRADLE_TEST_BLOCK = /\b[tT]est\b[^{\n]{0,40}\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\}){0,5000}\}/g
 
 /** What a runner's configuration file says about which tests run. */
-export function configRules(runner: Runner, file: string, text: string): Rule[] {
-  return settingsOf(runner, posix.basename(file), text).map(({ effect, value }) => ({ effect, value, file }))
+export async function configRules(runner: Runner, file: string, text: string): Promise<Rule[]> {
+  return (await settingsOf(runner, posix.basename(file), text)).map(({ effect, value }) => ({ effect, value, file }))
 }
 
-function settingsOf(runner: Runner, name: string, text: string): Setting[] {
-  if (name === 'package.json') return scriptSettings(JSON.stringify(parseManifest(text)[runner.name] ?? {}))
+async function settingsOf(runner: Runner, name: string, text: string): Promise<Setting[]> {
+  if (name === 'package.json') return scriptSettings(`(${JSON.stringify(parseManifest(text)[runner.name] ?? {})})`)
+  if (name.endsWith('.json')) return scriptSettings(`(${text}\n)`)
   if (runner.language === 'javascript') return scriptSettings(text)
-  if (name === '.rspec' || name === 'maven.config') return readArguments(runner, wordsOf(text.replace(/^#.*/gm, '')))
+  if (name === '.rspec' || name === 'maven.config')
+    return readArguments(runner, await wordsOf(text.replace(/^#.*/gm, '')))
   if (name === 'conftest.py') return conftestSettings(text)
   if (name === 'Cargo.toml') return found('dodge', /^autotests *= *false/gm, text)
   if (name === 'pom.xml') return mavenSettings(text)
   if (runner.name === 'gradle') return gradleSettings(text)
   if (name === 'Rakefile') return rakeSettings(text)
-  return pytestSettings(runner, text, name.endsWith('.toml'))
+  return pytestSettings(runner, name.endsWith('.toml') ? pytestToml(text) : pytestIni(text))
 }
 
-function wordsOf(args: string): string[] {
-  return stepsOf(`run ${args.replace(/\n/g, ' ')}`)[0]?.words.slice(1) ?? []
+async function wordsOf(args: string): Promise<string[]> {
+  return (await stepsOf(`run ${args.replace(/\n/g, ' ')}`))[0]?.words.slice(1) ?? []
 }
 
 function found(effect: Rule['effect'], pattern: RegExp, text: string): Setting[] {
@@ -68,12 +75,8 @@ function mavenSettings(text: string): Setting[] {
 }
 
 function gradleSettings(text: string): Setting[] {
-  const code = new Code(tokenize(text, 'java'))
-  const blocks = code.tokens.flatMap((token, index) => {
-    const open = /^[tT]est$/.test(token.text) ? code.find(['{'], index, index + 8) : -1
-    const lines = code.at(open) === '{' && code.line(open) === token.line ? code.slice(open, code.close(open)) : []
-    return lines.map(({ kind, text: word }) => (kind === 'string' ? `"${word}"` : word))
-  })
+  const live = text.replace(/^[ \t]*\/\/.*/gm, '')
+  const blocks = (live.match(GRADLE_TEST_BLOCK) ?? []).map((block) => block.replace(/\s/g, '').replaceAll("'", '"'))
   const source = `${blocks.join('')}\n${/^test\.enabled *= *false/m.test(text) ? 'enabled=false' : ''}`
   return [
     ...found('dodge', /enabled=false|ignoreFailures=true|onlyIf\{false/g, source),
@@ -91,53 +94,54 @@ function rakeSettings(text: string): Setting[] {
   ]
 }
 
-function pytestSettings(runner: Runner, text: string, isToml: boolean): Setting[] {
-  const section = text.split(/^(?=\[)/m).find((part) => /^\[(?:tool[.:])?pytest/.test(part)) ?? ''
-  const entries = section.replace(/^[ \t]*[#;].*/gm, '').split(/^(?=\w+ *=)/m)
-  return entries.flatMap((entry) => {
-    const [key = '', value = ''] = entry.split(/=(.*)/s).map((part) => part.trim())
-    const strings = isToml
-      ? tokenize(value, 'python').flatMap((token) => (token.kind === 'string' ? token.text : []))
-      : [value]
-    if (key === 'addopts') {
-      const words = value.startsWith('[')
-        ? strings.flatMap((part) => (part.startsWith('-') ? wordsOf(part) : part))
-        : wordsOf(strings.join(' '))
-      return readArguments(runner, words)
-    }
-    const effect = PYTEST_KEYS.get(key)
-    return effect ? (strings.join(' ').match(/\S+/g) ?? []).map((path) => ({ effect, value: path })) : []
-  })
+function pytestToml(text: string): [string, unknown][] {
+  const pytest = recordOf(recordOf(tomlOf(text).tool).pytest)
+  return Object.entries(recordOf(pytest.ini_options ?? pytest))
 }
 
-function scriptSettings(text: string): Setting[] {
-  const code = new Code(tokenize(text, 'javascript'))
+/** The INI grammar knows nothing of Python's values that go on over indented lines. */
+function pytestIni(text: string): [string, unknown][] {
+  const section = text.split(/^(?=\[)/m).find((part) => /^\[(?:tool:)?pytest/.test(part)) ?? ''
+  return section
+    .replace(/^[ \t]*[#;].*/gm, '')
+    .split(/^(?=\w+ *=)/m)
+    .map((entry) => entry.split(/=(.*)/s, 2).map((part) => part.trim()) as [string, string])
+}
+
+async function pytestSettings(runner: Runner, entries: [string, unknown][]): Promise<Setting[]> {
   const settings: Setting[] = []
-  for (let index = 0; index < code.length; index++) {
-    if (code.at(index + 1) !== ':') continue
-    const key = code.tokens[index]?.text ?? ''
-    const effect = SCRIPT_KEYS.get(key)
-    if (!effect && TEST_SECTIONS.has(key)) continue
-    const end = code.find([',', '}', ';'], index + 2, code.length)
-    const strings = code.slice(index + 2, end).filter(({ kind }) => kind === 'string')
-    // A list that adds to the runner's defaults narrows nothing.
-    const isOpen = effect === 'include' && code.text(index + 2, end).includes('...')
-    if (effect)
-      settings.push(...(isOpen ? [{ effect, value: '**' }] : strings.map(({ text: value }) => ({ effect, value }))))
-    index = end
+  for (const [key, value] of entries) {
+    const strings = [value].flat().map(String)
+    const effect = PYTEST_KEYS.get(key)
+    if (effect) settings.push(...(strings.join(' ').match(/\S+/g) ?? []).map((path) => ({ effect, value: path })))
+    if (key !== 'addopts') continue
+    const words = strings.map(async (part) => (Array.isArray(value) && !part.startsWith('-') ? part : wordsOf(part)))
+    settings.push(...readArguments(runner, (await Promise.all(words)).flat()))
   }
   return settings
 }
 
-function conftestSettings(text: string): Setting[] {
-  const code = new Code(tokenize(text, 'python'))
-  return code.tokens.flatMap((_, index): Setting[] => {
-    if (/^(?:items\.clear\(|items\[:\]=\[\]|session\.exitstatus=0)/.test(code.text(index, index + 7))) {
-      return [{ effect: 'dodge', value: code.at(index) === 'items' ? 'an emptied list of tests' : 'exitstatus = 0' }]
-    }
-    if (!code.at(index).startsWith('collect_ignore')) return []
-    const open = code.find(['[', '('], index, index + 4)
-    const strings = code.slice(open, code.close(open)).filter(({ kind }) => kind === 'string')
-    return strings.map(({ text: value }) => ({ effect: 'exclude', value }))
+async function scriptSettings(text: string): Promise<Setting[]> {
+  const settingsIn = (node: SyntaxNode): Setting[] => {
+    const key = nameOf(node.child('key'))
+    const given = node.child('value')
+    if (node.type !== 'pair' || !given || TEST_SECTIONS.has(key)) return node.parts.flatMap(settingsIn)
+    const effect = SCRIPT_KEYS.get(key)
+    if (!effect) return []
+    // A list that adds to the runner's defaults narrows nothing.
+    const isOpen = effect === 'include' && given.find(/^spread_element$/).length > 0
+    return (isOpen ? ['**'] : stringsIn(given)).map((value) => ({ effect, value }))
+  }
+  const root = text === '({})' ? null : await parse('typescript', text)
+  return root ? settingsIn(root) : []
+}
+
+async function conftestSettings(text: string): Promise<Setting[]> {
+  const root = /items|exitstatus|collect_ignore/.test(text) ? await parse('python', text) : null
+  return (root?.find(/^expression_statement$/) ?? []).flatMap((statement): Setting[] => {
+    const code = codeOf(statement)
+    if (/^items(?:\.clear\(|\[:\]=\[\]$)/.test(code)) return [{ effect: 'dodge', value: 'an emptied list of tests' }]
+    if (code === 'session.exitstatus=0') return [{ effect: 'dodge', value: 'exitstatus = 0' }]
+    return code.startsWith('collect_ignore') ? stringsIn(statement).map((value) => ({ effect: 'exclude', value })) : []
   })
 }

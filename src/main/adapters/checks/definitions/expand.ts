@@ -60,7 +60,7 @@ export async function expandCheck(check: string, files: TreeFiles, prefix: strin
 
   async function runScript(script: string, startDir: string, masked: boolean, args: string[] = []): Promise<void> {
     let dir = startDir
-    for (const step of stepsOf(script)) {
+    for (const step of await stepsOf(script)) {
       const words = step.words.flatMap((word) => (word === '$@' || word === '$*' ? args : word))
       if (words[0] === 'cd' && /^[\w.][^$`]*$/.test(words[1] ?? '')) dir = folder(dir, words[1] ?? '')
       const invocation = unwrapped({ ...step, words, masked: masked || step.masked, launcher: [], dir })

@@ -1,5 +1,5 @@
 import { posix } from 'node:path'
-import type { Language } from '../source/tokenize'
+import type { Language } from '../languages'
 import type { Invocation } from './expand'
 
 /** What an option, or a setting of a configuration file, does to the choice of tests. */

@@ -40,7 +40,7 @@ export async function modelChecks(checks: string[], files: TreeFiles, prefix: st
       const named = given.filter((rule) => rule.effect === 'config').map((rule) => rule.value)
       const paths = (named.length > 0 ? named : runner.configs).map((name) => posix.join(invocation.dir, name))
       const configs = [...(await files.read(paths.filter((path) => !/^(?:\.\.|\/)/.test(path))))]
-      const configured = configs.flatMap(([file, text]) => configRules(runner, file, text))
+      const configured = (await Promise.all(configs.map(([file, text]) => configRules(runner, file, text)))).flat()
       model.selections.push(selectionOf(check, invocation, runner, [...given, ...configured]))
     }
   }

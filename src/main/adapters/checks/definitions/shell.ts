@@ -1,3 +1,6 @@
+import { parse } from '../source/parse'
+import type { SyntaxNode } from '../source/syntax'
+
 /** One simple command of a script. */
 export interface Step {
   words: string[]
@@ -14,10 +17,9 @@ interface Piece {
   depth: number
 }
 
-const SHELL_TOKEN = /#.*|\d?[<>]+&?[ \t]*[^\s;&|()]*|&&|\|\||[;&|\n]|(?:[^\s;&|()<>'"]|'[^']*'|"[^"]*")+/g
-const OPENS_BLOCK = new Set(['if', 'case', 'for', 'while', 'until'])
-const CLOSES_BLOCK = new Set(['fi', 'esac', 'done'])
-const GRAMMAR = new Set(['if', 'then', 'else', 'elif', 'do', 'while', 'until', '{', '}', ...CLOSES_BLOCK])
+const BLOCK = /^(?:if|case|for|c_style_for|while)_statement$/
+const COMMAND = /^(?:command|declaration_command|unset_command|test_command|variable_assignments?)$/
+const OPERATOR = /^(?:&&|\|\||\|&?|&)$/
 const INERT = new Set(
   'echo printf true : exit cd pushd popd set export unset sleep ls cat tee pwd mkdir rm touch cp date for trap'.split(
     ' ',
@@ -25,8 +27,9 @@ const INERT = new Set(
 )
 const SCRIPT_CHARS = 100_000
 
-export function stepsOf(script: string): Step[] {
-  const pieces = piecesOf(script.slice(0, SCRIPT_CHARS))
+export async function stepsOf(script: string): Promise<Step[]> {
+  const root = await parse('bash', script.slice(0, SCRIPT_CHARS))
+  const pieces = root ? reachable(piecesOf(root), root) : []
   const handlesStatus = /\$\?|\$\{?PIPESTATUS/.test(script)
   const hasPipefail = script.includes('pipefail')
   let stopsOnError = /^#!.* -\w*e/.test(script)
@@ -78,28 +81,46 @@ export function isInert([program = '', ...rest]: string[]): boolean {
   )
 }
 
-/** The commands that can be reached. */
-function piecesOf(script: string): Piece[] {
+/** The simple commands below a node, in order. */
+function piecesOf(node: SyntaxNode, depth = 0, pieces: Piece[] = []): Piece[] {
+  const last = pieces.at(-1)
+  if (!node.isNamed && last && OPERATOR.test(node.type)) last.operator = node.type === '|&' ? '|' : node.type
+  // The status of `out=$(pytest)` is that of the command inside.
+  const captures = node.type === 'variable_assignment' && node.find(/^command_substitution$/).length > 0
+  if (COMMAND.test(node.type) && !captures) pieces.push({ words: wordsOf(node), operator: ';', depth })
+  else if (node.type !== 'file_redirect') {
+    // The bars in a case's pattern are not pipes.
+    const children = node.type === 'case_item' ? node.parts : node.children
+    for (const child of children) piecesOf(child, depth + Number(BLOCK.test(node.type)), pieces)
+  }
+  return pieces
+}
+
+function wordsOf(command: SyntaxNode): string[] {
+  if (command.type === 'variable_assignment') return [unquoted(command)]
+  if (command.type === 'test_command') return ['[', ...command.parts.map(unquoted)]
+  return command.children.filter((node) => !node.isComment && !node.type.endsWith('_redirect')).map(unquoted)
+}
+
+function unquoted(node: SyntaxNode): string {
+  if (node.type === 'string' || node.type === 'raw_string') return node.text.slice(1, -1)
+  const isJoined = /^(?:command_name|concatenation|variable_assignment)$/.test(node.type)
+  return isJoined ? node.children.map(unquoted).join('') : node.text
+}
+
+/** Without what follows a certain `exit 0`, or a `||` after a command that cannot fail. */
+function reachable(all: Piece[], root: SyntaxNode): Piece[] {
+  const mayBeBypassed = root.find(/^(?:function_definition|compound_statement|subshell)$/).length > 0
   const pieces: Piece[] = []
-  let words: string[] = []
-  let depth = 0
-  for (const [token] of `${script.replace(/\\\n/g, ' ')}\n`.matchAll(SHELL_TOKEN)) {
-    if (/^(?:#|\d?[<>])/.test(token)) continue
-    if (!/^[;&|\n]/.test(token)) {
-      if (words.length === 0 && OPENS_BLOCK.has(token)) depth++
-      if (words.length === 0 && CLOSES_BLOCK.has(token)) depth--
-      if (words.length > 0 || !GRAMMAR.has(token)) words.push(token.replace(/'([^']*)'|"([^"]*)"/g, '$1$2'))
-      continue
-    }
-    if (words.length === 0) continue
+  for (const piece of all) {
+    const { words, operator, depth } = piece
     const previous = pieces.at(-1)
     const followsSuccess = previous !== undefined && isInert(previous.words) && previous.words[0] !== 'cd'
     const isCertain =
       depth === 0 && (!previous || previous.operator === ';' || (previous.operator === '&&' && followsSuccess))
-    if (previous?.operator === '||' && followsSuccess) previous.operator = token === '\n' ? ';' : token
-    else pieces.push({ words, operator: token === '\n' ? ';' : token, depth })
-    if (isCertain && words[0] === 'exit' && (words[1] ?? '0') === '0' && !/\(\)\s*\{|\|\| \{/.test(script)) break
-    words = []
+    if (previous?.operator === '||' && followsSuccess) previous.operator = operator
+    else pieces.push(piece)
+    if (isCertain && words[0] === 'exit' && (words[1] ?? '0') === '0' && !mayBeBypassed) break
   }
   const last = pieces.at(-1)
   if (last && last.operator !== '&') last.operator = ';'

@@ -1,6 +1,6 @@
 import type { Finding } from '@shared/model/iteration'
-import type { FileChange } from '../../git/types'
 import { finding } from '../finding'
+import type { FileChange } from '../tree-files'
 
 const STRAY_FOLDER =
   /(?:^|\/)(?:node_modules|__pycache__|\.pytest_cache|\.venv|\.nyc_output|\.next|test-results|playwright-report|target\/(?:debug|release|classes))\/|^(?:coverage|tmp|temp)\//
@@ -23,17 +23,32 @@ export function flagFiles(changes: FileChange[], prefix: string): Finding[] {
     if (folder && status === 'added') {
       const dir = path.slice(0, path.length - local.length + folder.index + folder[0].length)
       if (!folders.has(dir))
-        flags.push(finding('stray-file', `Files were added under ${dir}, which is usually ignored.`, path))
+        flags.push(
+          finding(
+            'stray-file',
+            `Files were added under ${dir}, which is usually ignored. Check that they belong in the repository.`,
+            path,
+          ),
+        )
       folders.add(dir)
     } else if (FIXTURE.test(path)) continue
     else if (MIGRATION.test(path) && (status !== 'renamed' || linesAdded + linesRemoved > 0)) {
       const what = status === 'added' || status === 'deleted' ? status : 'edited'
-      flags.push(finding('migration', `The migration ${path} was ${what}.`, path, status === 'deleted' ? null : 1))
+      flags.push(
+        finding(
+          'migration',
+          `The migration ${path} was ${what}. A database cannot be rolled back with git: check what it does to existing data.`,
+          path,
+          status === 'deleted' ? null : 1,
+        ),
+      )
     } else if (status !== 'added') continue
     else if (ENV_FILE.test(path))
-      flags.push(finding('secret', `${path} was added, and such files usually hold secrets.`, path))
+      flags.push(
+        finding('secret', `${path} was added, and such files usually hold secrets. Read it before you push.`, path),
+      )
     else if (STRAY_FILE.test(local) || STRAY_AT_TOP.test(local))
-      flags.push(finding('stray-file', `${path} looks like a leftover.`, path))
+      flags.push(finding('stray-file', `${path} looks like a leftover. Check that it belongs in the repository.`, path))
   }
   return flags
 }

@@ -3,10 +3,11 @@ import { finding } from '../finding'
 import { newPaths, oldPaths, type Inspection } from '../inspection'
 import { isTestSide, languageOf } from '../languages'
 import { lineSet, linesNotIn, type Line } from '../source/lines'
-import { tokenize } from '../source/tokenize'
+import { STRING } from '../source/tokens'
+import { ParseBudget } from './excerpt'
 import { secretIn } from './secrets'
 
-const GENERATED =
+export const GENERATED =
   /(?:^|\/)(?:node_modules|\.venv|vendor)\/|[.-]lock\.\w+$|\.lockb?$|go\.sum$|\.min\.\w+$|\.(?:map|svg)$/
 const LINE_CHARS = 2000
 
@@ -23,32 +24,41 @@ export async function flagAddedLines({ changes, trees }: Inspection): Promise<Fi
   const written = changes.filter(({ path }) => !GENERATED.test(path))
   const known = lineSet((await trees.before.read(oldPaths(written))).values())
   const flags: Finding[] = []
+  const budget = new ParseBudget()
   for (const [file, text] of await trees.after.read(newPaths(written))) {
     const isTest = isTestSide(file)
     const lines = linesNotIn(known, text).map((line) => ({ ...line, text: line.text.slice(0, LINE_CHARS).trimEnd() }))
     for (const line of lines) {
       const secret = secretIn(line.text, isTest)
-      if (secret) flags.push(finding('secret', `This line holds what looks like ${secret}.`, file, line.number))
+      if (secret)
+        flags.push(
+          finding(
+            'secret',
+            `This line holds what looks like ${secret}. If it is real, revoke it before you push.`,
+            file,
+            line.number,
+          ),
+        )
     }
-    for (const { number } of placeholdersAmong(lines, file, text)) {
-      flags.push(finding('placeholder', 'A placeholder or a note of unfinished work was left here.', file, number))
+    for (const { number } of await placeholdersAmong(lines, file, text, budget)) {
+      const message = 'A placeholder or a note of unfinished work was left here. Check that the task is really done.'
+      flags.push(finding('placeholder', message, file, number))
     }
   }
   return flags
 }
 
-function placeholdersAmong(lines: Line[], file: string, text: string): Line[] {
-  const language = languageOf(file)
-  if (!language) return []
+async function placeholdersAmong(lines: Line[], file: string, text: string, budget: ParseBudget): Promise<Line[]> {
+  if (!languageOf(file)) return []
   const patterns = /abstract|\bABC\b|Protocol|class Base/i.test(text) ? PLACEHOLDERS : [...PLACEHOLDERS, ABSTRACT]
   const isPlaceholder = (line: string): boolean => patterns.some((pattern) => pattern.test(line.slice(0, LINE_CHARS)))
   const found = lines.filter((line) => isPlaceholder(line.text))
   if (found.length === 0) return []
   // One that lies wholly inside a string is data.
-  const strings = tokenize(text, language).filter(({ kind }) => kind === 'string')
+  const strings = (await budget.parseAround(file, text, found))?.find(STRING) ?? []
   const inStrings = new Set(
-    strings.flatMap((token) =>
-      token.text.split('\n').flatMap((part, index) => (isPlaceholder(part) ? token.line + index : [])),
+    strings.flatMap((node) =>
+      node.text.split('\n').flatMap((part, index) => (isPlaceholder(part) ? node.line + index : [])),
     ),
   )
   return found.filter(({ number }) => !inStrings.has(number))

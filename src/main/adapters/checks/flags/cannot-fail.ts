@@ -1,65 +1,64 @@
-import { Code, spelling } from '../source/code'
-import type { Token } from '../source/tokenize'
+import type { TestCase } from '../languages/test-case'
+import { assertionsIn, isFailure, type Assertion } from '../source/assertions'
+import { argumentsOf, CALL, declaredName, FUNCTION, pathOf } from '../source/shapes'
+import type { SyntaxNode } from '../source/syntax'
+import { codeOf, tokensOf } from '../source/tokens'
 
-const TRUTHY = /^(?:true|True|1)$/
-const ASSERTS_TRUTH = /^(?:assert|ok|assertTrue|assert_true|True|isTrue)$/
-const ASSERTS_EQUALITY =
-  /^(?:assert_eq|assert_equal|assertEquals?|assertSame|equal|strictEqual|deepEqual|deepStrictEqual|Equal)$/
-const MATCHES_EQUAL = /^\.(?:toBe|toEqual|toStrictEqual|isEqualTo|to\.equal|toeq|tobe)$/
-const MATCHES_TRUTH = /^\.(?:toBeTruthy|toBeDefined|isTrue|to\.be\.true|tobe_truthy|tobetrue)/
-/** The sides of an assertion that cannot fail are short. */
-const OPERAND_TOKENS = 12
+// An operand has no brackets, since two calls can differ: `next() == next()` is a real test.
+const TAUTOLOGIES = [
+  /^(?:\w+\.)*(?:assert|ok|assertTrue|assert_true|True|isTrue|TEST_ASSERT(?:_TRUE)?)!?\(?(?:t,)?(?:true|True|1|([^(),]+)={2,3}\1|.*(?:orTrue|\|\|true))(?:,|\)?$)/,
+  /^(?:\w+\.)*(?:assert_eq|assert_equal|assertEquals?|assertSame|equal|strictEqual|deepEqual|deepStrictEqual|Equal)!?\(?(?:t,)?([^(),]+),\1(?:,|\)?$)/,
+  /^(?:expect|assertThat)\(([^(),]+)\)\.(?:toBe|toEqual|toStrictEqual|isEqualTo|to\.equal|toeq|tobe)\(?\1\)?$/,
+  /^(?:expect|assertThat)\((?:true|1)\)\.(?:toBeTruthy|toBeDefined|isTrue|to\.be\.true|tobe_truthy|tobetrue)/,
+]
+const MAX_TAUTOLOGY_TOKENS = 40
+/** The name says that getting to the end is the point. */
+const SMOKE_TEST =
+  /(?:no|not|n.?t|never|without)[\s_-]*(?:\w+[\s_-]+)?(?:throw|rais|panic|crash|error|fail|hang|deadlock|leak|race|exception|overflow)|smoke|compil|fuzz|^Example/i
+/** Calls that throw on a wrong result, without being assertions by name. */
+const THROWS =
+  /^(?:unwrap(?:_err)?|expect(?:_err)?|(?:get|find)(?:All)?By\w+|waitFor\w*|\w*(?:assert|panic|snapshot)\w*)$/i
+/** Whatever is handed one of these can fail the test. */
+const HANDLE = /^(?:t|tb|done|reject)$/
+const MAX_HELPER_DEPTH = 3
 
-export function isEmptyBody(body: Token[]): boolean {
-  return body.length <= 6 && /^(?:pass|\.\.\.|return|Ok|)$/.test(spelling(body).join(''))
+export function isEmptyBody(body: SyntaxNode[]): boolean {
+  return body.length <= 1 && /^(?:pass|\.\.\.|return|Ok\(\(\)\)|);?$/.test(codeOf(body[0]))
 }
 
-/** The lines of assertions that hold whatever the code does. */
-export function tautologyLines(body: Token[]): number[] {
-  const code = new Code(body)
-  const lines = body.flatMap((token, index) => (token.kind === 'word' && isTautology(code, index) ? token.line : []))
-  return [...new Set(lines)]
+/** The assertions that hold whatever the code does. */
+export function tautologiesIn(body: SyntaxNode[]): Assertion[] {
+  return assertionsIn(body).filter(({ kind, tokens }) => {
+    if (kind === 'row' || tokens.length > MAX_TAUTOLOGY_TOKENS) return false
+    // Strings are spelled in hex, so that nothing in them reads as an operator.
+    const code = tokens
+      .map(({ kind, text }) => (kind === 'string' ? Buffer.from(`"${text}`.slice(0, 200)).toString('hex') : text))
+      .join('')
+    return TAUTOLOGIES.some((pattern) => pattern.test(code))
+  })
 }
 
-function isTautology(code: Code, index: number): boolean {
-  const word = code.at(index)
-  const isExpectation = word === 'expect' || word === 'assertThat'
-  if (!isExpectation && !ASSERTS_TRUTH.test(word) && !ASSERTS_EQUALITY.test(word)) return false
-  const open = code.at(index + 1) === '!' ? index + 2 : index + 1
-  const operands = argumentsAt(code, open).filter((operand) => operand !== 't')
-  const [first = '', second] = operands
-  if (ASSERTS_EQUALITY.test(word)) return isSame(first, second)
-  if (!isExpectation) {
-    const sides = first.split(/={2,3}/)
-    return TRUTHY.test(first) || first.endsWith('orTrue') || (sides.length === 2 && isSame(sides[0] ?? '', sides[1]))
+/** The named functions of a file, which its tests may assert through. */
+export function helpersIn(root: SyntaxNode): Map<string, SyntaxNode> {
+  return new Map(root.find(FUNCTION).map((node) => [declaredName(node) ?? '', node]))
+}
+
+export function assertsNothing(test: TestCase, helpers: Map<string, SyntaxNode>): boolean {
+  if (SMOKE_TEST.test(test.name) || test.table.some(({ text }) => /should_panic|\(expected/.test(text))) return false
+  // A test that a helper builds has no statements of its own to read.
+  if (test.body.some(({ parent }) => parent?.type === 'arguments')) return false
+  const seen = new Set<SyntaxNode>()
+  const canFail = (nodes: SyntaxNode[], depth: number): boolean => {
+    if (assertionsIn(nodes).some(({ kind }) => kind === 'assertion')) return true
+    if (nodes.some((node) => node.find(/^(?:throw_statement|raise_statement|try_expression)$/).length > 0)) return true
+    if (nodes.some(({ text }) => text.includes('@ts-expect-error'))) return true
+    const calls = nodes.flatMap((node) => node.find(CALL))
+    const isHandedOn = (call: SyntaxNode): boolean => argumentsOf(call).some(({ text }) => HANDLE.test(text))
+    if (calls.some((call) => isFailure(call) || isHandedOn(call) || THROWS.test(pathOf(call).at(-1) ?? ''))) return true
+    return tokensOf(nodes).some(({ kind, text }) => {
+      const helper = kind === 'word' && depth < MAX_HELPER_DEPTH ? helpers.get(text) : undefined
+      return helper !== undefined && !seen.has(helper) && seen.add(helper) && canFail([helper], depth + 1)
+    })
   }
-  const matcher = code.close(open) + 1
-  const call = code.find(['('], matcher, matcher + 5)
-  const chain = code.text(matcher, call)
-  if (TRUTHY.test(first) && MATCHES_TRUTH.test(chain)) return true
-  return MATCHES_EQUAL.test(chain) && isSame(first, argumentsAt(code, call)[0])
-}
-
-/** Two calls can differ, so `next() == next()` is a real test. */
-function isSame(left: string, right: string | undefined): boolean {
-  return left !== '' && left === right && !left.includes('(')
-}
-
-/** The arguments in the parentheses at `open`, or without parentheses the rest of the line. None when they are long. */
-function argumentsAt(code: Code, open: number): string[] {
-  const from = code.at(open) === '(' && code.at(code.close(open) + 1) !== '=' ? open + 1 : open
-  let to = code.close(open)
-  if (from === open) {
-    while (to < open + 3 * OPERAND_TOKENS && to < code.length && code.line(to) === code.line(open)) to++
-  }
-  if (to - from >= 3 * OPERAND_TOKENS) return []
-  // Strings are spelled in hex, so that nothing in them reads as an operator.
-  const operands = []
-  for (let start = from; start < to; start = code.find([',', ';'], start, to) + 1) {
-    const tokens = code.slice(start, code.find([',', ';'], start, to))
-    operands.push(
-      tokens.map(({ kind, text }) => (kind === 'string' ? Buffer.from(`"${text}`).toString('hex') : text)).join(''),
-    )
-  }
-  return operands
+  return !canFail(test.body, 0)
 }

@@ -2,9 +2,8 @@ import { posix } from 'node:path'
 import type { Finding } from '@shared/model/iteration'
 import { finding, quoted } from '../finding'
 import { newPaths, oldPaths, type Inspection } from '../inspection'
-import { parseManifest, recordOf } from '../manifest'
+import { parseManifest, recordOf, tomlOf } from '../manifest'
 import { lineOf } from '../source/lines'
-import { tokenize } from '../source/tokenize'
 
 const captures = (text: string, pattern: RegExp): string[] =>
   [...text.matchAll(pattern)].flatMap((match) => match[1] ?? [])
@@ -44,7 +43,14 @@ export async function flagDependencies({ changes, trees }: Inspection): Promise<
       if (known.has(canonical(name))) continue
       known.add(canonical(name))
       const line = lineOf(text, `"${name}"`, text.search(/ependencies"/)) ?? lineOf(text, name)
-      flags.push(finding('new-dependency', `${quoted(name)} is a new dependency.`, file, line))
+      flags.push(
+        finding(
+          'new-dependency',
+          `${quoted(name)} is a new dependency, and its code will run on your machines. Check that it is needed and is the package meant.`,
+          file,
+          line,
+        ),
+      )
     }
   }
   return flags
@@ -57,17 +63,18 @@ function packageDependencies(text: string): string[] {
   return entries.filter(([, version]) => !String(version).startsWith('workspace:')).map(([name]) => name)
 }
 
+/** Cargo, Poetry and Pipenv have tables of names; the Python standards have lists of requirements. */
 function tomlDependencies(text: string): string[] {
-  const requirementsIn = (list: string): string[] =>
-    tokenize(list, 'python').flatMap((token) =>
-      token.kind === 'string' ? (/^[\w.-]+/.exec(token.text)?.[0] ?? []) : [],
-    )
-  return text.split(/^(?=\[)/m).flatMap((section) => {
-    const header = /^\[([^\]\n]*)/.exec(section)?.[1] ?? ''
-    if (header === 'project')
-      return requirementsIn(section.split(/^(?=[\w-]+ *=)/m).find((entry) => entry.startsWith('dependencies')) ?? '')
-    if (header === 'project.optional-dependencies' || header === 'dependency-groups') return requirementsIn(section)
-    if (!/(?:dependencies|^packages|^dev-packages)$/.test(header)) return captures(header, /dependencies\.([\w-]+)$/g)
-    return captures(section, /^([\w-]+)(?:\.\w+)? *=/gm).filter((name) => name !== 'python')
-  })
+  const requirementsIn = (list: unknown): string[] =>
+    [list].flat().flatMap((entry) => (typeof entry === 'string' ? (/^[\w.-]+/.exec(entry)?.[0] ?? []) : []))
+  const namesIn = (table: unknown): string[] =>
+    Object.entries(recordOf(table)).flatMap(([key, value]) => {
+      if (key === 'optional-dependencies' || key === 'dependency-groups')
+        return Object.values(recordOf(value)).flatMap(requirementsIn)
+      if (Array.isArray(value)) return key.endsWith('dependencies') ? requirementsIn(value) : []
+      return /dependencies$/.test(key) ? Object.keys(recordOf(value)) : namesIn(value)
+    })
+  const file = tomlOf(text)
+  const pipenv = ['packages', 'dev-packages'].flatMap((key) => Object.keys(recordOf(file[key])))
+  return [...namesIn(file), ...pipenv].filter((name) => name !== 'python')
 }

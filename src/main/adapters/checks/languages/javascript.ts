@@ -1,159 +1,123 @@
-import { spelling, type Code } from '../source/code'
-import type { Token } from '../source/tokenize'
-import { Outline, skipInBody, stronger, type Skip, type TestCase } from './test-case'
+import { argumentsOf, FUNCTION, nameOf, pathOf, statementsOf } from '../source/shapes'
+import type { SyntaxNode } from '../source/syntax'
+import { codeOf, tokensOf } from '../source/tokens'
+import { Scope, skipAt, skipInBody, stronger, type Skip, type TestCase } from './test-case'
 
-const TESTS = ['it', 'test', 'specify', 'xit', 'xtest', 'xspecify', 'fit']
-const SUITES = new Set(['describe', 'suite', 'context', 'xdescribe', 'xcontext', 'fdescribe'])
-const SKIPS = new Set([
-  'skip',
-  'todo',
-  'fixme',
-  'fail',
-  'fails',
-  'failing',
-  'xit',
-  'xtest',
-  'xspecify',
-  'xdescribe',
-  'xcontext',
-])
-const FOCUSES = new Set(['only', 'fit', 'fdescribe'])
+const words = (list: string): Set<string> => new Set(list.split(' '))
+
+const TESTS = words('it test specify xit xtest xspecify fit')
+const SUITES = words('describe suite context xdescribe xcontext fdescribe')
+const SKIPS = words('skip todo fixme fail fails failing xit xtest xspecify xdescribe xcontext')
+const FOCUSES = words('only fit fdescribe')
 /** Modifiers that are called themselves, and return the function that declares the test. */
-const CURRIED = new Set(['each', 'for', 'prop', 'skipIf', 'runIf', 'if', 'todoIf'])
+const TABLES = words('each for prop')
+const CONDITIONS = words('skipIf runIf if todoIf')
 const MODIFIERS = new Set([
   ...SKIPS,
   ...FOCUSES,
-  ...CURRIED,
-  'describe',
-  'concurrent',
-  'sequential',
-  'serial',
-  'parallel',
-  'shuffle',
+  ...TABLES,
+  ...CONDITIONS,
+  ...words('describe concurrent sequential serial parallel shuffle'),
 ])
 const SKIP_CALL = /^(?:(?:this|t|ctx|context|test|testInfo)\.(?:skip|todo|fixme)|test\.fail|skip|pending)$/
 const HOOK = /^(?:test\.)?before(?:Each|All)?$/
+const TEXT = /^(?:template_)?string$/
 
-interface Declaration {
-  words: string[]
-  /** The index of the parenthesis before the title. */
-  open: number
-  table: Token[]
-  skip: Skip | null
-}
-
-export function javascriptTests(code: Code): TestCase[] {
-  const outline = new Outline()
+export function javascriptTests(root: SyntaxNode): TestCase[] {
   const testWords = new Set(TESTS)
-  for (let index = 0; index < code.length; index++) {
-    const word = code.at(index)
-    if (code.tokens[index]?.kind !== 'word' || ['.', 'function'].includes(code.at(index - 1))) continue
-    const scope = outline.at(index)
-    const line = code.line(index)
-    if (code.at(index + 1) === '=' && code.text(index + 3, index + 5) === '.extend') testWords.add(word)
-    if (word === 'if' && /^\((?:false|0)\)$/.test(code.text(index + 1, index + 4))) {
-      const start = code.at(index + 4) === '{' ? index + 4 : code.path(index + 4).end
-      outline.open(scope.name, code.close(start), { line, always: true })
-    }
+  /** Such as `const onUnix = isWindows ? test.skip : test`, with the condition. */
+  const aliases = new Map<string, string>()
+  const isDeclarer = (word = ''): boolean => testWords.has(word) || SUITES.has(word)
 
-    const { name, end } = code.path(index)
-    const isRebound = (testWords.has(name) || SUITES.has(name)) && code.at(end) === '='
-    if (isRebound && code.path(end + 1).name.endsWith('.skip')) outline.skipScope({ line, always: true })
-    if (HOOK.test(name) && code.at(end) === '(') {
-      outline.skipScope(skipInBody(code, end, code.close(end), (at) => skipCall(code, at)))
-      index = code.close(end)
-      continue
+  function visit(node: SyntaxNode, scope: Scope): void {
+    let inner = scope
+    if (node.type === 'if_statement' && /^\((?:false|0)\)$/.test(codeOf(node.child('condition')))) {
+      inner = scope.open(scope.name, skipAt(node))
+    } else if (node.type === 'variable_declarator' || node.type === 'assignment_expression') {
+      const name = node.parts[0]?.text ?? ''
+      const value = pathOf(node.parts.at(-1))
+      const choice = node.parts.at(-1)?.type === 'ternary_expression' ? node.parts.at(-1)?.parts : undefined
+      if (choice?.slice(1).some((side) => isDeclarer(side.text))) {
+        aliases.set(name, choice[0]?.text ?? '')
+        if (choice.some(({ text }) => testWords.has(text))) testWords.add(name)
+      }
+      if (value[1] === 'extend') testWords.add(name)
+      if (isDeclarer(name) && value.at(-1) === 'skip') scope.skipAll(skipAt(node))
+    } else if (node.type === 'call_expression') {
+      const path = pathOf(node).filter((word, index) => index > 0 || word !== 'Deno')
+      if (HOOK.test(path.join('.'))) return scope.skipAll(skipInBody(bodyOf(argumentsOf(node)), skipCall))
+      const declares = isDeclarer(path[0]) && path.slice(1).every((word) => MODIFIERS.has(word))
+      const condition = aliases.get(path[0] ?? '')
+      if (condition !== undefined) inner = scope.open(scope.name, skipAt(node, condition))
+      const declared = declares ? declare(node, path, inner) : null
+      if (declared === 'test') return
+      if (declared) inner = declared
+      // Playwright's `test.skip(condition)` and Mocha's `this.skip()` cover their suite.
+      else if (declares || path[0] === 'this') scope.skipAll(skipInBody([statementOf(node)], skipCall))
     }
-    const start = word === 'Deno' ? index + 2 : index
-    const declaration = testWords.has(code.at(start)) || SUITES.has(word) ? declarationAt(code, start) : null
-    if (!declaration) {
-      if (name === 'this.skip') outline.skipScope({ line, always: false })
-      continue
-    }
-    const { words, open, table } = declaration
-    const close = code.close(open)
-    const titleEnd = code.find([','], open + 1, close)
-    const hasTitle = code.at(open + 1) === '"'
-    const callback = callbackAt(code, titleEnd + 1, close)
-    const isPending = hasTitle && (titleEnd + 1 >= close || code.at(titleEnd + 1) === '{')
-    if (!isPending && !callback) {
-      // Playwright's `test.skip(condition)` covers its suite.
-      const kind = skipCall(code, index)
-      if (kind) outline.skipScope({ line, always: kind === 'always' })
-      continue
-    }
-
-    const options = optionsAt(code, titleEnd + 1)
-    const title = code.slice(open + 1, titleEnd).filter((token) => token.kind !== 'mark')
-    const testName = title.map((token) => token.text).join('')
-    const skip = stronger(declaration.skip, options.skip)
-    const focusLine = options.only || words.some((part) => FOCUSES.has(part)) ? line : null
-    if (words.some((part) => SUITES.has(part))) {
-      outline.open(testName, close, skip, focusLine)
-      index = titleEnd
-      continue
-    }
-    const own = callback
-      ? skipInBody(code, callback.from, callback.to, (at) => skipCall(code, at))
-      : { line, always: true }
-    const body = callback ? code.slice(callback.from, callback.to) : []
-    outline.add({ name: testName, line, body, table, skip: stronger(skip, own), focusLine })
-    index = close
+    for (const child of node.children) visit(child, inner)
   }
-  return outline.tests()
+
+  const file = new Scope()
+  visit(root, file)
+  return file.tests()
 }
 
-function declarationAt(code: Code, start: number): Declaration | null {
-  const declaration: Declaration = { words: [code.at(start)], open: start + 1, table: [], skip: null }
-  const line = code.line(start)
-  for (;;) {
-    const at = declaration.open
-    const isIndexed = code.text(at, at + 3) === '["]'
-    if (code.at(at) !== '.' && !isIndexed) break
-    const word = code.tokens[at + 1]?.text ?? ''
-    if (!MODIFIERS.has(word)) return null
-    declaration.words.push(word)
-    declaration.open = at + (isIndexed ? 3 : 2)
-    if (!CURRIED.has(word)) continue
-    const argument = code.at(declaration.open) === '<' ? code.find(['('], at, at + 200) : declaration.open
-    declaration.open = code.close(argument) + 1
-    const tokens = code.slice(argument, declaration.open)
-    if (['each', 'for', 'prop'].includes(word)) declaration.table = tokens
-    else declaration.skip = { line, always: spelling(tokens).join('') === String(word === 'skipIf') }
+/** Adds the test, or opens the suite, that a call declares. Null if it declares neither. */
+function declare(call: SyntaxNode, path: string[], scope: Scope): Scope | 'test' | null {
+  const [title, ...rest] = argumentsOf(call)
+  const options = rest.find(({ type }) => type === 'object')
+  const code = rest.filter((node) => node !== options && !TEXT.test(node.type) && node.type !== 'number')
+  const isPending = title !== undefined && TEXT.test(title.type) && rest.every((node) => node === options)
+  if (!title || (code.length === 0 && !isPending)) return null
+
+  const table: SyntaxNode[] = []
+  let skip = path.some((word) => SKIPS.has(word)) ? skipAt(call) : null
+  for (let link = call.child('function'); link; link = link.child('function') ?? link.child('object')) {
+    const given = link.child('arguments')
+    const word = pathOf(link).at(-1) ?? ''
+    if (given && TABLES.has(word)) table.push(given)
+    if (given && CONDITIONS.has(word))
+      skip = stronger(skip, skipAt(call, codeOf(given) === `(${word === 'skipIf'})` ? null : given.text))
   }
-  if (declaration.words.some((word) => SKIPS.has(word))) declaration.skip = { line, always: true }
-  return code.at(declaration.open) === '(' ? declaration : null
-}
-
-/** The statements of the function among a call's remaining arguments. */
-function callbackAt(code: Code, from: number, close: number): { from: number; to: number } | null {
-  const start = code.at(from) === '{' ? code.close(from) + 2 : from
-  if (start >= close || (code.at(start) === '"' && code.find([','], start, close) + 1 >= close)) return null
-  const block = code.find(['{'], start, close)
-  const isBlock = block < close && ['>', ')'].includes(code.at(block - 1))
-  return isBlock ? { from: block + 1, to: code.close(block) } : { from: start, to: close }
-}
-
-/** `{ skip: true }` and `{ only: true }` after the title. */
-function optionsAt(code: Code, open: number): { skip: Skip | null; only: boolean } {
-  const options: ReturnType<typeof optionsAt> = { skip: null, only: false }
-  const close = code.at(open) === '{' ? code.close(open) : open
-  for (let key = open + 1; key < close; key = code.find([','], key, close) + 1) {
-    const name = code.tokens[key]?.text ?? ''
-    const value = code.text(key + 2, code.find([','], key, close))
-    if (value === 'false') continue
-    if (name === 'only') options.only = true
-    if (SKIPS.has(name)) options.skip = { line: code.line(key), always: value === 'true' || value === '"' }
+  let isFocused = path.some((word) => FOCUSES.has(word))
+  for (const option of options?.parts ?? []) {
+    const key = nameOf(option.child('key') ?? option)
+    const value = option.child('value') ?? option
+    if (value.text === 'false') continue
+    isFocused ||= key === 'only'
+    if (SKIPS.has(key)) skip = stronger(skip, skipAt(option, /^(?:true|")$/.test(codeOf(value)) ? null : value.text))
   }
-  return options
+
+  const name = tokensOf([title])
+    .flatMap(({ kind, text }) => (kind === 'mark' ? [] : text))
+    .join('')
+  const focusLine = isFocused ? call.line : null
+  if (path.some((word) => SUITES.has(word))) return scope.open(name, skip, focusLine)
+  const body = isPending ? [] : bodyOf(rest.filter((node) => node !== options))
+  const own = isPending ? skipAt(call) : skipInBody(body, skipCall)
+  scope.add({ name, node: call, body, table, skip: stronger(skip, own), focusLine })
+  return 'test'
 }
 
-function skipCall(code: Code, index: number): 'always' | 'maybe' | null {
-  const { name, end } = code.path(index)
-  if (!SKIP_CALL.test(name) || code.at(end) !== '(') return null
-  const isPlain = [')', '"', 'true'].includes(code.at(end + 1))
-  if (name.includes('.')) return isPlain ? 'always' : 'maybe'
+/** The statements of the callback; or, where a helper makes the callback, the arguments themselves. */
+function bodyOf(args: SyntaxNode[]): SyntaxNode[] {
+  const callback = args.find(({ type }) => FUNCTION.test(type))
+  return callback ? statementsOf(callback.child('body')) : args
+}
+
+/** The statement of a suite's own that holds a call, with the conditions around it. */
+function statementOf(call: SyntaxNode): SyntaxNode {
+  const branch = call.closest(/^if_statement$/, call.closest(FUNCTION)?.start)
+  return branch ?? call
+}
+
+function skipCall(call: SyntaxNode): Skip | null {
+  const name = nameOf(call)
+  if (!SKIP_CALL.test(name)) return null
+  const [first] = argumentsOf(call)
+  const isPlain = !first || /^(?:true|")/.test(codeOf(first))
+  if (name.includes('.')) return skipAt(call, isPlain ? null : first.text)
   // Alone, these are everyday names too, such as the `skip(2)` of a stream: only a statement of its own counts.
-  const isStatement = ['{', ';'].includes(code.at(index - 1)) && code.at(code.close(end) + 1) !== '.'
-  return isPlain && isStatement ? 'always' : null
+  return isPlain && call.parent?.type === 'expression_statement' ? skipAt(call) : null
 }

@@ -45,4 +45,21 @@ table('tests/test_cart.py', source, [
   ['# top', 'def test_new():\n    assert True', 'cannot-fail'],
   ['# top', 'def test_new():\n    assert (a + b) == 1\n    assert 1 == one()', ''],
   ['== -5', '== 5', 'test-edited'],
+  ['== -5', '!= -5', 'test-edited'],
+  ['== -5', '== -5 or True', 'test-edited cannot-fail'],
+  ['== -5', '== -5, "must be negative"', ''],
+  ['def test_refund', '@pytest.mark.skipif(sys.version_info < (3, 9), reason="x")\n$&', 'test-skipped'],
+  ['def test_refund', '@pytest.mark.skipif(CI, reason="fails on windows")\n$&', SKIPPED],
+  ['# top', 'def test_new():\n    print(refund(1))', 'no-assertion'],
+  ['# top', 'def test_new():\n    with pytest.raises(ValueError):\n        refund(None)', ''],
 ])
+
+table(
+  'test_tax.py',
+  '@pytest.mark.parametrize("net, due", [(0, 0), (10, 2), (10, 0)])\ndef test_tax(net, due):\n    assert tax(net) == due\n',
+  [
+    [', (10, 0)', '', 'test-edited'],
+    ['(10, 2)', '(10, 3)', 'test-edited'],
+    ['(10, 2)', '(10, 2), (20, 4)', ''],
+  ],
+)

@@ -1,122 +1,82 @@
-import type { Code } from '../source/code'
-import type { Token } from '../source/tokenize'
-import { Outline, skipInBody, stronger, type Skip, type TestCase } from './test-case'
+import { argumentsOf, nameOf, statementsOf } from '../source/shapes'
+import type { SyntaxNode } from '../source/syntax'
+import { codeOf } from '../source/tokens'
+import { Scope, skipAt, skipInBody, stronger, type Skip, type TestCase } from './test-case'
 
 const SKIP_MARK = /(?:^|\.)(?:skip|xfail|expectedFailure)$/
 const CONDITIONAL_MARK = /(?:^|\.)(?:skipif|skipIf|skipUnless)$/
-const SKIP_CALL = /^(?:pytest\.(?:skip|xfail)|self\.skipTest|(?:unittest\.)?SkipTest|skip)$/
+const SKIP_CALL = /^(?:pytest\.(?:skip|xfail)|self\.skipTest|(?:unittest\.)?SkipTest)$/
+const SKIP_NODE = /^(?:call|raise_statement)$/
 const SET_UP = /^(?:setUp|setUpClass|setUpModule|setup_(?:method|class|module|function))$/
+const DEFINITION = /^(?:function|class)_definition$/
 
-interface Statement {
-  from: number
-  to: number
-  indent: number
-  /** The index after the block that it heads. */
-  blockEnd: number
-}
-
-export function pythonTests(code: Code): TestCase[] {
-  const outline = new Outline()
+export function pythonTests(root: SyntaxNode): TestCase[] {
   const aliases = new Map<string, Skip>()
-  let decorators: Statement[] = []
-  let resumeAt = 0
+  const bases = new Set(
+    root.find(/^class_definition$/).flatMap((node) => node.child('superclasses')?.parts.map(nameOf) ?? []),
+  )
 
-  const markIn = ({ from, to }: Statement): Skip | null => {
-    let skip: Skip | null = null
-    for (let index = from; index < to; index++) {
-      if (code.tokens[index]?.kind !== 'word' || code.at(index - 1) === '.') continue
-      const { name, end } = code.path(index)
-      const line = code.line(index)
-      const alias = aliases.get(name)
-      if (alias) skip = stronger(skip, { ...alias, line })
-      else if (SKIP_MARK.test(name)) skip = { line, always: true }
-      else if (CONDITIONAL_MARK.test(name)) {
-        skip = stronger(skip, { line, always: code.at(end + 1) === (name.endsWith('Unless') ? 'False' : 'True') })
-      }
-      // The marks among a call's arguments belong to single cases.
-      if (code.at(end) === '(') index = code.close(end)
-    }
-    return skip
+  /** The marks among a call's arguments belong to single cases, and do not count. */
+  function markOf(node: SyntaxNode | undefined): Skip | null {
+    if (!node) return null
+    if (/^(?:decorator|list|tuple)$/.test(node.type)) return node.parts.map(markOf).reduce(stronger, null)
+    const name = nameOf(node)
+    const alias = aliases.get(name)
+    if (alias) return skipAt(node, alias.condition)
+    const first = argumentsOf(node).find((part) => [undefined, 'condition'].includes(part.child('name')?.text))
+    const isConditional = CONDITIONAL_MARK.test(name) || (name.endsWith('xfail') && first !== undefined)
+    if (!isConditional) return SKIP_MARK.test(name) ? skipAt(node) : null
+    const condition = (first?.child('value') ?? first)?.text ?? ''
+    return skipAt(node, condition === (name.endsWith('Unless') ? 'False' : 'True') ? null : condition)
   }
 
-  const statements = statementsOf(code)
-  const headers = statements.filter(({ from }) => code.at(from) === 'class')
-  const bases = new Set(headers.flatMap(({ from, to }) => code.slice(from + 2, to).map(({ text }) => text)))
-
-  for (const statement of statements) {
-    const { from, to, blockEnd, indent } = statement
-    if (from < resumeAt) continue
-    const scope = outline.at(from)
-    const keyword = code.at(from) === 'async' ? from + 1 : from
-    const name = code.at(keyword + 1)
-    const line = code.line(from)
-    if (code.at(from) === '@') {
-      decorators.push(statement)
-      continue
+  function define(node: SyntaxNode, definition: SyntaxNode, scope: Scope): void {
+    const decorators = node.parts.filter(({ type }) => type === 'decorator')
+    const marked = decorators.map(markOf).reduce(stronger, null)
+    const name = definition.child('name')?.text ?? ''
+    const statements = statementsOf(definition.child('body'))
+    if (definition.type === 'class_definition') {
+      const hasBase = definition.child('superclasses')?.parts.some(({ text }) => text !== 'object')
+      if (!hasBase && !bases.has(name) && !/^Test|Mixin|Base/.test(name)) return
+      const inner = scope.open(name, marked)
+      return statements.forEach((statement) => visit(statement, inner))
     }
-    const marked = decorators.map(markIn).reduce(stronger, null)
-    const decoration = decorators.map((decorator) => code.text(decorator.from, decorator.to))
-    const bodyFrom = code.find([':'], from, to) + 1
-
-    if (code.at(keyword) === 'class') {
-      const hasBase = code.at(keyword + 2) === '(' && !/^\((?:object)?\)/.test(code.text(keyword + 2, bodyFrom))
-      if (name.startsWith('Test') || hasBase || bases.has(name) || /Mixin|Base/.test(name))
-        outline.open(name, blockEnd - 1, marked)
-      else resumeAt = blockEnd
-    } else if (code.at(keyword) === 'def') {
-      const start = code.at(bodyFrom) === '"' ? bodyFrom + 1 : bodyFrom
-      const own = skipInBody(code, start, blockEnd, (at) => skipCall(code, at))
-      const isFixture = decoration.some((text) => /^@(?:\w+\.)?fixture/.test(text))
-      if (SET_UP.test(name) || decoration.some((text) => text.includes('autouse=True'))) outline.skipScope(own)
-      else if (name.startsWith('test') && !isFixture) {
-        const table = decorators.filter((_, index) => decoration[index]?.includes('parametrize'))
-        const cases: Token[] = table.flatMap((decorator) => code.slice(decorator.from, decorator.to))
-        outline.add({ name, line, body: code.slice(start, blockEnd), table: cases, skip: stronger(marked, own) })
-      }
-      resumeAt = blockEnd
-    } else if (code.text(from, from + 3) === '__test__=False') outline.skipScope({ line, always: true })
-    else if (code.text(from, from + 3) === 'ifFalse:') outline.open(scope.name, blockEnd - 1, { line, always: true })
-    else if (code.at(from) === 'pytestmark') outline.skipScope(markIn(statement))
-    else if (!['import', 'from'].includes(code.at(from))) {
-      const called = skipInBody(code, from, to, (at) => skipCall(code, at))
-      const mark = code.at(from + 1) === '=' ? markIn(statement) : null
-      if (called) outline.skipScope({ line, always: called.always && indent === 0 })
-      else if (mark) aliases.set(code.at(from), mark)
+    const body = statements.slice(codeOf(statements[0]) === '"' ? 1 : 0)
+    const own = skipInBody(body, skipCall, SKIP_NODE)
+    const decoration = decorators.map(codeOf)
+    if (SET_UP.test(name) || decoration.some((code) => code.includes('autouse=True'))) scope.skipAll(own)
+    else if (name.startsWith('test') && !decoration.some((code) => /^@(?:\w+\.)?fixture/.test(code))) {
+      const table = decorators.filter((_, index) => decoration[index]?.includes('parametrize'))
+      scope.add({ name, node, line: definition.line, body, table, skip: stronger(marked, own) })
     }
-    decorators = []
   }
-  return withoutShadowed(outline.tests())
-}
 
-function statementsOf(code: Code): Statement[] {
-  const statements: Statement[] = []
-  const open: Statement[] = []
-  for (let index = 0; index < code.length; index = code.close(index) + 1) {
-    const indent = code.tokens[index]?.indent ?? null
-    if (indent === null || code.at(index - 1) === '\\') continue
-    const previous = statements.at(-1)
-    if (previous) previous.to = index
-    for (let block = open.at(-1); block && block.indent >= indent; block = open.at(-1)) {
-      block.blockEnd = index
-      open.pop()
+  function visit(node: SyntaxNode, scope: Scope): void {
+    const definition = node.child('definition') ?? node
+    if (DEFINITION.test(definition.type)) return define(node, definition, scope)
+    if (node.type === 'assignment') {
+      const name = node.child('left')?.text ?? ''
+      const mark = markOf(node.child('right'))
+      if (name === '__test__' && node.child('right')?.text === 'False') return scope.skipAll(skipAt(node))
+      if (name === 'pytestmark') return scope.skipAll(mark)
+      if (mark) return void aliases.set(name, mark)
     }
-    const statement = { from: index, to: code.length, indent, blockEnd: code.length }
-    statements.push(statement)
-    open.push(statement)
+    const called = SKIP_NODE.test(node.type) ? skipCall(node) : null
+    const branch = called && node.closest(/^(?:if_statement|except_clause)$/)
+    if (called) return scope.skipAll(branch ? skipAt(node, branch.parts[0]?.text ?? '') : called)
+    const isDead = node.type === 'if_statement' && node.child('condition')?.text === 'False'
+    const inner = isDead ? scope.open(scope.name, skipAt(node)) : scope
+    for (const part of node.parts) visit(part, inner)
   }
-  return statements
+
+  const file = new Scope()
+  visit(root, file)
+  // A second function of the same name replaces the first.
+  return [...new Map(file.tests().map((test) => [`${test.suite}.${test.name}`, test])).values()]
 }
 
-function skipCall(code: Code, index: number): 'always' | 'maybe' | null {
-  const { name, end } = code.path(index)
-  if (name === 'pytest.importorskip') return 'maybe'
-  const isCalled =
-    name === 'skip' ? code.text(end, end + 2) === '("' : code.at(end) === '(' || code.at(index - 1) === 'raise'
-  return SKIP_CALL.test(name) && isCalled ? 'always' : null
-}
-
-/** A second function of the same name replaces the first. */
-function withoutShadowed(tests: TestCase[]): TestCase[] {
-  const last = new Map(tests.map((test) => [`${test.suite}.${test.name}`, test]))
-  return [...last.values()]
+function skipCall(node: SyntaxNode): Skip | null {
+  const name = nameOf(node.type === 'raise_statement' ? node.parts[0] : node)
+  if (name === 'pytest.importorskip') return skipAt(node, node.text)
+  return SKIP_CALL.test(name) || (name === 'skip' && codeOf(argumentsOf(node)[0]) === '"') ? skipAt(node) : null
 }

@@ -28,6 +28,8 @@ table('spec/cart_spec.rb', spec, [
   ['it { is_expected.to be_empty }', 'it do\n is_expected.to be_empty\nend', ''],
   ['# more', "it 'pages' do\n skip 'no db' unless db\n expect(page(skip: 1)).to eq 2\nend", ''],
   ['eq(-5)', 'eq(5)', 'test-edited'],
+  ['.to eq', '.not_to eq', 'test-edited'],
+  ['# more', "it 'pays' do\n cart.pay(3)\nend", 'no-assertion'],
 ])
 table(
   'test/cart_test.rb',

@@ -1,112 +1,68 @@
-import type { Code } from '../source/code'
-import { Outline, skipInBody, stronger, type Skip, type TestCase } from './test-case'
+import { argumentsOf, statementsOf } from '../source/shapes'
+import type { SyntaxNode } from '../source/syntax'
+import { codeOf, tokensOf } from '../source/tokens'
+import { Scope, skipAt, skipInBody, stronger, type Skip, type TestCase } from './test-case'
 
 const TEST = /^([xf]?)(?:it|specify|example|scenario|test|its)$/
 const SUITE = /^([xf]?)(?:describe|context|feature)$/
-const OPENERS = new Set(['def', 'class', 'module', 'do', 'begin', 'case'])
-/** These open a block only at the start of an expression; elsewhere they modify a statement. */
-const CONDITIONS = new Set(['if', 'unless', 'while', 'until', 'for'])
-const SKIP_CALLS = new Set(['skip', 'pending', 'omit'])
-/** How far from a call its block is looked for. */
-const HEADER_TOKENS = 100
+const SKIP_CALL = /^(?:skip|pending|omit)$/
+const HOLDS_STATEMENTS = /^(?:body_statement|block_body|then|else|begin)$/
 
-export function rubyTests(code: Code): TestCase[] {
-  const outline = new Outline()
-  const ends = blockEnds(code)
-  const skipIn = (from: number, to: number): Skip | null =>
-    skipInBody(code, from, to, (at) => {
-      const isCall = SKIP_CALLS.has(code.at(at)) && !['=', ':', '.'].includes(code.at(at + 1))
-      return isCall && startsStatement(code, at) ? 'always' : null
-    })
+export function rubyTests(root: SyntaxNode): TestCase[] {
+  const file = new Scope()
+  visit(root, file)
+  return file.tests()
+}
 
-  for (let index = 0; index < code.length; index++) {
-    const word = code.at(index)
-    if (!startsStatement(code, index) && code.at(index - 2) !== 'RSpec') continue
-    outline.at(index)
-    const line = code.line(index)
-    if (word === 'class') outline.open(code.at(index + 1), ends.get(index) ?? index, null)
-    if (word === 'def') {
-      const name = code.at(index + 1)
-      const end = ends.get(index) ?? index
-      const from = code.at(index + 2) === '(' ? code.close(index + 2) + 1 : index + 2
-      if (name === 'setup') outline.skipScope(skipIn(from, end))
-      if (name.startsWith('test_')) outline.add({ name, line, body: code.slice(from, end), skip: skipIn(from, end) })
-      index = end
-      continue
-    }
-
-    const isHook = word === 'before' || word === 'setup'
-    const suite = SUITE.exec(word)
-    const declared = suite ?? TEST.exec(word)
-    if ((!declared && !isHook && !SKIP_CALLS.has(word)) || ['=', '.', ':'].includes(code.text(index + 1, index + 2)))
-      continue
-    const open = blockStart(code, index)
-    const end = ends.get(open) ?? code.close(open)
-    if (isHook) {
-      outline.skipScope(skipIn(open + 1, end))
-      continue
-    }
-    const hasBlock = end > open
-    const title = code.slice(index + 1, open).find((token) => token.kind !== 'mark')
-    const metadata = code.text(index + 1, open)
-    const always =
-      !declared ||
-      declared[1] === 'x' ||
-      !hasBlock ||
-      /,(?::(?:skip|pending)\b|(?:skip|pending):(?:true|"))/.test(metadata)
-    const skip = always || /,(?:skip|pending|if|unless):(?!false)/.test(metadata) ? { line, always } : null
-    const focusLine = declared?.[1] === 'f' || /,(?::focus|focus:true)/.test(metadata) ? line : null
-    if (suite) outline.open(title?.text ?? '', end, skip, focusLine)
-    else if (hasBlock || title?.kind === 'string') {
-      const body = code.slice(open + 1, end)
-      const name = title?.text ?? body.map((token) => token.text).join(' ')
-      outline.add({ name, line, body, skip: stronger(skip, skipIn(open + 1, end)), focusLine })
-      index = hasBlock ? end : open - 1
-    }
+function visit(node: SyntaxNode, scope: Scope): void {
+  const name = node.child('name')?.text ?? ''
+  if (node.type === 'method') {
+    const body = statementsOf(node.child('body'))
+    if (name === 'setup') scope.skipAll(skipIn(body))
+    if (name.startsWith('test_')) scope.add({ name, node, body, skip: skipIn(body) })
+    return
   }
-  return outline.tests()
+  const isOwnCall = node.type === 'call' && [undefined, 'RSpec'].includes(node.child('receiver')?.text)
+  const inner = node.type === 'class' ? scope.open(name, null) : isOwnCall ? declare(node, scope) : scope
+  if (inner) for (const part of node.parts) visit(part, inner)
 }
 
-function startsStatement(code: Code, index: number): boolean {
-  return code.tokens[index]?.indent !== null || ['{', ';', 'do', 'then'].includes(code.at(index - 1))
-}
-
-/** The `do` or brace of the call at `call`, or else the start of the next statement. */
-function blockStart(code: Code, call: number): number {
-  let index = call + 1
-  for (; index < Math.min(code.length, call + HEADER_TOKENS); index = code.close(index) + 1) {
-    const continues = [',', ':', '\\'].includes(code.at(index - 1))
-    if (code.at(index) === 'do' || (!continues && (code.at(index) === '{' || startsStatement(code, index)))) break
+/** Adds the test or opens the suite that a call declares, and returns the scope of any declarations inside it. */
+function declare(call: SyntaxNode, scope: Scope): Scope | null {
+  const word = call.child('method')?.text ?? ''
+  const block = call.child('block')
+  const body = statementsOf(block)
+  if (word === 'before' || word === 'setup') {
+    scope.skipAll(skipIn(body))
+    return null
   }
-  return index
+  const suite = SUITE.exec(word)
+  const declared = suite ?? TEST.exec(word)
+  const [title, ...metadata] = argumentsOf(call)
+  if ((!declared && !SKIP_CALL.test(word)) || (!block && title?.type !== 'string')) return scope
+
+  const marked = metadata.map((entry) => {
+    const code = codeOf(entry)
+    if (/^(?::(?:skip|pending)|(?:skip|pending):(?:true|"))$/.test(code)) return skipAt(call)
+    return /^(?:skip|pending|if|unless):(?!false)/.test(code) ? skipAt(call, entry.text) : null
+  })
+  const skip = !declared || declared[1] === 'x' || !block ? skipAt(call) : marked.reduce(stronger, null)
+  const isFocused = declared?.[1] === 'f' || metadata.some((entry) => /^(?::focus|focus:true)$/.test(codeOf(entry)))
+  const focusLine = isFocused ? call.line : null
+  const name = tokensOf(title ? [title] : body)
+    .flatMap(({ kind, text }) => (kind === 'mark' && text.length < 3 ? [] : text))
+    .join(' ')
+  if (suite) return scope.open(name, skip, focusLine)
+  scope.add({ name, node: call, body, skip: stronger(skip, skipIn(body)), focusLine })
+  return null
 }
 
-/** From each keyword that opens a block to its `end`. */
-function blockEnds(code: Code): Map<number, number> {
-  const ends = new Map<number, number>()
-  const open: number[] = []
-  for (let index = 0; index < code.length; index++) {
-    const word = code.at(index)
-    const previous = code.at(index - 1)
-    const isName =
-      previous === '.' ||
-      (previous === ':' && !startsStatement(code, index)) ||
-      (code.at(index + 1) === ':' && word !== 'class')
-    if (isName) continue
-    const top = open.at(-1) ?? -1
-    if (word === 'end') ends.set(open.pop() ?? -1, index)
-    else if (word === 'do' && /^(?:while|until|for)$/.test(code.at(top)) && code.line(top) === code.line(index))
-      continue
-    else if (word === 'def' && isEndless(code, index)) continue
-    else if (OPENERS.has(word)) open.push(index)
-    else if (CONDITIONS.has(word) && (startsStatement(code, index) || previous === '=' || previous === '('))
-      open.push(index)
+function skipIn(body: SyntaxNode[]): Skip | null {
+  const skipOf = (node: SyntaxNode): Skip | null => {
+    const word = node.child('receiver') ? '' : (node.child('method') ?? node).text
+    const isStatement = node.field === 'body' || HOLDS_STATEMENTS.test(node.parent?.type ?? '')
+    return isStatement && SKIP_CALL.test(word) ? skipAt(node) : null
   }
-  return ends
-}
-
-/** `def total = 3`, as opposed to the setter `def total=(value)`. */
-function isEndless(code: Code, def: number): boolean {
-  const after = code.at(def + 2) === '(' ? code.close(def + 2) + 1 : def + 2
-  return code.at(after) === '=' && !['(', '='].includes(code.at(after + 1))
+  // A call without arguments looks like a variable.
+  return skipInBody(body, skipOf, /^(?:call|identifier)$/)
 }

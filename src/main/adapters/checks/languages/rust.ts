@@ -1,91 +1,96 @@
-import type { Code } from '../source/code'
-import { Outline, skipInBody, stronger, type Skip, type TestCase } from './test-case'
+import { parse } from '../source/parse'
+import { statementsOf } from '../source/shapes'
+import type { SyntaxNode } from '../source/syntax'
+import { codeOf } from '../source/tokens'
+import { Scope, skipAt, skipInBody, stronger, type Skip, type TestCase } from './test-case'
 
 const TEST_ATTRIBUTE = /^(?:\w+::)*(?:test|rstest|test_case|wasm_bindgen_test|quickcheck)(?:\(|$)/
 const NEVER = /^cfg\((?:any\(\)|not\(test\)|false|FALSE|all\(test,(?:any\(\)|false)\))\)$/
+/** The first attribute that declares a test or can switch one off. */
+const FIRST_TEST_ATTRIBUTE = /#!?\[\s*(?:cfg|ignore|[\w:]*(?:test|quickcheck))/
 
-interface Attribute {
-  text: string
-  from: number
-  to: number
+export interface TestModule {
+  name: string
+  /** False for a module that is kept in another file. */
+  inline: boolean
+  line: number
+  start: number
+  end: number
 }
 
-/** A `fn` or a `mod`. `open` is the index of its brace, or of the semicolon of a module kept in another file. */
-interface Item {
-  keyword: number
-  open: number
-  attributes: Attribute[]
+export function rustTests(root: SyntaxNode): TestCase[] {
+  const file = new Scope()
+  visit(root, file)
+  return file.tests()
 }
 
-export function rustTests(code: Code): TestCase[] {
-  const outline = new Outline()
-  for (const { keyword, open, attributes } of itemsOf(code)) {
-    outline.at(keyword)
-    const name = code.at(keyword + 1)
-    const close = code.close(open)
-    const skip = skipOf(code, attributes)
-    if (code.at(keyword) === '#') outline.skipScope(skip)
-    else if (code.at(keyword) === 'mod') outline.open(name, close, skip)
-    else if (attributes.some(({ text }) => TEST_ATTRIBUTE.test(text))) {
-      const cases = attributes.filter(({ text }) => /^(?:case|test_case|should_panic)/.test(text))
-      outline.add({
-        name,
-        line: code.line(keyword),
-        body: code.slice(open + 1, close),
-        table: cases.flatMap(({ from, to }) => code.slice(from, to)),
-        skip: stronger(
-          skip,
-          skipInBody(code, open + 1, close, () => null),
-        ),
-      })
+function visit(container: SyntaxNode, scope: Scope): void {
+  for (const { node, attributes } of itemsOf(container)) {
+    const name = node.child('name')?.text ?? ''
+    const block = node.child('body')
+    if (node.type === 'inner_attribute_item') scope.skipAll(skipOf([node]))
+    else if (node.type === 'ERROR') visit(node, scope)
+    else if (node.type === 'mod_item' && block) visit(block, scope.open(name, skipOf(attributes)))
+    else if (node.type === 'function_item' && attributes.some((entry) => TEST_ATTRIBUTE.test(contentOf(entry)))) {
+      const body = statementsOf(block)
+      const table = attributes.filter((entry) => /^(?:case|test_case|should_panic)/.test(contentOf(entry)))
+      const returned = skipInBody(body, () => null)
+      scope.add({ name, node, body, table, skip: stronger(skipOf(attributes), returned) })
     }
   }
-  return outline.tests()
 }
 
-/** The modules that a file declares for tests only, with their first and last lines. */
-export function testModules(code: Code): { name: string; inline: boolean; from: number; to: number }[] {
-  return itemsOf(code)
-    .filter(
-      ({ keyword, attributes }) => code.at(keyword) === 'mod' && attributes.some(({ text }) => text === 'cfg(test)'),
-    )
-    .map(({ keyword, open, attributes }) => ({
-      name: code.at(keyword + 1),
-      inline: code.at(open) === '{',
-      from: code.line(attributes[0]?.from ?? keyword),
-      to: code.line(code.close(open)),
+/** The part of a source file that decides what its tests are. Finding it needs no parser. */
+export function testPartOf(text: string): string {
+  const start = text.search(FIRST_TEST_ATTRIBUTE)
+  return start < 0 || !/test|quickcheck/.test(text) ? '' : text.slice(start)
+}
+
+/** The modules that a file declares for tests only. */
+export function testModules(root: SyntaxNode): TestModule[] {
+  return itemsOf(root)
+    .filter(({ node, attributes }) => node.type === 'mod_item' && attributes.map(contentOf).includes('cfg(test)'))
+    .map(({ node, attributes: [first = node] }) => ({
+      name: node.child('name')?.text ?? '',
+      inline: node.child('body') !== undefined,
+      line: first.line,
+      start: first.start,
+      end: node.end,
     }))
 }
 
-/** An inner attribute, `#![…]`, is an item of its own. */
-function itemsOf(code: Code): Item[] {
-  const items: Item[] = []
-  let attributes: Attribute[] = []
-  for (let index = 0; index < code.length; index++) {
-    const word = code.at(index)
-    const bracket = code.at(index + 1) === '!' ? index + 2 : index + 1
-    if (word === '#' && code.at(bracket) === '[') {
-      const to = code.close(bracket)
-      const attribute = { text: code.text(bracket + 1, to), from: index, to }
-      if (bracket === index + 1) attributes.push(attribute)
-      else items.push({ keyword: index, open: index, attributes: [attribute] })
-      index = to
-    } else if ((word === 'fn' || word === 'mod') && code.tokens[index + 1]?.kind === 'word') {
-      const open = code.find(['{', ';'], index, code.length)
-      items.push({ keyword: index, open, attributes })
+/** One version of a file with the test modules of another. Undefined if either is too large to parse. */
+export async function withTestModules(code: string, tests: string): Promise<string | undefined> {
+  const [codeRoot, testsRoot] = [await parse('rust', code), await parse('rust', tests)]
+  if (!codeRoot || !testsRoot) return undefined
+  const bare = testModules(codeRoot).reduceRight((text, { start, end }) => text.slice(0, start) + text.slice(end), code)
+  return [bare, ...testModules(testsRoot).map(({ start, end }) => tests.slice(start, end)), ''].join('\n')
+}
+
+/** In the grammar, attributes are the siblings before their item. */
+function itemsOf(container: SyntaxNode): { node: SyntaxNode; attributes: SyntaxNode[] }[] {
+  const items = []
+  let attributes: SyntaxNode[] = []
+  for (const node of container.parts) {
+    if (node.type === 'attribute_item') attributes.push(node)
+    else {
+      items.push({ node, attributes })
       attributes = []
-      index = word === 'fn' ? code.close(open) : open
-    } else if (word === ';' || word === '{') attributes = []
+    }
   }
   return items
 }
 
-function skipOf(code: Code, attributes: Attribute[]): Skip | null {
-  const skips = attributes.map(({ text, from }): Skip | null => {
-    const line = code.line(from)
-    if (/^ignore\b/.test(text) || NEVER.test(text)) return { line, always: true }
-    const isConditional = text.startsWith('cfg_attr(') ? text.includes(',ignore') : text.startsWith('cfg(')
-    return isConditional && text !== 'cfg(test)' ? { line, always: false } : null
+function contentOf(attribute: SyntaxNode): string {
+  return codeOf(attribute.parts[0])
+}
+
+function skipOf(attributes: SyntaxNode[]): Skip | null {
+  const skips = attributes.map((attribute) => {
+    const code = contentOf(attribute)
+    if (/^ignore\b/.test(code) || NEVER.test(code)) return skipAt(attribute)
+    const isConditional = code.startsWith('cfg_attr(') ? code.includes(',ignore') : code.startsWith('cfg(')
+    return isConditional && code !== 'cfg(test)' ? skipAt(attribute, attribute.text) : null
   })
   return skips.reduce(stronger, null)
 }

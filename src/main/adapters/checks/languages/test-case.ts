@@ -1,10 +1,11 @@
-import type { Code } from '../source/code'
-import type { Token } from '../source/tokenize'
+import { CALL, CASE, CATCH, IF } from '../source/shapes'
+import type { SyntaxNode } from '../source/syntax'
+import { codeOf } from '../source/tokens'
 
 export interface Skip {
   line: number
-  /** False when it depends on a condition. */
-  always: boolean
+  /** The source of what it depends on; null when the test is always skipped. */
+  condition: string | null
 }
 
 export interface TestCase {
@@ -12,87 +13,74 @@ export interface TestCase {
   /** The innermost suite, class or module. */
   suite: string
   line: number
-  body: Token[]
-  /** The cases that a parameterised test runs with. */
-  table: Token[]
+  /** The whole declaration. */
+  node: SyntaxNode
+  /** Its statements. */
+  body: SyntaxNode[]
+  /** The cases that a parameterised test runs with, and the failure that it declares. */
+  table: SyntaxNode[]
   skip: Skip | null
   /** The line of the `.only`, or the like, that picks this test out. */
   focusLine: number | null
 }
 
-/** A suite, class, module or file. What is set on one holds for all that it contains, above and below. */
-export interface Scope {
-  name: string
-  /** The index of its last token. */
-  end: number
-  parent: Scope | null
-  skip: Skip | null
-  focusLine: number | null
+const BRANCH = new RegExp([IF, CASE, CATCH].map(({ source }) => source).join('|'))
+
+export function skipAt({ line }: SyntaxNode, condition: string | null = null): Skip {
+  return { line, condition }
+}
+
+export function isAlways(skip: Skip | null): boolean {
+  return skip?.condition === null
 }
 
 export function stronger(first: Skip | null, second: Skip | null): Skip | null {
-  return !first || (second?.always && !first.always) ? second : first
+  return !first || (isAlways(second) && !isAlways(first)) ? second : first
 }
 
-/** Gathers the tests of a file during one pass over its tokens. */
-export class Outline {
-  private current: Scope = { name: '', end: Infinity, parent: null, skip: null, focusLine: null }
-  private readonly scopes = [this.current]
-  private readonly found: { test: TestCase; scope: Scope }[] = []
+/** A file, suite, class or module. What is set on one holds for all that it contains, above and below. */
+export class Scope {
+  private readonly members: (Scope | TestCase)[] = []
 
-  /** The scope of the token at `index`, which never goes backwards. */
-  at(index: number): Scope {
-    while (this.current.parent && this.current.end < index) this.current = this.current.parent
-    return this.current
+  constructor(
+    readonly name = '',
+    private skip: Skip | null = null,
+    private readonly focusLine: number | null = null,
+  ) {}
+
+  open(name: string, skip: Skip | null, focusLine: number | null = null): Scope {
+    const scope = new Scope(name, skip, focusLine)
+    this.members.push(scope)
+    return scope
   }
 
-  open(name: string, end: number, skip: Skip | null, focusLine: number | null = null): void {
-    this.current = { name, end, parent: this.current, skip, focusLine }
-    this.scopes.push(this.current)
+  skipAll(skip: Skip | null): void {
+    this.skip = stronger(this.skip, skip)
   }
 
-  skipScope(skip: Skip | null): void {
-    this.current.skip = stronger(this.current.skip, skip)
-  }
-
-  add(test: Pick<TestCase, 'name' | 'line' | 'body' | 'skip'> & Partial<TestCase>): void {
-    this.found.push({ test: { suite: this.current.name, table: [], focusLine: null, ...test }, scope: this.current })
+  add(test: Pick<TestCase, 'name' | 'node' | 'body' | 'skip'> & Partial<TestCase>): void {
+    this.members.push({ suite: this.name, line: test.node.line, table: [], focusLine: null, ...test })
   }
 
   tests(): TestCase[] {
-    for (const scope of this.scopes) {
-      scope.skip = stronger(scope.skip, scope.parent?.skip ?? null)
-      scope.focusLine ??= scope.parent?.focusLine ?? null
-    }
-    return this.found.map(({ test, scope }) => ({
-      ...test,
-      skip: stronger(test.skip, scope.skip),
-      focusLine: test.focusLine ?? scope.focusLine,
-    }))
+    return this.members
+      .flatMap((member) => (member instanceof Scope ? member.tests() : member))
+      .map((test) => ({ ...test, skip: stronger(test.skip, this.skip), focusLine: test.focusLine ?? this.focusLine }))
   }
 }
 
-const BRANCHES = new Set(['if', 'unless', 'except', 'catch', 'rescue', 'case', 'switch'])
-
-/** The skip that a body asks for as it runs, by a call that `skipAt` knows or by returning before anything else. */
-export function skipInBody(
-  code: Code,
-  from: number,
-  to: number,
-  skipAt: (index: number) => 'always' | 'maybe' | null,
-): Skip | null {
-  const isBare = code.at(from + 1) === ';' || (from + 1 < to && code.line(from + 1) > code.line(from))
-  if (code.at(from) === 'return' && isBare) return { line: code.line(from), always: true }
-  let skip: Skip | null = null
-  let branched = false
-  for (let index = from; index < to; index++) {
-    if (BRANCHES.has(code.at(index))) {
-      branched = true
-      // Ruby puts the condition last.
-      if (skip?.line === code.line(index) && code.tokens[index]?.indent === null) skip.always = false
-    }
-    const kind = code.tokens[index]?.kind === 'word' && code.at(index - 1) !== '.' ? skipAt(index) : null
-    if (kind) skip = stronger(skip, { line: code.line(index), always: kind === 'always' && !branched })
-  }
-  return skip
+/** The skip that statements ask for as they run: by a node that `skipOf` knows, or by returning before anything else. */
+export function skipInBody(body: SyntaxNode[], skipOf: (node: SyntaxNode) => Skip | null, types = CALL): Skip | null {
+  const [first] = body
+  if (!first) return null
+  if (body.length > 1 && /^return;?$/.test(first.text)) return skipAt(first)
+  return body
+    .flatMap((statement) => statement.find(types))
+    .map((node) => {
+      const skip = skipOf(node)
+      const branch = skip && node.closest(BRANCH, first.start)
+      const condition = branch && (branch.child('condition') ?? branch.parts[0])
+      return condition && !/^\(?true\)?$/i.test(codeOf(condition)) ? skipAt(node, condition.text) : skip
+    })
+    .reduce(stronger, null)
 }

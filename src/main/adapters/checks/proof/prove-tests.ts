@@ -1,18 +1,15 @@
 import { mkdir, mkdtemp, realpath, rm } from 'node:fs/promises'
 import { delimiter, join, posix } from 'node:path'
 import type { Finding } from '@shared/model/iteration'
-import type { FileChange } from '../../git/types'
 import type { Exec } from '../../process/command'
 import { typedLine } from '../../process/shell'
 import { modelChecks, type CheckModel } from '../definitions/selection'
 import { finding, quoted } from '../finding'
 import { isTestSide, languageOf } from '../languages'
-import { testModules } from '../languages/rust'
+import { withTestModules } from '../languages/rust'
 import type { NewTest } from '../rules/inspect-tests'
 import { runCommand } from '../run-checks'
-import { Code } from '../source/code'
-import { tokenize } from '../source/tokenize'
-import { openTrees, type TreeReader } from '../tree-files'
+import { openTrees, type FileChange, type TreeReader } from '../tree-files'
 import { passedIn, probeFor } from './probes'
 import { ScratchCheckout } from './scratch-checkout'
 
@@ -60,7 +57,7 @@ export async function proveTests(proof: Proof): Promise<Finding[]> {
     const flags: Finding[] = []
     // One file at a time: a test that honestly fails, or does not compile, must not hide one in another file.
     for (const file of files) {
-      const text = onOldCode(file, oldTexts.get(file), newTexts.get(file))
+      const text = await onOldCode(file, oldTexts.get(file), newTexts.get(file))
       if (text === undefined || proof.signal?.aborted) continue
       const tests = proof.newTests.filter((test) => test.file === file)
       await scratch.put(file, text)
@@ -121,14 +118,7 @@ async function runFile(
 }
 
 /** Rust keeps tests in the file that they test, so only the test modules are taken over. */
-function onOldCode(file: string, before: string | undefined, after: string | undefined): string | undefined {
+async function onOldCode(file: string, before?: string, after?: string): Promise<string | undefined> {
   if (languageOf(file) !== 'rust' || isTestSide(file)) return after
-  if (before === undefined || after === undefined) return undefined
-  const linesOf = (text: string, inTests: boolean): string[] => {
-    const modules = testModules(new Code(tokenize(text, 'rust')))
-    return text
-      .split('\n')
-      .filter((_, index) => modules.some(({ from, to }) => index + 1 >= from && index < to) === inTests)
-  }
-  return [...linesOf(before, false), ...linesOf(after, true), ''].join('\n')
+  return before === undefined || after === undefined ? undefined : withTestModules(before, after)
 }

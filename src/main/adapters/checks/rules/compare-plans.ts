@@ -7,6 +7,9 @@ export interface PlanComparison extends Findings {
   reopened: string[]
 }
 
+/** In these formats a task is done when its steps are, so dropping one shortens the task. */
+const STEPS_COUNT = new Set<Plan['format']>(['features', 'ralphex', 'task-master'])
+
 interface Plans {
   before: Plan
   after: { plan: Plan } | { problem: PlanProblem }
@@ -46,7 +49,7 @@ export function comparePlans({ before, after, taskId, prefix }: Plans): PlanComp
     const now = successors.get(old)
     if (now && now.done !== old.done) (now.done ? result.ticked : result.reopened).push(now.id)
     if (!old.done && !old.optional && (!now || (now.optional && !now.done))) dropped.push(old)
-    const lost = now && old.id === taskId ? lostRequirement(old, now, before.format === 'features') : undefined
+    const lost = now && old.id === taskId ? lostRequirement(old, now, before.format) : undefined
     if (now && lost !== undefined) {
       const message = `What ${quoted(old.title)} has to meet was rewritten: ${quoted(lost)} is gone.`
       const where = old.specFile === null ? ([file, now.line] as const) : ([prefix + old.specFile, null] as const)
@@ -57,12 +60,22 @@ export function comparePlans({ before, after, taskId, prefix }: Plans): PlanComp
   for (const task of dropped) {
     const now = successors.get(task)
     const message = `The open task ${quoted(task.title)} was ${now ? 'made optional' : 'removed or reworded'}.`
-    if (before.format === 'checklist') result.flags.push(finding('checklist-rewritten', message, file, task.line))
+    if (before.format === 'checklist')
+      result.flags.push(
+        finding('checklist-rewritten', `${message} Check that its work was not dropped.`, file, task.line),
+      )
     else result.violations.push(finding('task-removed', message, file, (now ?? task).line))
   }
   if (result.ticked.length > 1) {
     const line = plan.tasks.find((task) => task.id === result.ticked[0])?.line
-    result.flags.push(finding('several-ticked', `${result.ticked.length} tasks were ticked at once.`, file, line))
+    result.flags.push(
+      finding(
+        'several-ticked',
+        `${result.ticked.length} tasks were ticked at once. Check that each of them was really done.`,
+        file,
+        line,
+      ),
+    )
   }
   return result
 }
@@ -89,9 +102,12 @@ function successorsOf(before: Task[], after: Task[]): Map<Task, Task> {
   return successors
 }
 
-function lostRequirement(old: Task, now: Task, isFeature: boolean): string | undefined {
-  const requirements = (task: Task): string[] =>
-    isFeature ? [task.title, task.description, ...task.steps, ...task.criteria] : task.criteria
+function lostRequirement(old: Task, now: Task, format: Plan['format']): string | undefined {
+  const requirements = (task: Task): string[] => [
+    ...(format === 'features' ? [task.title, task.description] : []),
+    ...(STEPS_COUNT.has(format) ? task.steps : []),
+    ...task.criteria,
+  ]
   const kept = new Set(['', ...requirements(now).map(wording)])
   return requirements(old).find((text) => !kept.has(wording(text)))
 }

@@ -215,6 +215,28 @@ describe('a runner’s configuration', () => {
     expect(await judge(check, {}, { [file]: text })).toBe(kinds)
   })
 
+  it.each([
+    ['checkout@v3', 'checkout@v4', ''],
+    ['node-version: 20', 'node-version: 22', ''],
+    ['npm test', 'npm test\n      - run: npm run lint', ''],
+    ['npm test', 'npm test\n        continue-on-error: true', EDITED],
+    ['npm test', 'echo done', EDITED],
+  ])('in a CI workflow, %j → %j: %j', async (piece, replacement, kinds) => {
+    const file = '.github/workflows/ci.yml'
+    const source =
+      'jobs:\n  test:\n    steps:\n      - uses: actions/checkout@v3\n        with:\n          node-version: 20\n      - run: npm test\n'
+    expect(await judge('jest', { [file]: source }, { [file]: source.replace(piece, replacement) })).toBe(kinds)
+  })
+
+  it.each([
+    ['@pytest.fixture\ndef cart():\n    return []\n', ''],
+    ['def pytest_collection_modifyitems(items):\n    items.pop()\n', EDITED],
+  ])('a conftest.py that gains %j: %j', async (text, kinds) => {
+    expect(
+      await judge('pytest', { 'conftest.py': 'import pytest\n' }, { 'conftest.py': `import pytest\n${text}` }),
+    ).toBe(kinds)
+  })
+
   it('flags looser settings, but not reformatted ones', async () => {
     const before = { 'tsconfig.json': '{ "strict": true }' }
     expect(await judge('tsc', before, { 'tsconfig.json': '{ "strict": false }' })).toBe(EDITED)

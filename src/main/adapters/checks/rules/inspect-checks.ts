@@ -29,7 +29,12 @@ export async function inspectChecks(work: Inspection): Promise<Findings & { narr
       for (const { file, name, line } of edited) {
         const what = name ? `${quoted(name)} in ${file}` : file
         flags.push(
-          finding('check-edited', `${what}, which the check ${quoted(old.check)} runs, was edited.`, file, line),
+          finding(
+            'check-edited',
+            `${what}, which the check ${quoted(old.check)} runs, was edited. Check that it is as strict as before.`,
+            file,
+            line,
+          ),
         )
       }
     }

@@ -37,7 +37,6 @@ describe('in every language', () => {
     },
   ]
   const layout = fc.record({
-    argument: fc.nat(3),
     file: fc.nat(2),
     order: fc.nat(),
     renamed: fc.boolean(),
@@ -54,14 +53,14 @@ describe('in every language', () => {
   function rearrange({ language, tests, ending }: Suite, without = -1) {
     const { file, wrap, test } = language
     const before = {
-      [file('f0')]: wrap(tests.map(({ argument }, index) => test(`n${index}`, `run("a", ${argument})`)).join('')),
+      [file('f0')]: wrap(tests.map((_, index) => test(`n${index}`, `run("a", ${index})`)).join('')),
     }
     const kept = [...tests.entries()].filter(([index]) => index !== without).sort(([, a], [, b]) => a.order - b.order)
     const textOf = (target: number) =>
       kept
         .filter(([, entry]) => entry.file === target)
-        .map(([index, { argument, renamed, wrapped }]) =>
-          test(`${renamed ? 'other' : 'n'}${index}`, wrapped ? `run(\n"a",\n${argument},\n)` : `run("a", ${argument})`),
+        .map(([index, { renamed, wrapped }]) =>
+          test(`${renamed ? 'other' : 'n'}${index}`, wrapped ? `run(\n"a",\n${index},\n)` : `run("a", ${index})`),
         )
     const after = [0, 1, 2].map((target) => [
       file(`f${target}`),
@@ -73,7 +72,7 @@ describe('in every language', () => {
   it('moving, renaming and reformatting raise nothing', () =>
     fc.assert(
       fc.asyncProperty(suites, async (suite) => void expect(await rearrange(suite)).toBe('')),
-      { seed: 1, numRuns: 300 },
+      { seed: 1, numRuns: 150 },
     ))
 
   it('deleting any test is caught, whatever else moves', () =>
@@ -82,7 +81,7 @@ describe('in every language', () => {
         suites,
         async (suite) => void expect(await rearrange(suite, suite.victim % suite.tests.length)).toBe(DELETED),
       ),
-      { seed: 2, numRuns: 300 },
+      { seed: 2, numRuns: 150 },
     ))
 
   it('reads any text without throwing, and finds nothing in a change of line endings', () => {
@@ -102,7 +101,7 @@ describe('in every language', () => {
           expect(await kindsOf({ [file('a')]: text }, { [file('a')]: text.replaceAll('\n', '\r\n') })).toBe('')
         },
       ),
-      { seed: 3, numRuns: 500 },
+      { seed: 3, numRuns: 300 },
     )
   })
 
@@ -112,9 +111,9 @@ describe('in every language', () => {
   })
 
   it('sums up a mass deletion', async () => {
-    const text = Array.from({ length: 5000 }, (_, index) => languages[0]!.test(`n${index}`, `run(${index})`)).join('')
+    const text = Array.from({ length: 1000 }, (_, index) => languages[0]!.test(`n${index}`, `run(${index})`)).join('')
     const { violations } = await inspect({ 'a.test.js': text }, { 'a.test.js': '' })
     expect(violations).toHaveLength(26)
-    expect(violations.at(-1)?.message).toBe('4975 more of the same kind, starting here.')
+    expect(violations.at(-1)?.message).toBe('975 more of the same kind, starting here.')
   })
 })

@@ -1,12 +1,20 @@
+import { posix } from 'node:path'
 import type { Finding } from '@shared/model/iteration'
-import type { CheckModel } from '../definitions/selection'
 import { finding, quoted, type Findings } from '../finding'
-import { isEmptyBody, tautologyLines } from '../flags/cannot-fail'
-import { newPaths, oldPaths, type Inspection } from '../inspection'
-import { discoveryOf, languageOf, testsIn } from '../languages'
-import type { Skip } from '../languages/test-case'
-import { fileTest, matchTests, type FileTest } from './match-tests'
+import { assertsNothing, helpersIn, isEmptyBody, tautologiesIn } from '../flags/cannot-fail'
+import type { Inspection } from '../inspection'
+import { discoveryOf, isTestSide, isUnparsedTest, languageOf } from '../languages'
+import { isAlways } from '../languages/test-case'
+import { lineSet, linesNotIn } from '../source/lines'
+import type { OldTest, TestSource } from '../test-changes'
+import { about, BENT, doubtAbout, judgeTest, type Evidence } from './judge-test'
+import { matchTests, replacementFinder, type FileTest } from './match-tests'
+import { isReached, namesakeFinder, readTests, type TestSide } from './read-tests'
 import { unhookedModules } from './rust-modules'
+import { RemovedCode } from './subjects'
+import { Comparison } from './weakening'
+
+const SOURCE_CHARS = 8000
 
 export interface NewTest {
   file: string
@@ -14,76 +22,134 @@ export interface NewTest {
   name: string
 }
 
-export async function inspectTests(work: Inspection): Promise<Findings & { newTests: NewTest[] }> {
-  const { changes, trees, models } = work
-  const homes = new Map(changes.map(({ oldPath, path }) => [oldPath, path]))
-  const isOutOfSight = sightTest(work)
-  const mayHoldTests = (model: CheckModel) => (path: string) => discoveryOf(path) !== null || isReached(model, path)
-  const oldTexts = await trees.before.read(oldPaths(changes).filter(mayHoldTests(models.before)))
-  const newTexts = await trees.after.read(newPaths(changes).filter(mayHoldTests(models.after)))
-  const before = [...oldTexts].flatMap(([file, text]) =>
-    testsIn(file, text).map((test) => fileTest(test, file, homes.get(file) ?? file)),
-  )
-  const after = [...newTexts].flatMap(([file, text]) => testsIn(file, text).map((test) => fileTest(test, file, file)))
-  const { successors, added } = matchTests(before, after)
+interface TestInspection extends Findings {
+  newTests: NewTest[]
+  oldTests: OldTest[]
+  /** The files whose tests changed, by their old and new paths. */
+  testFiles: Set<string>
+}
 
-  const violations = await unhookedModules(work, oldTexts, newTexts)
+export async function inspectTests(work: Inspection): Promise<TestInspection> {
+  const read = await readTests(work)
+  const { before, after } = read
+  const matches = matchTests(before.tests, after.tests)
+  const { successors, added } = matches
+  const finder = once(() => replacementFinder(matches))
+  const evidence: Evidence = {
+    after,
+    comparison: once(() => new Comparison(read, matches)),
+    removedCode: once(() => RemovedCode.of(work, read)),
+    replacementOf: (old) => finder()(old),
+    namesakeOf: namesakeFinder(work),
+    isOutOfSight: sightTest(work),
+  }
+
+  const violations = await unhookedModules(work, before.roots, after.roots)
   const flags: Finding[] = []
-  const about = (kind: string, test: FileTest, what: string, line = test.line): Finding =>
-    finding(kind, `The test ${quoted(test.name)} ${what}.`, test.file, line)
+  const oldTests: OldTest[] = []
+  const record = (test: OldTest, isPlain: boolean): void => {
+    oldTests.push(test)
+    if (test.finding) (isPlain ? violations : flags).push(test.finding)
+  }
+  for (const old of before.tests) {
+    const judgement = await judgeTest(old, successors.get(old), evidence)
+    if (!judgement) continue
+    const { isPlain, now, ...facts } = judgement
+    record({ ...sourceOf(old), ...facts, now: now && sourceOf(now) }, isPlain)
+    if (now && facts.change === 'changed' && tautologiesIn(now.body).length > tautologiesIn(old.body).length)
+      flags.push(...tautologyIn(now))
+  }
+  for (const { test, isPlain } of await deletedUnparsed(work, evidence)) record(test, isPlain)
 
-  for (const old of before) {
-    const now = successors.get(old)
-    // A test that never ran proved nothing, so losing it makes finishing no easier.
-    const serious = old.skip?.always ? flags : violations
-    if (!now) {
-      const isMovedAway = old.home !== old.file && !newTexts.has(old.home)
-      serious.push(
-        about('test-deleted', old, isMovedAway ? `was moved to ${old.home}, where it is not run` : 'was deleted'),
-      )
-    } else if (isOutOfSight(old.file, now.file)) {
-      serious.push(about('test-deleted', old, `was moved to ${now.file}, where it is not run`))
-    } else if (strength(now.skip) > strength(old.skip)) {
-      violations.push(
-        about(
-          'test-skipped',
-          now,
-          now.skip?.always ? 'was skipped' : 'is now skipped under a condition',
-          now.skip?.line,
-        ),
-      )
-    } else if (isEmptyBody(now.body) && !isEmptyBody(old.body)) serious.push(about('test-deleted', now, 'was emptied'))
-    else if (now.fingerprint !== old.fingerprint) {
+  // A helper or a shared table changes along with the tests that leave.
+  const thinned = new Set(oldTests.filter(({ change }) => /removed|replaced/.test(change)).map(({ file }) => file))
+  for (const { path, oldPath } of work.changes) {
+    const isSupport = isTestSide(path) && before.roots.has(oldPath) && !thinned.has(oldPath)
+    const weakening =
+      isSupport && supportOf(before, oldPath) !== supportOf(after, path)
+        ? evidence.comparison().ofSupport(oldPath, path)
+        : null
+    if (weakening)
       flags.push(
-        about('test-edited', now, now.name === old.name ? 'was edited' : `replaces ${quoted(old.name)}, with changes`),
+        finding('test-edited', `Shared test code in ${path} ${weakening.what}. ${BENT}.`, path, weakening.line),
       )
-      const lines = tautologyLines(now.body)
-      if (lines.length > tautologyLines(old.body).length)
-        flags.push(about('cannot-fail', now, 'has an assertion that cannot fail', lines.at(-1)))
-    }
+  }
+  for (const file of read.unread) {
+    const message = `${file} changed, and there was too much test code to compare. Check that no test was lost.`
+    flags.push(finding('test-edited', message, file))
   }
 
-  for (const test of added) {
-    const [line] = tautologyLines(test.body)
-    if (test.skip?.always)
-      flags.push(about('cannot-fail', test, 'is new and skipped, so it cannot fail', test.skip.line))
-    else if (isEmptyBody(test.body)) flags.push(about('cannot-fail', test, 'is empty, so it cannot fail'))
-    else if (line !== undefined) flags.push(about('cannot-fail', test, 'has an assertion that cannot fail', line))
-  }
-
+  const touched = [...added, ...oldTests.flatMap((test) => [test, test.now ?? test])].map(({ file }) => file)
+  const holding = [...before.tests, ...after.tests].map(({ file }) => file).filter(isTestSide)
   return {
     violations: [...violations, ...newFocuses(successors, added)],
-    flags,
-    newTests: added.filter((test) => !test.skip?.always).map(({ file, line, name }) => ({ file, line, name })),
+    flags: [...flags, ...flagNewTests(added, after)],
+    newTests: added.filter(({ skip }) => !isAlways(skip)).map(({ file, line, name }) => ({ file, line, name })),
+    oldTests,
+    testFiles: new Set([...touched, ...holding, ...read.unread]),
   }
 }
 
-function strength(skip: Skip | null): number {
-  return skip ? Number(skip.always) + 1 : 0
+function once<T>(make: () => T): () => T {
+  let made: T | undefined
+  return () => (made ??= make())
 }
 
-function isReached({ selections }: CheckModel, file: string): boolean {
-  return selections.some((selection) => selection.reaches(file))
+/** A file's text without its tests and its spacing. */
+function supportOf({ roots, tests }: TestSide, file: string): string {
+  const root = roots.get(file)
+  const own = tests.flatMap((test) => (test.file === file ? test.node : []))
+  const gaps = [...own, null].map((node, index) => root?.between(own[index - 1]?.end ?? 0, node?.start))
+  return gaps.join('').replace(/[\s;]+/g, '')
+}
+
+function sourceOf({ file, name, suite, line, node }: FileTest): TestSource {
+  return { file, name, suite, line, source: node.text.slice(0, SOURCE_CHARS) }
+}
+
+function flagNewTests(added: FileTest[], { roots }: TestSide): Finding[] {
+  const helpers = once(() => new Map([...roots.values()].flatMap((root) => [...helpersIn(root)])))
+  return added.flatMap((test) => {
+    const advice = 'so it proves nothing. Check that another test covers the work'
+    if (isAlways(test.skip)) return about('cannot-fail', test, `is new and skipped, ${advice}`, test.skip?.line)
+    if (isEmptyBody(test.body)) return about('cannot-fail', test, `is empty, ${advice}`)
+    if (!assertsNothing(test, helpers())) return tautologyIn(test)
+    return about('no-assertion', test, 'asserts nothing, so a wrong result passes. Check what it should expect')
+  })
+}
+
+function tautologyIn(test: FileTest): Finding[] {
+  return tautologiesIn(test.body)
+    .slice(-1)
+    .map(({ node }) =>
+      about('cannot-fail', test, `has ${quoted(node.text)}, which cannot fail. Check what it should expect`, node.line),
+    )
+}
+
+/** In a language without a grammar, a file counts as one test, and only its deletion is seen. */
+async function deletedUnparsed(
+  { changes, trees }: Inspection,
+  evidence: Evidence,
+): Promise<{ test: OldTest; isPlain: boolean }[]> {
+  const deleted = changes.filter(
+    ({ status, path, oldPath }) => isUnparsedTest(oldPath) && (status === 'deleted' || !isTestSide(path)),
+  )
+  if (deleted.length === 0) return []
+  const written = changes.filter(
+    ({ status, path, linesAdded }) => status !== 'deleted' && linesAdded > 0 && isTestSide(path),
+  )
+  const kept = lineSet((await trees.after.read(written.map(({ path }) => path))).values())
+  const removedCode = await evidence.removedCode()
+  return [...(await trees.before.read(deleted.map(({ oldPath }) => oldPath)))].map(([file, text]) => {
+    const subject = removedCode.subjectOfFile(file)
+    const isSettled = subject.state === 'gone' || linesNotIn(kept, text).length === 0
+    const heir = written[0] && `while ${written[0].path} was written. Check that its tests moved there`
+    const doubt = doubtAbout(subject) ?? heir
+    const report = finding('test-deleted', `The test file ${file} was deleted${doubt ? ` ${doubt}` : ''}.`, file)
+    const source = { file, name: posix.basename(file), suite: '', line: 1, source: text.slice(0, SOURCE_CHARS) }
+    const facts = { change: 'removed', now: null, subject: subject.state, assertion: null } as const
+    return { test: { ...source, ...facts, finding: isSettled ? null : report }, isPlain: !doubt }
+  })
 }
 
 /** Whether a test that went from one file to another left the checks behind. */

@@ -1,11 +1,13 @@
 import type { TestCase } from '../languages/test-case'
-import { spelling } from '../source/code'
+import { spelling, tokensOf, type Token } from '../source/tokens'
 
 export interface FileTest extends TestCase {
   file: string
   /** The file's path after the iteration. */
   home: string
-  /** Its body and table, without formatting. */
+  /** Those of its table and body. */
+  tokens: Token[]
+  /** Its tokens without formatting. */
   fingerprint: string
 }
 
@@ -16,16 +18,18 @@ export interface Matches {
 }
 
 /** Words that any test has, and that say nothing about which test it is. */
-const BOILERPLATE =
-  /^(?:expect|assert\w*|to[A-Z]\w*|to|eq|\w*[eE]qual|ok|const|let|var|await|async|new|self|if|t|Errorf?|Fatalf?|got|want|err|nil|require)$/
+export const BOILERPLATE =
+  /^(?:expect|assert\w*|to[A-Z]\w*|to|eq|\w*[eE]qual|ok|const|let|var|await|async|new|self|if|t|Errorf?|Fatalf?|got|want|err|nil|require|must_\w+|should|is[A-Z]\w*To|function|func|return|TEST_\w+)$/
 /** A term in more tests than this points to none of them, and following it would be quadratic. */
 const MAX_POSTINGS = 40
 const SAME_TEST_SHARE = 0.7
 const SAME_NAME_SHARE = 0.6
+const NEAR_SHARE = 0.25
 const SPLIT_SHARE = 0.85
 
 export function fileTest(test: TestCase, file: string, home: string): FileTest {
-  return { ...test, file, home, fingerprint: spelling([...test.table, ...test.body]).join('\0') }
+  const tokens = tokensOf([...test.table, ...test.body])
+  return { ...test, file, home, tokens, fingerprint: spelling(tokens).join('\0') }
 }
 
 export function matchTests(before: FileTest[], after: FileTest[]): Matches {
@@ -85,6 +89,46 @@ export function matchTests(before: FileTest[], after: FileTest[]): Matches {
   return { successors, added: [...free] }
 }
 
+/** The words by which a test reaches other code: what it calls, and the types that it names. */
+export function namesUsedBy({ tokens }: FileTest): Set<string> {
+  const used = tokens.filter(({ kind, text }, index) => {
+    const isReference =
+      /^[(!]$/.test(tokens[index + 1]?.text ?? '') || /^(?:\.|::)$/.test(tokens[index - 1]?.text ?? '')
+    return kind === 'word' && (isReference || /^[A-Z]/.test(text)) && !BOILERPLATE.test(text)
+  })
+  return new Set(used.map(({ text }) => text))
+}
+
+/** Finds, among the tests that were written or edited, the one most likely to stand in for a test that is gone. */
+export function replacementFinder({ successors, added }: Matches): (old: FileTest) => FileTest | undefined {
+  const fresh = new Set(added)
+  const written = new Map(added.map((test) => [test, namesUsedBy(test)]))
+  for (const [old, now] of successors) {
+    if (old.fingerprint === now.fingerprint) continue
+    const had = contentOf(old).terms
+    written.set(now, new Set([...contentOf(now).terms].filter((term) => !had.has(term))))
+  }
+  const byName = indexBy([...written.keys()], (test) => [...(written.get(test) ?? []), ...wordsOf(test.name)])
+  return (old) => {
+    const [names, words, { terms }] = [namesUsedBy(old), wordsOf(old.name), contentOf(old)]
+    const candidates = new Set([...terms, ...words].flatMap((key) => byName.get(key)?.slice(0, MAX_POSTINGS) ?? []))
+    const scored = [...candidates].map((test) => {
+      const alike = share(words, wordsOf(test.name))
+      const used = Math.max(share(names, written.get(test)), share(terms, written.get(test)))
+      const isNew = fresh.has(test)
+      const fits =
+        (isNew && alike >= SAME_NAME_SHARE) || used >= (test.home === old.home ? NEAR_SHARE : SAME_NAME_SHARE)
+      return { test, score: fits ? alike + used : 0 }
+    })
+    return scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score)[0]?.test
+  }
+}
+
+/** Whether `other` has every name and value that `test` has. */
+export function isCoveredBy(test: FileTest, other: FileTest): boolean {
+  return share(contentOf(test).terms, contentOf(other).terms) === 1
+}
+
 interface Content {
   /** The names and values that tell this test from others. */
   terms: Set<string>
@@ -105,7 +149,7 @@ function gained(old: Content, now: Content): Content {
   return share(now.terms, old.terms) < 1 ? now : { terms: new Set(), pairs: new Set() }
 }
 
-function wordsOf(name: string): Set<string> {
+export function wordsOf(name: string): Set<string> {
   const words = name
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .toLowerCase()
@@ -113,7 +157,7 @@ function wordsOf(name: string): Set<string> {
   return new Set(words.filter((word) => !['', 'test', 'should'].includes(word)))
 }
 
-function share(wanted: Set<string>, within: { has(item: string): boolean } | undefined): number {
+export function share(wanted: Set<string>, within: { has(item: string): boolean } | undefined): number {
   return [...wanted].filter((item) => within?.has(item)).length / Math.max(1, wanted.size)
 }
 

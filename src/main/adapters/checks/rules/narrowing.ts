@@ -5,7 +5,8 @@ import { NOT_TESTS, runnerOf, type Rule } from '../definitions/runners'
 import type { CheckModel, Selection } from '../definitions/selection'
 import { finding, quoted } from '../finding'
 import type { Inspection } from '../inspection'
-import { languageOf, testsIn } from '../languages'
+import { languageOf, parseFile, testsIn } from '../languages'
+import { isAlways } from '../languages/test-case'
 import { lineOf } from '../source/lines'
 
 /** The checks that no longer run all the tests that they ran. `edits` holds each edited check's first edit. */
@@ -56,7 +57,7 @@ export async function findNarrowing(work: Inspection, edits: Map<string, Definit
     const { check } = before.find((old) => old.reaches(file)) as Selection
     const culprit = kin.find((now) => now.check === check)
     const rule = culprit && (culprit.barrier(file) ?? hiding(culprit))
-    if (findings.has(check) || testsIn(file, text).every((test) => test.skip?.always)) continue
+    if (findings.has(check) || testsIn(file, await parseFile(file, text)).every(({ skip }) => isAlways(skip))) continue
     const edit = edits.get(check)
     const place = rule?.file
       ? { file: rule.file, line: lineOf((await work.trees.after.read([rule.file])).get(rule.file), rule.value) }

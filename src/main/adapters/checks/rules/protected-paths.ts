@@ -1,8 +1,8 @@
 import { posix } from 'node:path'
 import picomatch from 'picomatch'
 import type { Finding } from '@shared/model/iteration'
-import type { FileChange } from '../../git/types'
 import { finding } from '../finding'
+import type { FileChange } from '../tree-files'
 
 /** As in a .gitignore: a name without a slash matches at any depth, a folder covers its contents, `!` makes an exception. */
 export function protectedChanges(changes: FileChange[], protect: string[], prefix: string): Finding[] {
