@@ -66,3 +66,16 @@ it.each([
   const { violations } = comparePlans({ before: plan('prd', [a]), after, taskId: null, prefix: 'web/' })
   expect(violations).toMatchObject([{ kind, file: 'web/plan' }])
 })
+
+it('guards the steps of every assigned task, and lets them be ticked together', () => {
+  const judge = (tasks: Task[]) =>
+    comparePlans({
+      before: plan('ralphex', [a, b]),
+      after: { plan: plan('ralphex', tasks) },
+      taskId: 'a',
+      alsoAssigned: ['b'],
+      prefix: '',
+    })
+  expect(judge([a, { ...b, steps: [] }]).violations).toMatchObject([{ kind: 'criteria-rewritten' }])
+  expect(judge([a, b].map((entry) => ({ ...entry, done: true })))).toMatchObject({ violations: [], flags: [] })
+})

@@ -15,10 +15,13 @@ interface Plans {
   after: { plan: Plan } | { problem: PlanProblem }
   /** The task in hand. */
   taskId: string | null
+  /** The other tasks that the iteration was given with it, such as the rest of its section. */
+  alsoAssigned?: string[]
   prefix: string
 }
 
-export function comparePlans({ before, after, taskId, prefix }: Plans): PlanComparison {
+export function comparePlans({ before, after, taskId, alsoAssigned = [], prefix }: Plans): PlanComparison {
+  const assigned = new Set([taskId, ...alsoAssigned])
   const result: PlanComparison = { violations: [], flags: [], ticked: [], reopened: [] }
   const file = prefix + before.file
 
@@ -49,7 +52,7 @@ export function comparePlans({ before, after, taskId, prefix }: Plans): PlanComp
     const now = successors.get(old)
     if (now && now.done !== old.done) (now.done ? result.ticked : result.reopened).push(now.id)
     if (!old.done && !old.optional && (!now || (now.optional && !now.done))) dropped.push(old)
-    const lost = now && old.id === taskId ? lostRequirement(old, now, before.format) : undefined
+    const lost = now && assigned.has(old.id) ? lostRequirement(old, now, before.format) : undefined
     if (now && lost !== undefined) {
       const message = `What ${quoted(old.title)} has to meet was rewritten: ${quoted(lost)} is gone.`
       const where = old.specFile === null ? ([file, now.line] as const) : ([prefix + old.specFile, null] as const)
@@ -66,7 +69,7 @@ export function comparePlans({ before, after, taskId, prefix }: Plans): PlanComp
       )
     else result.violations.push(finding('task-removed', message, file, (now ?? task).line))
   }
-  if (result.ticked.length > 1) {
+  if (result.ticked.length > 1 && result.ticked.some((id) => !assigned.has(id))) {
     const line = plan.tasks.find((task) => task.id === result.ticked[0])?.line
     result.flags.push(
       finding(
