@@ -16,6 +16,10 @@ test('settings are saved as they are typed, and text that is wrong stays with it
   await group('Schedule').click()
   await page.getByRole('switch', { name: 'A schedule of its own' }).press('Space')
   await page.getByRole('button', { name: 'Sat' }).click()
+  await page.getByText('Start without a sandbox').click()
+  // Nothing is left to start, whatever the hour at which this runs.
+  await app.client.call('plan.edit', { repoId, edit: { type: 'delete', ids: ['TASK-1', 'TASK-2'] } })
+  await page.getByRole('button', { name: /^Apply/ }).click()
   const schedule = { days: [1, 2, 3, 4, 5, 6], from: '23:00', to: '06:30' }
   await expect.poll(saved).toMatchObject({ maxTokens: 1_500_000, until: '06:30', maxAttempts: 3, schedule })
 

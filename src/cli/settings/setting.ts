@@ -1,6 +1,7 @@
 import type { z } from 'zod'
 import { messageOf, NightloopError } from '@shared/errors'
 import { DAY_MS } from '@shared/format'
+import { parsePlainly } from '@shared/plain-issues'
 import { duration, type ValueKind } from './value-kinds'
 
 interface Naming {
@@ -46,7 +47,7 @@ export function settingsOf<S extends object>(table: SettingsTable<S>, schema: z.
       parse(typed, label) {
         if (!isList && typed.length > 1) refuse(label, typed.join(' '), 'give one value, in quotes if it has spaces')
         const values = typed.map((one) => parseValue(kind, one, label))
-        const checked = (schema.shape[field] as z.ZodType).safeParse(isList ? values : values[0])
+        const checked = parsePlainly(schema.shape[field] as z.ZodType, isList ? values : values[0])
         if (checked.success) return checked.data
         return refuse(label, typed.join(' '), fixFor(checked.error.issues[0], kind))
       },

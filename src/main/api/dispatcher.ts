@@ -1,6 +1,7 @@
 import type { z } from 'zod'
 import { calls, topics, type Client } from '@shared/contract'
 import { NightloopError, failureOf } from '@shared/errors'
+import { parsePlainly, explainIssues } from '@shared/plain-issues'
 import type { Handlers } from './handler-types'
 
 /** The one way into the engine, whatever the transport: checks each name and input, and gives every error a code. */
@@ -55,11 +56,10 @@ export function createDispatcher(
 function checkInput<T>(specs: Record<string, { input: z.ZodType }>, name: string, input: T): T {
   const spec = Object.hasOwn(specs, name) ? specs[name] : undefined
   if (!spec) throw new NightloopError('usage', `This engine does not know “${name}”. Restart it after an update.`)
-  const result = spec.input.safeParse(input)
+  const result = parsePlainly(spec.input, input)
   if (result.success) return result.data as T
-  const problems = result.error.issues.map(({ path, message }) => {
-    const field = path.findLast((part) => typeof part === 'string')
-    return field ? `${field}: ${message}` : message
-  })
-  throw new NightloopError('usage', problems.join('; '))
+  throw new NightloopError(
+    'usage',
+    explainIssues(result.error, (path) => path.findLast((part) => typeof part === 'string')),
+  )
 }

@@ -5,6 +5,7 @@ import { formatTime } from '@shared/format'
 import { desktop, useFromOverview } from '../client'
 import { useOutage } from '../client/outage'
 import { storedToken } from '../client/token'
+import { useUnsavedLoaded } from '../client/unsaved'
 import { applyTheme, EmptyState, ErrorState, LoadingState, Toasts, Sentence } from '../ui'
 import styles from './app.module.css'
 import { Overlays } from './overlays'
@@ -46,9 +47,10 @@ function OutageNotice(): ReactElement | null {
 export function App(): ReactElement {
   const theme = useFromOverview(({ settings }) => settings.theme)
   const failure = useOutage((outage) => outage.failure)
+  const hasUnsaved = useUnsavedLoaded()
   useEffect(() => applyTheme(theme), [theme])
 
-  if (!theme) {
+  if (!theme || !hasUnsaved) {
     return (
       <main className={styles.main}>
         {failure ? <Unreachable failure={failure} /> : <LoadingState>Connecting to the engine…</LoadingState>}

@@ -1,7 +1,8 @@
 import { clsx } from 'clsx'
 import { X } from 'lucide-react'
-import type { ReactElement, ReactNode } from 'react'
+import type { ReactElement, ReactNode, KeyboardEvent } from 'react'
 import * as Aria from 'react-aria-components'
+import { flushSync } from 'react-dom'
 import { Button } from './button'
 import styles from './dialog.module.css'
 
@@ -13,11 +14,23 @@ interface DialogProps {
   /** Buttons, the main one last. */
   footer?: ReactNode
   onClose: () => void
-  /** Makes the dialog a form, which Enter and a `type="submit"` button submit. */
+  /** Makes the dialog a form, which Enter, Mod+Enter in any field and a `type="submit"` button submit. */
   onSubmit?: () => void
   /** For content that needs Escape itself: only the close button closes it. */
   keepsEscape?: boolean
   children?: ReactNode
+}
+
+function submitOnModEnter(event: KeyboardEvent<HTMLFormElement>): void {
+  if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey) || event.nativeEvent.isComposing) return
+  event.preventDefault()
+  event.stopPropagation()
+  const { currentTarget: form } = event
+  const field = event.target as HTMLElement
+  // Some fields, such as a number's, hand over their value only when they are left.
+  flushSync(() => field.blur())
+  field.focus()
+  form.querySelector<HTMLElement>('button[type=submit]')?.click()
 }
 
 /** A modal dialog, open for as long as it is rendered. */
@@ -57,6 +70,7 @@ export function Dialog({
           {onSubmit ? (
             <form
               className={styles.column}
+              onKeyDownCapture={submitOnModEnter}
               onSubmit={(event) => {
                 event.preventDefault()
                 onSubmit()

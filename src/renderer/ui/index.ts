@@ -22,3 +22,7 @@ export * from './tooltip'
 export * from './use-draft'
 export * from './use-now'
 export { Sentence } from './sentence'
+
+export * from './agent-text'
+export * from './use-phone'
+export * from './use-settled'

@@ -1,16 +1,14 @@
 import { useCallback } from 'react'
-import { create } from 'zustand'
-import { persist } from 'zustand/middleware'
-
-const useDrafts = create<Record<string, unknown>>()(persist(() => ({}), { name: 'nightloop.drafts' }))
+import { useUnsavedValues, setUnsaved } from '../client/unsaved'
 
 /**
- * State that outlives its component, a reload and the window: for whatever the user has typed and not yet sent.
- * Until it is set, and again once it is discarded, its value is `saved`. Values must survive JSON.
+ * State that is kept in the data folder, and so outlives a reload and the engine and is the same in every tab: for
+ * whatever the user has typed and not yet sent. Until it is set, and again once it is discarded, its value is `saved`.
+ * Values must survive JSON.
  */
 export function useDraft<T>(key: string, saved: T): [value: T, set: (value: T) => void, discard: () => void] {
-  const draft = useDrafts((drafts) => drafts[key]) as T | undefined
-  const set = useCallback((value: T) => useDrafts.setState({ [key]: value }), [key])
-  const discard = useCallback(() => useDrafts.setState({ [key]: undefined }), [key])
+  const draft = useUnsavedValues((values) => values[key]) as T | undefined
+  const set = useCallback((value: T) => setUnsaved(key, value), [key])
+  const discard = useCallback(() => setUnsaved(key, undefined), [key])
   return [draft === undefined ? saved : draft, set, discard]
 }

@@ -3,7 +3,7 @@ import { PlanDocument, PlanProblem } from '../model/plan'
 import { Mode } from '../model/settings'
 import { Done, FilePath, OfRepo } from './define'
 
-/** Unsaved text waits in the page's storage, which holds a few megabytes in all. */
+/** An edit is merged and stored whole as it is typed, which a longer text would make slow. */
 export const MAX_DOCUMENT_CHARS = 500_000
 
 const OfDocument = OfRepo.extend({ file: FilePath })

@@ -4,6 +4,7 @@ import { consoleCalls, consoleTopics } from './consoles'
 import type { CallSpec, TopicSpec } from './define'
 import { documentCalls, documentTopics } from './documents'
 import { draftingCalls, draftingTopics } from './drafting'
+import { formCalls, formTopics } from './forms'
 import { planningCalls, planningTopics } from './planning'
 import { repoCalls, repoTopics } from './repos'
 import { reviewCalls, reviewTopics } from './review'
@@ -17,6 +18,7 @@ export const calls = {
   ...planningCalls,
   ...documentCalls,
   ...draftingCalls,
+  ...formCalls,
   ...reviewCalls,
   ...setupCalls,
   ...consoleCalls,
@@ -29,6 +31,7 @@ export const topics = {
   ...planningTopics,
   ...documentTopics,
   ...draftingTopics,
+  ...formTopics,
   ...reviewTopics,
   ...setupTopics,
   ...consoleTopics,

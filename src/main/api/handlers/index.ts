@@ -5,6 +5,7 @@ import type { Handlers } from '../handler-types'
 import { consoleHandlers } from './consoles'
 import { documentHandlers } from './documents'
 import { draftingHandlers } from './drafting'
+import { formHandlers } from './forms'
 import { planningHandlers } from './planning'
 import { repoHandlers } from './repos'
 import { reviewHandlers } from './review'
@@ -22,6 +23,7 @@ export function allHandlers(engine: Engine): All {
     planningHandlers(engine),
     documentHandlers(engine),
     draftingHandlers(engine, drafts),
+    formHandlers(engine),
     reviewHandlers(engine),
     setupHandlers(engine),
     consoleHandlers(engine),

@@ -20,6 +20,8 @@ import {
 import { initRepository } from '@main/adapters/git'
 import { loginEnvironment } from '@main/adapters/process/login-environment'
 import { sandboxes } from '@main/adapters/sandboxes/registry'
+import { placeOf } from '@main/features/forms/match-protected'
+import { refuseNewProblems } from '@shared/setting-rules'
 import type { Handlers } from '../handler-types'
 import { completeFolder, typedPath } from './complete-folder'
 import { follow } from './follow'
@@ -70,10 +72,12 @@ export function repoHandlers(engine: Engine): Handlers<typeof repoCalls, typeof 
       },
       'settings.set'({ repoId, settings }) {
         const checkout = checkouts.get(repoId)
+        refuseNewProblems(settings, checkout.savedSettings(), placeOf(checkout.record))
         checkout.update({ settings: { ...checkout.record.settings, ...withRelativeFiles(settings, checkout.path) } })
         return checkout.savedSettings()
       },
       'settings.setGlobal'({ settings }) {
+        refuseNewProblems(settings, engine.settings.value)
         engine.settings.update(settings)
         engine.fleet.review()
         engine.changes.send()

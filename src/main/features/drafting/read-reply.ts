@@ -1,6 +1,7 @@
 import { getNodeValue, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser'
 import { z } from 'zod'
 import { type DraftReply, MAX_DRAFT_TASKS } from '@shared/model/draft'
+import { explainIssues, parsePlainly } from '@shared/plain-issues'
 
 const MAX_QUESTIONS = 10
 /** Prose can hold any number of braces. */
@@ -62,9 +63,8 @@ function findAnswer(text: string): { answer: Record<string, unknown> } | { fault
   return found
 }
 
-function faultOf({ issues }: z.ZodError): Reading {
-  const named = issues.slice(0, 3).map(({ path, message }) => `${path.join('.')}: ${message}`)
-  return { fault: `Its JSON has the wrong shape (${named.join('; ')}).` }
+function faultOf(error: z.ZodError): Reading {
+  return { fault: `Its JSON has the wrong shape. ${explainIssues(error, (path) => path.join('.'))}` }
 }
 
 function proposalOf({ title, summary, prd, assumptions, tasks: drafted }: z.infer<typeof Drafted>): Reading {
@@ -87,10 +87,10 @@ export function readReply(text: string, mayAsk: boolean): Reading {
   const { answer } = found
   const hasTasks = Array.isArray(answer.tasks) && answer.tasks.length > 0
   if (hasTasks || !('questions' in answer)) {
-    const { data, error } = Drafted.safeParse(answer)
+    const { data, error } = parsePlainly(Drafted, answer)
     return data ? proposalOf(data) : faultOf(error)
   }
   if (!mayAsk) return { fault: 'It asks questions, and a draft was needed.' }
-  const { data, error } = Asked.safeParse(answer)
+  const { data, error } = parsePlainly(Asked, answer)
   return data ? { reply: { kind: 'questions', questions: data.questions } } : faultOf(error)
 }

@@ -1,7 +1,7 @@
 import { Plus } from 'lucide-react'
-import { type KeyboardEvent, type ReactElement, useMemo } from 'react'
+import { type KeyboardEvent, type ReactElement, useMemo, useState } from 'react'
 import { withDescendants } from '@shared/task-order'
-import { TextField, toastError, useDraft } from '../../ui'
+import { TextField, toastError, useDraft, usePhone, SegmentedControl } from '../../ui'
 import { useBoard } from './board-context'
 import { boardState, changeBoard } from './board-store'
 import { type Card, cardsIn, COLUMN_TITLES, type ColumnId, placeAfter } from './cards'
@@ -54,6 +54,9 @@ export function Columns({ shown }: { shown: Card[] }): ReactElement {
   const { repoId, cards } = board
   const columns = useMemo(() => COLUMNS.map((column) => ({ column, own: cardsIn(shown, column) })), [shown])
 
+  const isPhone = usePhone()
+  const [onPhone, showOnPhone] = useState<ColumnId>('next')
+
   const nudge = (chosen: Card[], step: 1 | -1): void => {
     const ids = chosen.filter((card) => card.column === 'next').map((card) => card.id)
     const carried = withDescendants(
@@ -85,15 +88,28 @@ export function Columns({ shown }: { shown: Card[] }): ReactElement {
 
   return (
     <div className={styles.columns} onKeyDownCapture={onCardKey}>
-      {columns.map(({ column, own }) => (
-        <Column
-          key={column}
-          column={column}
-          cards={own}
-          emptyText={shown === cards ? EMPTY_TEXTS[column] : 'Nothing here matches the filter.'}
-          footer={column === 'next' && <QuickAdd />}
+      {isPhone && (
+        <SegmentedControl
+          aria-label="Column"
+          options={columns.map(({ column, own }) => ({
+            value: column,
+            label: `${COLUMN_TITLES[column]} ${own.length}`,
+          }))}
+          value={onPhone}
+          onChange={showOnPhone}
         />
-      ))}
+      )}
+      {columns
+        .filter(({ column }) => !isPhone || column === onPhone)
+        .map(({ column, own }) => (
+          <Column
+            key={column}
+            column={column}
+            cards={own}
+            emptyText={shown === cards ? EMPTY_TEXTS[column] : 'Nothing here matches the filter.'}
+            footer={column === 'next' && <QuickAdd />}
+          />
+        ))}
     </div>
   )
 }

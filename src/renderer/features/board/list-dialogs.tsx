@@ -2,7 +2,7 @@ import { type ReactElement, useEffect } from 'react'
 import { plural } from '@shared/format'
 import type { PlanEdit } from '@shared/model/plan'
 import { useAction } from '../../client'
-import { Button, Dialog, TextArea, useDraft } from '../../ui'
+import { Button, Dialog, TextArea, useDraft, Callout } from '../../ui'
 import { useBoard } from './board-context'
 import type { Card } from './cards'
 import { saveEdit } from './plan-edits'
@@ -37,7 +37,20 @@ function ListDialog({
   onClose,
 }: ListDialogProps): ReactElement {
   const { repoId, plan } = useBoard()
-  const [text, setText, discard] = useDraft(`${draftKey} ${repoId} ${plan.file}`, start)
+  const key = `${draftKey} ${repoId} ${plan.file}`
+  const [typed, setTyped, discardTyped] = useDraft(key, start)
+  const [typedOver, setTypedOver, discardTypedOver] = useDraft(`start of ${key}`, '')
+  // Text that began from an earlier state of the task would undo what was saved since.
+  const isOutdated = typed !== start && typedOver !== start
+  const text = isOutdated ? start : typed
+  const setText = (next: string): void => {
+    setTypedOver(start)
+    setTyped(next)
+  }
+  const discard = (): void => {
+    discardTyped()
+    discardTypedOver()
+  }
   useEffect(() => {
     if (pasted && !text.includes(pasted)) setText(text.trim() ? `${text.trimEnd()}\n${pasted}` : pasted)
     // eslint-disable-next-line react-hooks/exhaustive-deps -- a paste is taken in once, and can then be edited
@@ -62,6 +75,17 @@ function ListDialog({
   )
   return (
     <Dialog title={title} description={description} footer={footer} onClose={onClose} onSubmit={save.run}>
+      {isOutdated && (
+        <Callout
+          actions={
+            <Button size="sm" onPress={() => setText(typed)}>
+              Bring it back
+            </Button>
+          }
+        >
+          The task has changed since you last typed here, so that text was put aside.
+        </Callout>
+      )}
       <TextArea
         aria-label="Tasks"
         autoFocus

@@ -1,10 +1,12 @@
 import type { CallInput } from '@shared/contract'
 import type { PlanEdit } from '@shared/model/plan'
 import { routes } from '@shared/routes'
-import { client } from '../../client'
+import { client, latestOf } from '../../client'
+import { setUnsaved } from '../../client/unsaved'
 import { navigate, withQuery } from '../../router'
 import { toast, toastError } from '../../ui'
 import { boardState, changeBoard } from './board-store'
+import { taskDraftKey } from './task-draft'
 
 export const taskRoute = (repoId: string, task: string | null): string => withQuery(routes.repo(repoId), { task })
 
@@ -24,7 +26,10 @@ export async function undo(repoId: string, editId?: string): Promise<void> {
 
 /** Saves an edit. One whose effect is plain to see, and harmless, is `quiet`. */
 export async function saveEdit(repoId: string, edit: PlanEdit, summary: string, { quiet = false } = {}): Promise<void> {
-  const { editId } = await client.call('plan.edit', { repoId, edit })
+  const { editId, added } = await client.call('plan.edit', { repoId, edit })
+  // A new task may have been given the id of a deleted one.
+  const planFile = latestOf('board', { repoId })?.plan?.file ?? ''
+  for (const id of added) setUnsaved(taskDraftKey(repoId, planFile, id), undefined)
   if (editId === null) return
   changeBoard(repoId, { edits: [...boardState(repoId).edits, { editId, summary }] })
   if (!quiet) toast(summary, { undo: () => undo(repoId, editId) })

@@ -13,14 +13,16 @@ const MAX_DEPTH = 3
 
 /** Titles are full of `code` and **bold**. A Markdown parser for each card would slow scrolling. */
 function withEmphasis(title: string): ReactNode[] {
-  return title.split(/(`[^`]+`|\*\*[^*]+\*\*)/).map((part, index) => {
-    if (index % 2 === 0) return part
-    return part.startsWith('`') ? (
-      <code key={index}>{part.slice(1, -1)}</code>
-    ) : (
-      <strong key={index}>{withEmphasis(part.slice(2, -2))}</strong>
-    )
-  })
+  return title
+    .split(/(`[^`]+`|(?<![^\s(])\*\*[\p{L}\p{N}`](?:[^*]*[^\s*/])?\*\*(?![\p{L}\p{N}/]))/u)
+    .map((part, index) => {
+      if (index % 2 === 0) return part
+      return part.startsWith('`') ? (
+        <code key={index}>{part.slice(1, -1)}</code>
+      ) : (
+        <strong key={index}>{withEmphasis(part.slice(2, -2))}</strong>
+      )
+    })
 }
 
 export function TaskCard({ card }: { card: Card }): ReactElement {

@@ -24,7 +24,12 @@ export const BLANK_TASK: TaskFields = {
 export interface TaskDraft {
   fields: Partial<TaskFields>
   seen: Partial<TaskFields>
+  /** The title of the task that it was typed for. Ids are used again after a task is deleted, so one is not proof. */
+  typedFor?: string
 }
+
+export const taskDraftKey = (repoId: string, planFile: string, id: string | null): string =>
+  `${id === null ? 'new-task' : `task ${id}`} ${repoId} ${planFile}`
 
 export const NO_CHANGES: TaskDraft = { fields: {}, seen: {} }
 

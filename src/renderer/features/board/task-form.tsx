@@ -15,13 +15,12 @@ interface TaskFormProps {
   onChange: <F extends Field>(field: F, value: TaskFields[F]) => void
 }
 
-/** The fields that the plan can store. Enter in the title saves, and so does Mod+Enter anywhere. */
+/** The fields that the plan can store. Enter in the title saves. */
 export function TaskForm({ taskId, values, onChange }: TaskFormProps): ReactElement {
   const { fields } = useBoard().plan
   const submitOnEnter = (event: KeyboardEvent): void => {
     const target = event.target as HTMLTextAreaElement
-    if (event.key !== 'Enter' || event.nativeEvent.isComposing) return
-    if (!event.ctrlKey && !event.metaKey && target.name !== 'title') return
+    if (event.key !== 'Enter' || event.nativeEvent.isComposing || target.name !== 'title') return
     event.preventDefault()
     target.form?.requestSubmit()
   }

@@ -19,6 +19,7 @@ import {
   touchedIn,
   withField,
   withoutField,
+  taskDraftKey,
 } from './task-draft'
 import { TaskForm } from './task-form'
 import { TaskMenu } from './task-menu'
@@ -84,7 +85,7 @@ function Standing({ card, onDelete }: { card: Card; onDelete: () => void }): Rea
 }
 
 interface SheetProps {
-  draftKey: string
+  id: string | null
   /** Undefined for a task that saving will add. */
   card: Card | undefined
   saved: TaskFields
@@ -92,9 +93,16 @@ interface SheetProps {
   onClose: () => void
 }
 
-function Sheet({ draftKey, card, saved, notice, onClose }: SheetProps): ReactElement {
+function Sheet({ id, card, saved, notice, onClose }: SheetProps): ReactElement {
   const { repoId, plan } = useBoard()
-  const [draft, setDraft, discard] = useDraft(`${draftKey} ${repoId} ${plan.file}`, NO_CHANGES)
+  const [kept, keep, discard] = useDraft(taskDraftKey(repoId, plan.file, id), NO_CHANGES)
+  // While the sheet is open its task is known to be the same one, whatever it is renamed to.
+  const [titles, setTitles] = useState([saved.title])
+  if (!titles.includes(saved.title)) setTitles([...titles, saved.title])
+  const isForAnother = card !== undefined && kept.typedFor !== undefined && !titles.includes(kept.typedFor)
+  const draft = isForAnother ? NO_CHANGES : kept
+  const setDraft = (next: TaskDraft): void =>
+    touchedIn(next).length > 0 ? keep({ ...next, typedFor: saved.title }) : discard()
   const values = { ...saved, ...draft.fields }
   const changed = touchedIn(draft).length > 0
   const conflicts = card ? conflictsIn(draft, saved) : []
@@ -139,6 +147,23 @@ function Sheet({ draftKey, card, saved, notice, onClose }: SheetProps): ReactEle
       onSubmit={() => ready && !save.pending && save.run()}
     >
       {notice}
+      {isForAnother && (
+        <Callout
+          title={`You left unsaved changes to “${kept.typedFor}”`}
+          actions={
+            <>
+              <Button size="sm" variant="ghost" onPress={discard}>
+                Discard them
+              </Button>
+              <Button size="sm" onPress={() => setDraft(kept)}>
+                Use them here
+              </Button>
+            </>
+          }
+        >
+          That task had this id, and has since been renamed or deleted.
+        </Callout>
+      )}
       {card && <Standing card={card} onDelete={onClose} />}
       {conflicts.map((field) => (
         <Conflict key={field} field={field} saved={saved} draft={draft} onChange={setDraft} />
@@ -155,7 +180,7 @@ function Sheet({ draftKey, card, saved, notice, onClose }: SheetProps): ReactEle
 }
 
 export function NewTaskSheet({ onClose }: { onClose: () => void }): ReactElement {
-  return <Sheet draftKey="new-task" card={undefined} saved={BLANK_TASK} onClose={onClose} />
+  return <Sheet id={null} card={undefined} saved={BLANK_TASK} onClose={onClose} />
 }
 
 /** If the task leaves the plan meanwhile, the form stays as it was and saving adds it again. */
@@ -168,7 +193,5 @@ export function TaskSheet({ id, onClose }: { id: string; onClose: () => void }):
       You can add what is below as a new one.
     </Callout>
   )
-  return (
-    <Sheet draftKey={`task ${id}`} card={card} saved={lastSeen?.task ?? BLANK_TASK} notice={notice} onClose={onClose} />
-  )
+  return <Sheet id={id} card={card} saved={lastSeen?.task ?? BLANK_TASK} notice={notice} onClose={onClose} />
 }

@@ -3,7 +3,7 @@ import type { ReactElement, ReactNode, Ref } from 'react'
 import type { Draft } from '@shared/model/draft'
 import type { PlanDocument } from '@shared/model/plan'
 import { hrefOf } from '../../router'
-import { Spinner } from '../../ui'
+import { Spinner, usePhone } from '../../ui'
 import styles from './document-list.module.css'
 import { type Place, routeTo } from './place'
 import { nameOf, ROLES } from './roles'
@@ -29,6 +29,10 @@ function draftNote(draft: Draft | null | undefined): ReactNode {
   return draft?.reply && <small data-tone="attention">Waiting</small>
 }
 
+function bringIntoView(link: HTMLElement | null): void {
+  link?.scrollIntoView({ block: 'nearest', inline: 'nearest' })
+}
+
 export function DocumentList({
   repoId,
   documents,
@@ -37,10 +41,17 @@ export function DocumentList({
   current,
   outlineRef,
 }: DocumentListProps): ReactElement {
+  const isPhone = usePhone()
   const entry = (place: Place, Icon: LucideIcon, label: string, note?: ReactNode): ReactElement => {
     const route = routeTo(repoId, place)
+    const isCurrent = route === routeTo(repoId, current)
     return (
-      <a key={route} href={hrefOf(route)} aria-current={route === routeTo(repoId, current) ? 'page' : undefined}>
+      <a
+        key={route}
+        href={hrefOf(route)}
+        ref={isPhone && isCurrent ? bringIntoView : undefined}
+        aria-current={isCurrent ? 'page' : undefined}
+      >
         <Icon size={15} aria-hidden />
         <span className="truncate" title={'file' in place ? place.file : undefined}>
           {label}

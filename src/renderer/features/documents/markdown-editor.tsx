@@ -1,6 +1,8 @@
 import { EditorView } from '@codemirror/view'
-import { type ReactElement, useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef, useState } from 'react'
-import { optionsOf, SegmentedControl, useDraft } from '../../ui'
+import { type ReactElement, useEffectEvent, useLayoutEffect, useMemo, useRef, useState } from 'react'
+import { create } from 'zustand'
+import { persist } from 'zustand/middleware'
+import { optionsOf, SegmentedControl, usePhone, useSettled } from '../../ui'
 import { Markdown } from '../../ui/markdown'
 import { applyFormat, editorExtensions, showText } from './code-mirror'
 import page from './documents-page.module.css'
@@ -21,15 +23,8 @@ interface MarkdownEditorProps {
   isMarkdown?: boolean
 }
 
-/** A short text is previewed at once. A long one takes longer to parse, so it waits for a pause in the typing. */
-function useSettled(text: string): string {
-  const [settled, setSettled] = useState(text)
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(text), Math.min(text.length / CHARS_PER_MS_OF_PAUSE, MAX_PAUSE_MS))
-    return () => clearTimeout(timer)
-  }, [text])
-  return settled
-}
+/** Each screen has its own, since a phone has no room for two panes. */
+const useLayout = create<{ chosen?: keyof typeof LAYOUTS }>()(persist(() => ({}), { name: 'nightloop.editor' }))
 
 /** Keyed by their text, so that a keystroke renders only its own section, even when it adds or removes one. */
 function rendered(sections: Section[]): ReactElement[] {
@@ -42,13 +37,15 @@ function rendered(sections: Section[]): ReactElement[] {
 }
 
 export function MarkdownEditor({ label, value, onChange, isMarkdown = true }: MarkdownEditorProps): ReactElement {
-  const [chosenLayout, setLayout] = useDraft<keyof typeof LAYOUTS>('editor-layout', 'split')
-  const layout = isMarkdown ? chosenLayout : 'write'
+  const isPhone = usePhone()
+  const { chosen = isPhone ? 'write' : 'split' } = useLayout()
+  const layout = isMarkdown ? chosen : 'write'
   const [cursorLineAt, setCursorLineAt] = useState(0)
   const source = useRef<HTMLDivElement>(null)
   const preview = useRef<HTMLDivElement>(null)
   const editor = useRef<EditorView>(null)
-  const settled = useSettled(value)
+  // A short text is previewed at once. A long one takes longer to parse, so it waits for a pause in the typing.
+  const settled = useSettled(value, Math.min(value.length / CHARS_PER_MS_OF_PAUSE, MAX_PAUSE_MS))
   const sections = useMemo(() => (isMarkdown ? sectionsOf(settled) : []), [settled, isMarkdown])
 
   const showInPreview = (index: number, share: number): void => {
@@ -97,7 +94,12 @@ export function MarkdownEditor({ label, value, onChange, isMarkdown = true }: Ma
             isDisabled={layout === 'preview'}
             onFormat={(format) => editor.current && applyFormat(editor.current, format)}
           />
-          <SegmentedControl aria-label="Layout" options={optionsOf(LAYOUTS)} value={layout} onChange={setLayout} />
+          <SegmentedControl
+            aria-label="Layout"
+            options={optionsOf(LAYOUTS)}
+            value={layout}
+            onChange={(next) => useLayout.setState({ chosen: next })}
+          />
         </div>
       )}
       <div className={styles.panes}>

@@ -1,14 +1,12 @@
 import { ScrollText, Search } from 'lucide-react'
 import { type ReactElement, useDeferredValue, useMemo, useState } from 'react'
 import { dotted, plural } from '@shared/format'
-import { Button, EmptyState, Row, TextField } from '../../ui'
-import { Markdown } from '../../ui/markdown'
+import { Button, EmptyState, Row, TextField, AgentText } from '../../ui'
 import { logEntriesOf } from './log-entries'
 import styles from './progress-log.module.css'
 
 const ENTRIES_AT_ONCE = 30
-/** Rendering more than this as Markdown would hold the page up. */
-const MAX_RENDERED_CHARS = 50_000
+
 /** Of a longer log both ends are read, since either may hold the latest entries. */
 const END_CHARS = 250_000
 
@@ -46,7 +44,7 @@ export function ProgressLog({ log }: { log: string }): ReactElement {
               <h3>{title || 'Notes'}</h3>
               {date && <time className="dim numeric">{date}</time>}
             </div>
-            {body.length > MAX_RENDERED_CHARS ? <pre>{body}</pre> : <Markdown className={styles.body}>{body}</Markdown>}
+            <AgentText>{body}</AgentText>
           </li>
         ))}
       </ol>

@@ -1,19 +1,19 @@
 import { useMemo, useState } from 'react'
-import { create } from 'zustand'
-import { persist } from 'zustand/middleware'
+import { useShallow } from 'zustand/react/shallow'
 import { type Merge, mergedText, mergeTexts } from '@shared/merge-text'
 import { type Action, client, useAction, useRepo } from '../../client'
-import { toast } from '../../ui'
+import { useUnsavedValues } from '../../client/unsaved'
+import { documentKey } from '../../client/unsaved-journal'
+import { toast, useDraft } from '../../ui'
 import { type Edit, useLastSave } from './use-last-save'
 
-type ByFile = Record<string, Edit | undefined>
-
-const NOTHING: ByFile = {}
-const useStore = create<Record<string, ByFile>>()(persist(() => ({}), { name: 'nightloop.documents' }))
-
 export function useUnsavedFiles(repoId: string): string[] {
-  const files = useStore((repos) => repos[repoId] ?? NOTHING)
-  return Object.keys(files).filter((file) => files[file])
+  const prefix = documentKey(repoId, '')
+  return useUnsavedValues(
+    useShallow((values) =>
+      Object.keys(values).flatMap((key) => (key.startsWith(prefix) && values[key] ? key.slice(prefix.length) : [])),
+    ),
+  )
 }
 
 export interface OpenDocument {
@@ -32,9 +32,8 @@ export interface OpenDocument {
 
 /** The file as it is now, with the unsaved edits on top. `stored` is null for a file that does not exist. */
 export function useDocument(repoId: string, file: string, stored: string | null): OpenDocument {
-  const unsaved = useStore((repos) => repos[repoId]?.[file])
-  const keep = (next: Edit | undefined): void =>
-    void useStore.setState((repos) => ({ [repoId]: { ...repos[repoId], [file]: next } }))
+  const key = documentKey(repoId, file)
+  const [unsaved, keep] = useDraft<Edit | undefined>(key, undefined)
   const [sending, setSending] = useState<string | null>(null)
   const { overwritten, remember, forget } = useLastSave(repoId, file, stored)
   const isRunning = Boolean(useRepo(repoId)?.run)
@@ -53,8 +52,8 @@ export function useDocument(repoId: string, file: string, stored: string | null)
       await client.call('documents.save', { repoId, file, base: theirs, text })
       if (isRunning) remember({ base: theirs, text })
       else forget()
-      const latest = useStore.getState()[repoId]?.[file]
-      keep(!latest || latest === unsaved ? undefined : { base: text, text: latest.text })
+      const latest = useUnsavedValues.getState()[key] as Edit | undefined
+      keep(!latest || latest.text === unsaved?.text ? undefined : { base: text, text: latest.text })
     } finally {
       setSending(null)
     }

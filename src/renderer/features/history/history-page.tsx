@@ -4,7 +4,8 @@ import type { IterationRow } from '@shared/model/iteration'
 import type { Run } from '@shared/model/run'
 import { routes } from '@shared/routes'
 import { navigate, useRoute, withQuery } from '../../router'
-import { Button, EmptyState, ErrorState, LinkButton, LoadingState } from '../../ui'
+import { Button, EmptyState, ErrorState, LinkButton, LoadingState, usePhone } from '../../ui'
+import { BackLink } from '../iteration/back-link'
 import { IterationPane } from '../iteration/iteration-pane'
 import { KeyHints } from '../iteration/key-hints'
 import list from '../iteration/list.module.css'
@@ -32,6 +33,7 @@ function itemsOf(rows: IterationRow[], runs: Run[]): Item[] {
 export function HistoryPage({ repoId, iteration }: { repoId: string; iteration: number | null }): ReactElement {
   const { path, query } = useRoute()
   const [text, setText] = useState('')
+  const isPhone = usePhone()
   const filters = filtersOf(query, text)
   const filtered = Object.values(filters).some(Boolean)
   const { data, error, reload, loadMore } = useHistory(repoId, filters)
@@ -42,7 +44,7 @@ export function HistoryPage({ repoId, iteration }: { repoId: string; iteration: 
   const [opening, setOpening] = useState<number>()
   if (opening === undefined && rows[0]) setOpening(rows[0].iteration)
   const run = data?.runs.find(({ id }) => String(id) === query.get('run'))
-  const selected = run ? undefined : (iteration ?? opening)
+  const selected = run ? undefined : (iteration ?? (isPhone ? undefined : opening))
   const current = items.findIndex((item) => (item.row ? item.row.iteration === selected : item.run === run))
 
   const kept = Object.fromEntries(['show', 'agent', 'task', 'tab'].map((name) => [name, query.get(name)]))
@@ -85,6 +87,19 @@ export function HistoryPage({ repoId, iteration }: { repoId: string; iteration: 
       </EmptyState>
     )
   }
+  const pane = run ? (
+    <RunPane key={run.id} run={run} />
+  ) : (
+    selected !== undefined && <IterationPane key={selected} repoId={repoId} iteration={selected} />
+  )
+  if (isPhone && pane) {
+    return (
+      <div className={list.columns}>
+        <BackLink to={withQuery(routes.repo(repoId, 'history'), kept)}>All iterations</BackLink>
+        {pane}
+      </div>
+    )
+  }
   return (
     <div className={list.columns}>
       <div className={list.side}>
@@ -116,13 +131,7 @@ export function HistoryPage({ repoId, iteration }: { repoId: string; iteration: 
         </HistoryExtras>
         <KeyHints hints={HINTS} />
       </div>
-      {run ? (
-        <RunPane key={run.id} run={run} />
-      ) : selected === undefined ? (
-        <div />
-      ) : (
-        <IterationPane key={selected} repoId={repoId} iteration={selected} />
-      )}
+      {pane}
     </div>
   )
 }

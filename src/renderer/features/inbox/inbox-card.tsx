@@ -9,7 +9,7 @@ import {
   X,
   type LucideIcon,
 } from 'lucide-react'
-import { lazy, Suspense, type ReactElement } from 'react'
+import type { ReactElement } from 'react'
 import { dotted, formatAgo, MINUTE_MS, plural } from '@shared/format'
 import { AGENT_LABELS, INBOX_LABELS } from '@shared/labels'
 import type { InboxItem } from '@shared/model/inbox'
@@ -17,11 +17,9 @@ import { routes } from '@shared/routes'
 import { shownId } from '@shared/task-names'
 import { client, useAction, useRepo } from '../../client'
 import { hrefOf, withQuery } from '../../router'
-import { Card, IconButton, Mark, Sentence, useNow } from '../../ui'
+import { Card, IconButton, Mark, Sentence, useNow, AgentText } from '../../ui'
 import { InboxActions } from './inbox-actions'
 import styles from './inbox-card.module.css'
-
-const Markdown = lazy(async () => ({ default: (await import('../../ui/markdown')).Markdown }))
 
 const ICONS: Record<InboxItem['kind'], LucideIcon> = {
   decide: CircleHelp,
@@ -74,7 +72,7 @@ export function InboxCard({ item }: { item: InboxItem }): ReactElement {
         )}
       </div>
       <div className={styles.text} tabIndex={text.length > 300 || text.includes('\n') ? 0 : undefined}>
-        <Suspense fallback={text}>{isAgentText ? <Markdown>{text}</Markdown> : <Sentence>{text}</Sentence>}</Suspense>
+        {isAgentText ? <AgentText>{text}</AgentText> : <Sentence>{text}</Sentence>}
       </div>
       <InboxActions item={item} />
     </Card>

@@ -94,10 +94,6 @@ export function RejectDialog({ row, onClose, onRejected }: RejectDialogProps): R
         rows={4}
         value={note}
         onChange={setNote}
-        onKeyDown={(event) => {
-          if (event.key === 'Enter' && (event.metaKey || event.ctrlKey)) submit()
-          else event.continuePropagation()
-        }}
       />
       {comments.length > 0 && (
         <Callout title={`With ${plural(comments.length, 'comment')} on lines`}>

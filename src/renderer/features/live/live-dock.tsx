@@ -1,7 +1,7 @@
 import { PanelBottomClose, PanelBottomOpen } from 'lucide-react'
 import { useState, type KeyboardEvent, type PointerEvent, type ReactElement } from 'react'
 import type { RepoStatus } from '@shared/model/status'
-import { IconButton } from '../../ui'
+import { IconButton, usePhone } from '../../ui'
 import { LiveBar, LivePanel } from './live-panel'
 import styles from './live.module.css'
 import { useLive } from './store'
@@ -19,7 +19,8 @@ export function LiveDock({ repo }: { repo: RepoStatus }): ReactElement {
   const { dockOpen, dockHeightPx } = useLive()
   // An idle terminal leaves its room to the board. Once open it stays, so that a run's last lines can be read.
   const [isWanted, setWanted] = useState(false)
-  if (repo.run && !isWanted) setWanted(true)
+  const isPhone = usePhone()
+  if (repo.run && !isWanted && !isPhone) setWanted(true)
   const isOpen = dockOpen && isWanted
   const toggle = (
     <IconButton

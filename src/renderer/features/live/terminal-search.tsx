@@ -31,7 +31,7 @@ export function TerminalSearch({ search }: { search: SearchAddon }): ReactElemen
   const newer = (): unknown => search.findNext(text, OPTIONS)
   const position = found.resultIndex < 0 ? `${found.resultCount}` : `${found.resultIndex + 1} of ${found.resultCount}`
   return (
-    <>
+    <div className={styles.search}>
       {text && (
         <>
           <span role="status" className="dim numeric">
@@ -54,6 +54,6 @@ export function TerminalSearch({ search }: { search: SearchAddon }): ReactElemen
           else event.continuePropagation()
         }}
       />
-    </>
+    </div>
   )
 }

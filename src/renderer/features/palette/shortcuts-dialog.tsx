@@ -11,6 +11,7 @@ const GROUPS: Record<string, Record<string, string[]>> = {
     ...Object.fromEntries(PLACES.map(({ key, label }) => [`Go to ${label}`, [`G then ${key}`]])),
     'Previous or next repository': ['[', ']'],
     'A repository’s tabs': ['1', '2', '3', '4', '5'],
+    'Save or send a dialog': ['Mod+Enter'],
     'This list': ['?'],
   },
   'Tonight and Inbox': {

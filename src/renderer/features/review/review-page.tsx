@@ -1,3 +1,4 @@
+import { clsx } from 'clsx'
 import { Sunrise } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { formatTime, plural } from '@shared/format'
@@ -5,7 +6,17 @@ import type { Report } from '@shared/model/review'
 import { routes } from '@shared/routes'
 import { useCall, useOverview } from '../../client'
 import { navigate, useRoute, withQuery } from '../../router'
-import { EmptyState, ErrorState, LinkButton, LoadingState, optionsOf, PageHeader, SegmentedControl } from '../../ui'
+import {
+  EmptyState,
+  ErrorState,
+  LinkButton,
+  LoadingState,
+  optionsOf,
+  PageHeader,
+  SegmentedControl,
+  usePhone,
+} from '../../ui'
+import { BackLink } from '../iteration/back-link'
 import { IterationPane } from '../iteration/iteration-pane'
 import list from '../iteration/list.module.css'
 import { keyOf } from '../iteration/names'
@@ -20,6 +31,7 @@ import { useQueue } from './use-queue'
 const VIEWS = optionsOf({ review: 'To review', trends: 'Trends' })
 
 function Reviewing({ report }: { report: Report }): ReactElement {
+  const isPhone = usePhone()
   const queue = useQueue(report)
   const { items, open, index, place, go, moveOn } = queue
   useKeys({
@@ -39,8 +51,12 @@ function Reviewing({ report }: { report: Report }): ReactElement {
     )
   }
   return (
-    <div className={list.columns}>
-      {items.length > 0 && <QueueList queue={queue} />}
+    <div className={clsx(list.columns, !open && list.stacked)}>
+      {isPhone && open ? (
+        <BackLink to={queue.routeOf()}>Morning report</BackLink>
+      ) : (
+        items.length > 0 && <QueueList queue={queue} />
+      )}
       {open ? (
         <IterationPane
           key={keyOf(open)}
@@ -62,12 +78,15 @@ function Reviewing({ report }: { report: Report }): ReactElement {
 export function ReviewPage(): ReactElement {
   const { repos } = useOverview()
   const { data, error, reload } = useCall('review.report', {})
-  const view = useRoute().query.get('view') === 'trends' ? 'trends' : 'review'
+  const { query } = useRoute()
+  // An open iteration needs all of a phone's height.
+  const hasHeader = !usePhone() || !query.has('iteration')
+  const view = query.get('view') === 'trends' ? 'trends' : 'review'
   const waiting =
     data?.since && `${plural(data.items.length + data.omitted, 'iteration')} since ${formatTime(data.since)}`
   return (
     <>
-      <div className={styles.top}>
+      <div className={styles.top} hidden={!hasHeader}>
         <PageHeader
           title="Review"
           subtitle={waiting ?? 'What is new since your last review'}

@@ -2,11 +2,15 @@ import type { ReactElement } from 'react'
 import type { AgentStatus } from '@shared/contract/setup'
 import { AgentId } from '@shared/model/agent'
 import type { RepoSettings } from '@shared/model/settings'
-import type { Option } from '../../ui'
+import { type Option, useDraft } from '../../ui'
 import { SelectSetting } from './controls'
 import type { Bind } from './use-bindings'
 
+/** What was written for one agent, and means nothing to another. */
+export type OwnSettings = Pick<RepoSettings, 'model' | 'agentArgs'>
+
 interface Props {
+  repoId: string
   bind: Bind<RepoSettings>
   agents: Option<AgentId>[]
   found: AgentStatus[]
@@ -14,7 +18,7 @@ interface Props {
 }
 
 /** The agents, and each ACP agent on PATH as a choice of its own that also fills in its command. */
-export function AgentPicker({ bind, agents, found, help }: Props): ReactElement {
+export function AgentPicker({ bind, repoId, agents, found, help }: Props): ReactElement {
   const [agent, args] = [bind('agent'), bind('agentArgs')]
   const overAcp = found
     .flatMap(({ commands = [] }) => commands)
@@ -28,15 +32,19 @@ export function AgentPicker({ bind, agents, found, help }: Props): ReactElement 
     ({ command }) => agent.value === 'acp' && command.every((word, at) => args.value[at] === word),
   )
 
-  async function save(value: string): Promise<void> {
+  const selected = current?.value ?? agent.value
+  const [earlier, remember] = useDraft<Record<string, OwnSettings>>(`agents of ${repoId}`, {})
+
+  function save(value: string): Promise<void> {
     const chosen = overAcp.find((option) => option.value === value)
-    await agent.save(chosen ? 'acp' : AgentId.parse(value))
-    // A command that was filled in here would break any other agent.
-    if (chosen || current) await args.save(chosen?.command ?? [])
+    const known = { ...earlier, [selected]: { model: bind('model').value, agentArgs: args.value } }
+    remember(known)
+    const own = known[value] ?? { model: null, agentArgs: chosen?.command ?? [] }
+    return bind.saveTogether({ agent: chosen ? 'acp' : AgentId.parse(value), ...own })
   }
   return (
     <SelectSetting<string>
-      bound={{ value: current?.value ?? agent.value, save }}
+      bound={{ value: selected, save }}
       label="Agent"
       help={help}
       options={[...agents, ...overAcp.map(({ value, label, description }) => ({ value, label, description }))]}

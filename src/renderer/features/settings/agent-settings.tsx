@@ -6,7 +6,7 @@ import type { RepoSettings } from '@shared/model/settings'
 import { useAction, useCall } from '../../client'
 import { Button, IconButton, Select, type Option } from '../../ui'
 import { openLogin } from '../consoles/store'
-import { AgentPicker } from './agent-picker'
+import { AgentPicker, type OwnSettings } from './agent-picker'
 import { LINES, NUMBER, TEXT } from './codecs'
 import { OptionalSetting, Setting, SettingInput, SwitchSetting, TextSetting } from './controls'
 import { Group } from './settings-layout'
@@ -73,10 +73,14 @@ function Fallbacks({
   return (
     <Setting
       label="Fallbacks"
-      help="Tried in order when the agent hits a limit or an outage. The first choice returns after its reset."
+      help="Up to ten, tried in order when the agent hits a limit or an outage. The first choice returns after its reset."
       below={rows.length > 0 && <div className={styles.stack}>{rows}</div>}
     >
-      <Button icon={Plus} onPress={() => save.run([...value, next])}>
+      <Button
+        icon={Plus}
+        isDisabled={!bound.schema.safeParse([...value, next]).success}
+        onPress={() => save.run([...value, next])}
+      >
         Add a fallback
       </Button>
     </Setting>
@@ -95,6 +99,13 @@ export function AgentSettings({ bind, repoId }: { bind: Bind<RepoSettings>; repo
   const agents = AgentId.options.map((id) => ({ value: id, label: AGENT_LABELS[id], description: describe(id) }))
   const agent = bind('agent').value
   const isCustom = agent === 'custom' || agent === 'acp'
+
+  /** Unsaved text is one agent's too. */
+  const own = <K extends keyof OwnSettings>(key: K): Binding<RepoSettings[K]> => ({
+    ...bind(key),
+    id: `${bind(key).id}:${agent}`,
+  })
+
   const argsLabel = isCustom ? 'Command' : 'Extra arguments'
   const other: AgentChoice = { agent: agent === 'codex' ? 'claude' : 'codex', model: null }
   return (
@@ -102,6 +113,7 @@ export function AgentSettings({ bind, repoId }: { bind: Bind<RepoSettings>; repo
       <Group title="Agent">
         <AgentPicker
           bind={bind}
+          repoId={repoId}
           agents={agents}
           found={found ?? []}
           help={describe(agent) ?? 'The program that does the work.'}
@@ -115,7 +127,7 @@ export function AgentSettings({ bind, repoId }: { bind: Bind<RepoSettings>; repo
           </Setting>
         )}
         <TextSetting
-          bound={bind('model')}
+          bound={own('model')}
           codec={TEXT}
           label="Model"
           help="A task can name its own."
@@ -123,7 +135,7 @@ export function AgentSettings({ bind, repoId }: { bind: Bind<RepoSettings>; repo
         />
         <Setting
           label={argsLabel}
-          below={<SettingInput<string[]> bound={bind('agentArgs')} codec={LINES} label={argsLabel} />}
+          below={<SettingInput<string[]> bound={own('agentArgs')} codec={LINES} label={argsLabel} />}
           help={
             isCustom
               ? `The program, then its arguments, one a line and without quotes. It ${agent === 'acp' ? 'must speak ACP' : 'gets the prompt'} on standard input.`

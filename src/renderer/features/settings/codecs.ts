@@ -1,5 +1,6 @@
 import type { z } from 'zod'
 import { MINUTE_MS, SECOND_MS } from '@shared/format'
+import { asSentence, parsePlainly } from '@shared/plain-issues'
 
 /** How a setting is written in a text field. `parse` throws an error whose message says what to type instead. */
 export interface Codec<T> {
@@ -70,6 +71,19 @@ export const LINES = list(/\n/)
 /** For entries that cannot hold a space or a comma, so that those separate them too. */
 export const WORDS = list(/[\s,]/)
 
+/** For entries in which a space is a mistake to point out. */
+export const ENTRIES = list(/[\n,]/)
+
+/** Both ends in one field, so that they are saved together. */
+export const CLOCK_RANGE: Codec<{ from: string; to: string }> = {
+  format: ({ from, to }) => `${from}–${to}`,
+  parse(text) {
+    const ends = text.split(/[-–]|\bto\b/).map((end) => CLOCK.parse(end))
+    if (ends.length !== 2 || ends.includes(null)) throw new Error('Type two times, such as 23:00–07:00.')
+    return { from: ends[0], to: ends[1] }
+  },
+}
+
 function explain<T>(issue: z.core.$ZodIssue, codec: Codec<T>): string {
   const bound = (limit: unknown): string => [codec.format(limit as T), codec.unit].filter(Boolean).join(' ')
   if (issue.code === 'too_small' && issue.origin === 'number') {
@@ -77,10 +91,7 @@ function explain<T>(issue: z.core.$ZodIssue, codec: Codec<T>): string {
     return isPositive ? 'Use more than 0.' : `Use at least ${bound(issue.minimum)}.`
   }
   if (issue.code === 'too_big' && issue.origin === 'number') return `Use at most ${bound(issue.maximum)}.`
-  if (issue.code === 'invalid_type') return issue.expected === 'int' ? 'Use a whole number.' : 'This cannot be empty.'
-  if (issue.code === 'invalid_format' && issue.format === 'url')
-    return 'Use an address that starts with https:// or http://.'
-  return `${issue.message.replace(/^./, (first) => first.toUpperCase())}.`
+  return asSentence(issue.message)
 }
 
 export type Reading<T> = { value: T; error?: undefined } | { error: string }
@@ -88,7 +99,7 @@ export type Reading<T> = { value: T; error?: undefined } | { error: string }
 /** The value that a text stands for, or what is wrong with it in plain words. */
 export function read<T>(text: string, codec: Codec<T>, schema: z.ZodType<T>): Reading<T> {
   try {
-    const result = schema.safeParse(codec.parse(text))
+    const result = parsePlainly(schema, codec.parse(text))
     return result.success ? { value: result.data } : { error: explain(result.error.issues[0]!, codec) }
   } catch (error) {
     return { error: (error as Error).message }

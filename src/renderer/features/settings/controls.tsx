@@ -1,7 +1,7 @@
 import { Check } from 'lucide-react'
-import { useState, type ReactElement, type ReactNode } from 'react'
+import { useState, type ReactElement, type ReactNode, type KeyboardEvent } from 'react'
 import { useAction } from '../../client'
-import { Select, Switch, TextArea, TextField, type Option } from '../../ui'
+import { Select, Switch, TextArea, TextField, type Option, useDraft } from '../../ui'
 import { read, type Codec } from './codecs'
 import styles from './settings.module.css'
 import { useUnsaved } from './store'
@@ -39,7 +39,7 @@ interface InputProps<T> {
   mono?: boolean
 }
 
-/** Saves when the field is left, or on Enter. Text that cannot be saved stays, with the reason. */
+/** Saves when the field is left, or on Enter. Text that is not in effect stays, marked as unsaved or with the reason. */
 export function SettingInput<T>({ bound, codec, label, placeholder, mono }: InputProps<T>): ReactElement {
   const saved = codec.format(bound.value)
   const text = useUnsaved((unsaved) => unsaved[bound.id]) ?? saved
@@ -57,13 +57,19 @@ export function SettingInput<T>({ bound, codec, label, placeholder, mono }: Inpu
     },
     { inline: true },
   )
+  const refusal = phase === 'typing' ? null : (reading.error ?? commit.error?.message)
+  const isUnsaved = text !== saved
   const props = {
     'aria-label': label,
     placeholder,
     value: text,
-    error: phase === 'typing' || text === saved ? null : (reading.error ?? commit.error?.message),
+    error: isUnsaved ? refusal : bound.problem,
     isReadOnly: commit.pending,
     onBlur: () => commit.run(),
+    onKeyDown: (event: KeyboardEvent & { continuePropagation: () => void }) =>
+      event.key === 'Enter' && (!codec.multiline || event.ctrlKey || event.metaKey)
+        ? commit.run()
+        : event.continuePropagation(),
     onChange: (next: string) => {
       setPhase('typing')
       setText(next)
@@ -71,18 +77,10 @@ export function SettingInput<T>({ bound, codec, label, placeholder, mono }: Inpu
   }
   return (
     <div className={styles.input}>
-      {codec.multiline ? (
-        <TextArea {...props} mono rows={2} />
-      ) : (
-        <TextField
-          {...props}
-          mono={mono}
-          unit={codec.unit}
-          onKeyDown={(event) => (event.key === 'Enter' ? commit.run() : event.continuePropagation())}
-        />
-      )}
+      {codec.multiline ? <TextArea {...props} mono rows={2} /> : <TextField {...props} mono={mono} unit={codec.unit} />}
       <span role="status" className={styles.saved}>
-        {phase === 'saved' && (
+        {isUnsaved && <span data-unsaved>Not saved</span>}
+        {phase === 'saved' && !isUnsaved && (
           <span>
             <Check size={11} aria-hidden /> Saved
           </span>
@@ -133,9 +131,18 @@ export function SelectSetting<T extends string>({
   )
 }
 
+/** Switches a setting between null and the value that it last had, or else `initial`. */
+export function useSwitchOff<T>({ id, value, save }: Binding<T | null>, initial: T): (on: boolean) => Promise<void> {
+  const [last, remember] = useDraft(`last ${id}`, initial)
+  return (on) => {
+    if (value !== null) remember(value)
+    return save(on ? last : null)
+  }
+}
+
 interface OptionalProps<T> extends Words {
   bound: Binding<T | null>
-  /** The value that it takes on being switched on. */
+  /** The value that it takes on being switched on for the first time. Later it gets back the one that it had. */
   initial: T
   children: (present: Pick<Binding<T>, 'id' | 'value' | 'save'>) => ReactNode
 }
@@ -143,10 +150,11 @@ interface OptionalProps<T> extends Words {
 /** A setting that is off when null, and shows its controls when on. */
 export function OptionalSetting<T>({ bound, initial, children, ...words }: OptionalProps<T>): ReactElement {
   const { id, value, save } = bound
+  const toggle = useSwitchOff(bound, initial)
   return (
     <SwitchSetting
       {...words}
-      bound={{ value: value !== null, save: (on) => save(on ? initial : null) }}
+      bound={{ value: value !== null, save: toggle }}
       below={value !== null && children({ id, value, save })}
     />
   )

@@ -1,16 +1,17 @@
 import { Bell, Bot, Check, HardDrive, MoonStar, Server, SlidersHorizontal, Unplug } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { GlobalSettings } from '@shared/model/settings'
-import { desktop, useOverview, saveGlobalSettings } from '../../client'
+import { RepoStatus } from '@shared/model/status'
+import { desktop, useOverview, saveGlobalSettings, useCalls } from '../../client'
 import { Mark, optionsOf, Page, PageHeader } from '../../ui'
 import { ToolsPanel } from '../first-run/tools-panel'
-import { CLOCK, DOLLARS, NUMBER, numberOf, SECONDS, TEXT, TOKENS, WORDS } from './codecs'
+import { CLOCK, DOLLARS, NUMBER, numberOf, SECONDS, TEXT, TOKENS, ENTRIES } from './codecs'
 import { SelectSetting, Setting, SwitchSetting, TextSetting } from './controls'
 import { Diagnostics } from './diagnostics'
 import { DiskUsePanel } from './disk-use-panel'
 import { NoticeSettings } from './notice-settings'
+import { ScheduleSetting } from './schedule-setting'
 import { Group, SettingsLayout } from './settings-layout'
-import { ScheduleSetting } from './time-settings'
 import { useBindings, type Bind } from './use-bindings'
 
 type Props = { bind: Bind<GlobalSettings> }
@@ -19,7 +20,18 @@ const THEMES = optionsOf<GlobalSettings['theme']>({ system: 'Follow the system',
 const DAYS = numberOf('days')
 const DESKTOP_ONLY = desktop ? '' : ' This takes effect in the desktop app only.'
 
+/** The repositories that the shared schedule starts. One counts until it is known to have its own. */
+function useFollowers(): RepoStatus[] {
+  const repos = useOverview().repos.filter(({ parentId, demo, machine }) => !parentId && !demo && !machine)
+  const answers = useCalls(
+    'settings.get',
+    repos.map(({ id }) => ({ repoId: id })),
+  )
+  return repos.filter((_, index) => !answers[index]?.data?.settings.schedule)
+}
+
 function NightSettings({ bind }: Props): ReactElement {
+  const followers = useFollowers()
   return (
     <>
       <Group title="Shared by all repositories">
@@ -66,6 +78,8 @@ function NightSettings({ bind }: Props): ReactElement {
       <Group title="While you sleep">
         <ScheduleSetting
           bound={bind('schedule')}
+          repos={followers}
+          fallback={null}
           label="Schedule"
           help="Starts every repository that has open tasks and no schedule of its own."
         />
@@ -131,7 +145,7 @@ function MachineSettings({ bind }: Props): ReactElement {
     <Group title="Machines">
       <TextSetting<string[]>
         bound={bind('machines')}
-        codec={WORDS}
+        codec={ENTRIES}
         label="Hosts"
         help={`As you would give them to ssh, which must log in without asking. The repositories of their engines appear beside yours.${DESKTOP_ONLY}`}
         placeholder="me@build-box"

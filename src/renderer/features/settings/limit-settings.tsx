@@ -1,9 +1,11 @@
 import type { ReactElement } from 'react'
 import type { RepoSettings } from '@shared/model/settings'
+import { RepoStatus } from '@shared/model/status'
+import { useOverview } from '../../client'
 import { CLOCK, DOLLARS, MINUTES, NUMBER, numberOf, SECONDS, TOKENS } from './codecs'
 import { TextSetting } from './controls'
+import { ScheduleSetting } from './schedule-setting'
 import { Group } from './settings-layout'
-import { ScheduleSetting } from './time-settings'
 import type { Bind } from './use-bindings'
 
 const NONE = 'No limit'
@@ -121,11 +123,14 @@ export function GuardSettings({ bind }: { bind: Bind<RepoSettings> }): ReactElem
   )
 }
 
-export function TurnSettings({ bind }: { bind: Bind<RepoSettings> }): ReactElement {
+export function TurnSettings({ bind, repo }: { bind: Bind<RepoSettings>; repo: RepoStatus }): ReactElement {
+  const shared = useOverview().settings.schedule
   return (
     <Group title="Schedule and queue">
       <ScheduleSetting
         bound={bind('schedule')}
+        repos={[repo]}
+        fallback={repo.parentId || repo.demo || repo.machine ? null : shared}
         label="A schedule of its own"
         help="Otherwise it follows the schedule for all repositories, if you set one."
       />

@@ -1,16 +1,15 @@
 import { Plus, X } from 'lucide-react'
 import { useState, type FormEvent, type ReactElement } from 'react'
 import { NOTICE_LABELS } from '@shared/labels'
-import { NoticeKind, Webhook, type GlobalSettings } from '@shared/model/settings'
-import { useAction } from '../../client'
+import { NoticeKind, Webhook, GlobalSettings } from '@shared/model/settings'
+import { useAction, currentOverview } from '../../client'
 import { Badge, Button, Checkbox, IconButton, optionsOf, Select, TextField, toast } from '../../ui'
 import { TestNotice } from '../notices/test-notice'
-import { read, TEXT } from './codecs'
-import { OptionalSetting, Setting, TextSetting } from './controls'
+import { read, TEXT, CLOCK_RANGE } from './codecs'
+import { OptionalSetting, Setting, TextSetting, SettingInput } from './controls'
 import { Group } from './settings-layout'
 import styles from './settings.module.css'
 import { useUnsaved } from './store'
-import { TimeWindow } from './time-settings'
 import type { Bind, Binding } from './use-bindings'
 
 const WEBHOOK_LABELS: Record<Webhook['kind'], string> = {
@@ -59,7 +58,13 @@ function Webhooks({ bound }: { bound: Binding<Webhook[]> }): ReactElement {
   )
   const remove = useAction(async (webhook: Webhook) => {
     await bound.save(bound.value.filter((other) => other !== webhook))
-    toast('The webhook is removed.', { undo: () => bound.save(bound.value) })
+    const undo = (): Promise<void> => {
+      // Into the list as it is by then, which may have changed.
+      const webhooks = [...(currentOverview()?.settings.webhooks ?? [])]
+      if (!webhooks.some(({ url }) => url === webhook.url)) webhooks.splice(bound.value.indexOf(webhook), 0, webhook)
+      return bound.save(webhooks)
+    }
+    toast('The webhook is removed.', { undo })
   })
   return (
     <div className={styles.stack}>
@@ -70,6 +75,11 @@ function Webhooks({ bound }: { bound: Binding<Webhook[]> }): ReactElement {
           <IconButton size="sm" icon={X} label={`Remove webhook ${index + 1}`} onPress={() => remove.run(webhook)} />
         </div>
       ))}
+      {bound.problem && (
+        <p className={styles.problem} data-tone="rejected">
+          {bound.problem}
+        </p>
+      )}
       <form className={`${styles.line} ${styles.top}`} onSubmit={add.run}>
         <Select
           aria-label="Kind of webhook"
@@ -124,7 +134,15 @@ export function NoticeSettings({ bind }: { bind: Bind<GlobalSettings> }): ReactE
           label="Quiet hours"
           help="Notifications and webhooks are held back until they end. The inbox still fills."
         >
-          {(hours) => <TimeWindow span={hours} />}
+          {(hours) => (
+            <div className={styles.medium}>
+              <SettingInput
+                bound={{ ...hours, schema: GlobalSettings.shape.quietHours.unwrap() }}
+                codec={CLOCK_RANGE}
+                label="From and to"
+              />
+            </div>
+          )}
         </OptionalSetting>
       </Group>
       <Group title="Away from this machine">

@@ -30,7 +30,7 @@ function Form({
       id: 'checks',
       title: 'Checks',
       icon: ListChecks,
-      content: <CheckSettings bind={bind} detected={detectedChecks} />,
+      content: <CheckSettings bind={bind} repoId={repo.id} detected={detectedChecks} />,
     },
     { id: 'plan', title: 'Plan', icon: ListTodo, content: <PlanSettings bind={bind} /> },
     {
@@ -40,7 +40,7 @@ function Form({
       content: <LimitSettings bind={bind} proposed={proposedIterations} />,
     },
     { id: 'guards', title: 'Guards', icon: LifeBuoy, content: <GuardSettings bind={bind} /> },
-    { id: 'schedule', title: 'Schedule', icon: CalendarClock, content: <TurnSettings bind={bind} /> },
+    { id: 'schedule', title: 'Schedule', icon: CalendarClock, content: <TurnSettings bind={bind} repo={repo} /> },
   ]
   return (
     <Page>

@@ -4,7 +4,7 @@ import { SandboxKind, type RepoSettings } from '@shared/model/settings'
 import type { RepoStatus } from '@shared/model/status'
 import { useCall } from '../../client'
 import { Callout } from '../../ui'
-import { LINES, numberOf, TEXT, WORDS } from './codecs'
+import { ENTRIES, LINES, numberOf, TEXT, WORDS } from './codecs'
 import { SelectSetting, SwitchSetting, TextSetting } from './controls'
 import { SandboxReset } from './sandbox-reset'
 import { Group } from './settings-layout'
@@ -54,7 +54,7 @@ export function SandboxSettings({ bind, repo }: { bind: Bind<RepoSettings>; repo
       <Group title="Network">
         <TextSetting<string[]>
           bound={bind('allowHosts')}
-          codec={WORDS}
+          codec={ENTRIES}
           label="Allowed hosts"
           help="Besides the agent’s own. Any other host is refused, and shows up in the inbox. localhost:5432 opens one port of this machine."
           placeholder="api.example.com"

@@ -1,5 +1,6 @@
 import { useState } from 'react'
 import type { z } from 'zod'
+import { problemsInSettings } from '@shared/setting-rules'
 
 /** One setting, ready for a control. */
 export interface Binding<T> {
@@ -7,10 +8,16 @@ export interface Binding<T> {
   id: string
   value: T
   schema: z.ZodType<T>
+  /** What is wrong with the stored value. */
+  problem?: string
   save: (value: T) => Promise<void>
 }
 
-export type Bind<S> = <K extends keyof S & string>(key: K) => Binding<S[K]>
+export interface Bind<S> {
+  <K extends keyof S & string>(key: K): Binding<S[K]>
+  /** For settings that must take effect together. */
+  saveTogether: (change: Partial<S>) => Promise<void>
+}
 
 /** Settings that are saved one at a time. A change shows at once, and goes back if the engine refuses it. */
 export function useBindings<S extends object>(
@@ -22,26 +29,26 @@ export function useBindings<S extends object>(
 ): Bind<S> {
   const [edits, setEdits] = useState<Partial<S>>({})
   // A later change to the same setting stays until its own answer.
-  const forget = (key: string, value: unknown): void =>
+  const forget = (change: Partial<S>): void =>
     setEdits(
       (all) =>
-        Object.fromEntries(Object.entries(all).filter(([name, edit]) => name !== key || edit !== value)) as Partial<S>,
+        Object.fromEntries(
+          Object.entries(all).filter(([name, edit]) => edit !== change[name as keyof S]),
+        ) as Partial<S>,
     )
   const values = { ...stored, ...edits }
-  return (key) => ({
+  const saveTogether = async (change: Partial<S>): Promise<void> => {
+    setEdits((all) => ({ ...all, ...change }))
+    await persist(change).finally(() => forget(change))
+  }
+  const bind = <K extends keyof S & string>(key: K): Binding<S[K]> => ({
     id: `setting:${scope}:${key}`,
     value: values[key],
     schema: shape[key],
-    async save(value) {
-      const change = { [key]: value } as unknown as Partial<S>
-      setEdits((all) => ({ ...all, ...change }))
-      try {
-        await persist(change)
-      } finally {
-        forget(key, value)
-      }
-    },
+    problem: problemsInSettings({ [key]: stored[key] }).join('\n') || undefined,
+    save: (value) => saveTogether({ [key]: value } as unknown as Partial<S>),
   })
+  return Object.assign(bind, { saveTogether })
 }
 
 /** A part of a setting, such as one end of a time window. */

@@ -2,7 +2,8 @@ import type { ReactElement } from 'react'
 import type { Mode, RepoSettings } from '@shared/model/settings'
 import { Callout, type Option } from '../../ui'
 import { LINES, MINUTES, TEXT } from './codecs'
-import { SelectSetting, SettingInput, SwitchSetting, TextSetting } from './controls'
+import { SelectSetting, SettingInput, SwitchSetting, TextSetting, useSwitchOff } from './controls'
+import { ProtectedPaths } from './protected-paths'
 import { Group } from './settings-layout'
 import styles from './settings.module.css'
 import type { Bind } from './use-bindings'
@@ -19,8 +20,17 @@ const ON_BLOCK: Option<RepoSettings['onBlock']>[] = [
   { value: 'continue', label: 'Continue with other tasks' },
 ]
 
-export function CheckSettings({ bind, detected }: { bind: Bind<RepoSettings>; detected: string[] }): ReactElement {
+export function CheckSettings({
+  bind,
+  repoId,
+  detected,
+}: {
+  bind: Bind<RepoSettings>
+  repoId: string
+  detected: string[]
+}): ReactElement {
   const checks = bind('checks')
+  const setOwn = useSwitchOff(checks, detected)
   const commands = (
     <div className={styles.stack}>
       {checks.value ? (
@@ -37,7 +47,7 @@ export function CheckSettings({ bind, detected }: { bind: Bind<RepoSettings>; de
     <>
       <Group title="Checks">
         <SwitchSetting
-          bound={{ value: checks.value === null, save: (detect) => checks.save(detect ? null : detected) }}
+          bound={{ value: checks.value === null, save: (detect) => setOwn(!detect) }}
           label="Detect the checks"
           help="Nightloop runs these itself after every iteration, and work is verified only when all pass. Switch off to write your own."
           below={commands}
@@ -45,13 +55,7 @@ export function CheckSettings({ bind, detected }: { bind: Bind<RepoSettings>; de
         <TextSetting<number> bound={bind('checkTimeoutMs')} codec={MINUTES} label="Time allowed for a check" />
       </Group>
       <Group title="Honest work">
-        <TextSetting<string[]>
-          bound={bind('protect')}
-          codec={LINES}
-          label="Protected paths"
-          help="An attempt that changes one is rejected. One path or pattern a line."
-          placeholder=".github/**"
-        />
+        <ProtectedPaths bound={bind('protect')} repoId={repoId} />
         <SwitchSetting
           bound={bind('allowTestChanges')}
           label="Allow removing and skipping tests"

@@ -1,10 +1,11 @@
-import { ListChecks, MoonStar } from 'lucide-react'
+import { ListChecks, MoonStar, Plus } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { dotted, formatTime } from '@shared/format'
 import { AGENT_LABELS } from '@shared/labels'
 import type { Overview } from '@shared/model/status'
+import { routes } from '@shared/routes'
 import { useCall, useOverview } from '../../client'
-import { Button, Callout, Card, ErrorState, Page, PageHeader } from '../../ui'
+import { Button, Callout, Card, ErrorState, Page, PageHeader, usePhone, LinkButton } from '../../ui'
 import { DemoNotice } from '../demo/demo'
 import { AddPage } from '../first-run/add-page'
 import { InboxList } from '../inbox/inbox-list'
@@ -23,6 +24,7 @@ function describeQuota({ agent, used, resetsAt }: Overview['quotas'][number]): s
 function Night(): ReactElement {
   const { repos, inbox, settings, nightStartedAt, quotas } = useOverview()
   const { data, error, reload } = useCall('runs.timeline', {})
+  const isPhone = usePhone()
   const hasBegun = data && (data.iterations.length > 0 || data.waits.some((wait) => wait.repoId))
   const subtitle = dotted(
     nightStartedAt ? `Started ${formatTime(nightStartedAt)}` : 'Not started',
@@ -63,6 +65,11 @@ function Night(): ReactElement {
         </Callout>
       )}
       <RepoTable repos={repos} />
+      {isPhone && (
+        <LinkButton icon={Plus} to={routes.add}>
+          Add repository
+        </LinkButton>
+      )}
     </Page>
   )
 }

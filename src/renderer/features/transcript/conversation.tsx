@@ -1,8 +1,8 @@
 import { ArrowDown, ArrowUp, MessageSquareOff } from 'lucide-react'
 import { useEffect, useMemo, useRef, type ReactElement } from 'react'
+import { searchTerms } from '@shared/search-terms'
 import { Button, Callout, EmptyState, ErrorState, LoadingState, Row, Spinner } from '../../ui'
 import type { IterationKey } from '../iteration/names'
-import { wordsPattern } from './marked'
 import { StepView } from './step-view'
 import { stepsOf } from './steps'
 import styles from './transcript.module.css'
@@ -36,7 +36,7 @@ export function Conversation({ live, opening, search, ...key }: ConversationProp
       </EmptyState>
     )
   }
-  const landing = typeof opening === 'number' ? { cursor: opening, words: wordsPattern(search) } : null
+  const landing = typeof opening === 'number' ? { cursor: opening, terms: searchTerms(search) } : null
   return (
     <div className={styles.conversation}>
       {first.previous !== null && (

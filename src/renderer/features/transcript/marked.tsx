@@ -1,11 +1,16 @@
 import type { ReactNode } from 'react'
+import { type SearchTerm, findTerms } from '@shared/search-terms'
 
-/** Finds the words of a search, as its index splits them; null when there are none. */
-export function wordsPattern(search: string): RegExp | null {
-  const words = search.match(/[\p{L}\p{N}]+/gu)
-  return words && new RegExp(`((?<![a-z0-9])(?:${words.sort((a, b) => b.length - a.length).join('|')}))`, 'iu')
+export function Marked({ text, terms }: { text: string; terms: SearchTerm[] | null }): ReactNode {
+  if (!terms) return text
+  const edges = [0, ...findTerms(text, terms).flatMap(({ start, end }) => [start, end])]
+  return edges.map((edge, index) => {
+    const part = text.slice(edge, edges[index + 1])
+    return index % 2 ? <mark key={index}>{part}</mark> : part
+  })
 }
 
-export function Marked({ text, words }: { text: string; words: RegExp | null }): ReactNode {
-  return words ? text.split(words).map((part, index) => (index % 2 ? <mark key={index}>{part}</mark> : part)) : text
+/** The longest mark holds the most of the search. The first may be a mere "the". */
+export function bestMarkIn(element: HTMLElement): HTMLElement | undefined {
+  return [...element.querySelectorAll('mark')].sort((a, b) => b.innerText.length - a.innerText.length)[0]
 }

@@ -2,19 +2,16 @@ import { Bot, ChevronRight } from 'lucide-react'
 import { useEffect, useRef, useState, type ReactElement, type ReactNode } from 'react'
 import { formatClock, formatDuration, plural, SECOND_MS } from '@shared/format'
 import type { TranscriptEntry } from '@shared/model/transcript'
-import { Badge, Callout } from '../../ui'
-import { Markdown } from '../../ui/markdown'
-import { Marked } from './marked'
+import type { SearchTerm } from '@shared/search-terms'
+import { Badge, Callout, AgentText } from '../../ui'
+import { Marked, bestMarkIn } from './marked'
 import { holds, type EntryOf, type Step } from './steps'
 import styles from './transcript.module.css'
 
-/** Parsing more Markdown than this would hold up the page. */
-const MAX_MARKDOWN_CHARS = 8000
-
-/** The entry that a search led to, and the words to mark in it. */
+/** The entry that a search led to, and the terms to mark in it. */
 export interface Landing {
   cursor: number
-  words: RegExp | null
+  terms: SearchTerm[] | null
 }
 
 function Fold(props: { summary: ReactNode; startsOpen: boolean; children: ReactNode }): ReactElement {
@@ -30,10 +27,18 @@ function Fold(props: { summary: ReactNode; startsOpen: boolean; children: ReactN
   )
 }
 
-function Output({ entry, text, words }: { entry: TranscriptEntry; text: string; words: RegExp | null }): ReactElement {
+function Output({
+  entry,
+  text,
+  terms,
+}: {
+  entry: TranscriptEntry
+  text: string
+  terms: SearchTerm[] | null
+}): ReactElement {
   return (
     <pre className={styles.output}>
-      <Marked text={text} words={words} />
+      <Marked text={text} terms={terms} />
       {entry.omittedChars > 0 && <em className="dim">{`\n… and ${plural(entry.omittedChars, 'more character')}`}</em>}
     </pre>
   )
@@ -41,10 +46,10 @@ function Output({ entry, text, words }: { entry: TranscriptEntry; text: string; 
 
 function Said({
   entry,
-  words,
+  terms,
 }: {
   entry: EntryOf<'text' | 'output' | 'retry' | 'error'>
-  words: RegExp | null
+  terms: SearchTerm[] | null
 }): ReactElement {
   const { event, at } = entry
   if ('error' in event) {
@@ -54,21 +59,21 @@ function Said({
         tone={retried ? 'attention' : 'rejected'}
         title={retried ? 'The agent tried again' : 'The agent reported an error'}
       >
-        <Marked text={event.error.message} words={words} />
+        <Marked text={event.error.message} terms={terms} />
       </Callout>
     )
   }
-  if (event.type === 'output' || event.text.length > MAX_MARKDOWN_CHARS) {
-    return <Output entry={entry} text={event.text} words={words} />
+  if (event.type === 'output') {
+    return <Output entry={entry} text={event.text} terms={terms} />
   }
   return (
     <div className={styles.message}>
-      {words ? (
+      {terms ? (
         <p className={styles.plain}>
-          <Marked text={event.text} words={words} />
+          <Marked text={event.text} terms={terms} />
         </p>
       ) : (
-        <Markdown>{event.text}</Markdown>
+        <AgentText>{event.text}</AgentText>
       )}
       <time>{formatClock(at)}</time>
     </div>
@@ -82,13 +87,13 @@ function Tool({
   step: Extract<Step, { kind: 'tool' }>
   landing: Landing | null
 }): ReactElement {
-  const words = landing?.words ?? null
+  const terms = landing?.terms ?? null
   const ms = call && result ? result.at - call.at : 0
   const summary = (
     <>
       <strong>{call?.event.tool ?? 'Result'}</strong>
       <code className="truncate">
-        <Marked text={call?.event.summary ?? 'of an earlier call'} words={words} />
+        <Marked text={call?.event.summary ?? 'of an earlier call'} terms={terms} />
       </code>
       {result?.event.ok === false && <Badge tone="rejected">Failed</Badge>}
       {ms >= SECOND_MS && <time>{formatDuration(ms)}</time>}
@@ -97,10 +102,10 @@ function Tool({
   return (
     <Fold summary={summary} startsOpen={landing !== null}>
       {call?.event.input && call.event.input !== call.event.summary && (
-        <Output entry={call} text={call.event.input} words={words} />
+        <Output entry={call} text={call.event.input} terms={terms} />
       )}
       {result ? (
-        <Output entry={result} text={result.event.output || 'No output.'} words={words} />
+        <Output entry={result} text={result.event.output || 'No output.'} terms={terms} />
       ) : (
         <p className="dim">No result here.</p>
       )}
@@ -113,11 +118,11 @@ export function StepView({ step, landing: sought }: { step: Step; landing: Landi
   const landed = landing !== null && (step.kind !== 'subagent' || step.cursor === landing.cursor)
   const item = useRef<HTMLLIElement>(null)
   useEffect(() => {
-    if (landed) (item.current?.querySelector('mark') ?? item.current)?.scrollIntoView({ block: 'center' })
+    if (landed && item.current) (bestMarkIn(item.current) ?? item.current).scrollIntoView({ block: 'center' })
   }, [landed])
   return (
     <li ref={item} className={styles.step} aria-current={landed || undefined}>
-      {step.kind === 'said' && <Said entry={step.entry} words={landing?.words ?? null} />}
+      {step.kind === 'said' && <Said entry={step.entry} terms={landing?.terms ?? null} />}
       {step.kind === 'tool' && <Tool step={step} landing={landing} />}
       {step.kind === 'subagent' && (
         <Fold
@@ -127,7 +132,7 @@ export function StepView({ step, landing: sought }: { step: Step; landing: Landi
               <Bot size={14} aria-hidden />
               <strong>Subagent</strong>
               <span className="truncate">
-                <Marked text={step.description} words={landing?.words ?? null} />
+                <Marked text={step.description} terms={landing?.terms ?? null} />
               </span>
               <Badge>{plural(step.steps.length, 'step')}</Badge>
             </>

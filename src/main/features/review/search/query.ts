@@ -1,17 +1,19 @@
+import { searchTerms, UNSPACED_CHARS } from '@shared/search-terms'
+
 /** What a person typed as an FTS5 query in which nothing is an operator. Null when it holds no word. */
 export function toMatch(typed: string): string | null {
-  const straight = typed.replace(/[“”„]/g, '"').replaceAll('\0', ' ')
-  const terms = [...straight.matchAll(/"([^"]*)("?)|[^\s"]+/g)]
-    .map(([whole, phrase, closed]) => ({ text: phrase ?? whole, exact: Boolean(closed) }))
-    .filter(({ text }) => /[\p{L}\p{N}]/u.test(text))
-  const match = terms.map(({ text }) => `"${spaced(text)}"`).join(' ')
-  if (!match) return null
-  return terms.at(-1)?.exact ? match : `${match}*`
+  return (
+    searchTerms(typed)
+      .map(({ text, isPrefix }) => `"${spaced(text)}"${isPrefix ? '*' : ''}`)
+      .join(' ') || null
+  )
 }
 
-/** Chinese and Japanese put no spaces between words, so each of their characters is indexed as a word. */
+const UNSPACED = new RegExp(`[${UNSPACED_CHARS}]`, 'g')
+
+/** Makes each character of a script without spaces a word to the index. */
 export function spaced(text: string): string {
-  return text.replace(/[\u3040-\u30ff\u3400-\u9fff]/g, `${BREAK}$&${BREAK}`)
+  return text.replace(UNSPACED, `${BREAK}$&${BREAK}`)
 }
 
 export function unspaced(text: string): string {

@@ -1,0 +1,11 @@
+import { useState, useEffect } from 'react'
+
+/** The text as it was when it last stayed the same for `pauseMs`. */
+export function useSettled(text: string, pauseMs: number): string {
+  const [settled, setSettled] = useState(text)
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(text), pauseMs)
+    return () => clearTimeout(timer)
+  }, [text, pauseMs])
+  return settled
+}
