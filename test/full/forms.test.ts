@@ -76,6 +76,9 @@ test('what a settings form shows as saved is in effect, and nothing else is', as
   expect(await app.cli.run(['config', repo.dir, 'ports', '0'])).toMatchObject({
     stderr: expect.stringContaining('is not a port'),
   })
+  expect(await app.cli.run(['run', repo.dir, '--protect', '[[['])).toMatchObject({
+    stderr: expect.stringContaining('never closed'),
+  })
   expect(await stored()).toEqual(before)
   await enter('Protected paths', 'config/\nnothing/**')
   await page.getByText('protects 1 file: config/app.json').waitFor()
@@ -247,4 +250,11 @@ test('unsaved text reaches only the task, and the state of it, that it was typed
   await button('Bring it back').waitFor()
   await field('Tasks').press('Control+Enter')
   await card('Basket, part 2').waitFor()
+
+  // What version 0.1.0 left in the browser moves to the data folder.
+  const older = JSON.stringify({ state: { [`quick-add ${repo.id}`]: 'From before' } })
+  await page.evaluate(`localStorage.setItem('nightloop.drafts', ${JSON.stringify(older)})`)
+  await page.reload()
+  const other = controlsOf(await app.open(`/repo/${repo.id}/board`))
+  await expect.poll(() => other.field('Add a task').inputValue()).toBe('From before')
 })

@@ -2,6 +2,7 @@ import { resolve } from 'node:path'
 import { type Command, Option } from 'commander'
 import { NightloopError } from '@shared/errors'
 import type { RepoSettings } from '@shared/model/settings'
+import { refuseNewProblems } from '@shared/setting-rules'
 import { fileInProject } from '../folders'
 import { REPO_SETTINGS } from './repo-settings'
 import type { Setting } from './setting'
@@ -49,6 +50,7 @@ export function overridesFrom(command: Command, dir: string, agentArgs: string[]
   }
   if (flags.once) overrides.maxIterations = 1
   if (agentArgs.length > 0) overrides.agentArgs = agentArgs
+  refuseNewProblems(overrides, {}, { root: dir })
   return withProjectFiles(overrides, dir)
 }
 
