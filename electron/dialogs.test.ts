@@ -14,7 +14,7 @@ const { Window, showMessageBox } = vi.hoisted(() => {
     isMinimized = () => this.minimized
     destroy = () => (Window.all = Window.all.filter((other) => other !== this))
   }
-  return { Window, showMessageBox: vi.fn(async (..._args: unknown[]) => ({ response: 1 })) }
+  return { Window, showMessageBox: vi.fn() }
 })
 vi.mock('electron', () => ({ app: { name: 'Nightloop' }, BaseWindow: Window, dialog: { showMessageBox } }))
 afterEach(() => void vi.restoreAllMocks())
