@@ -47,11 +47,11 @@ export function assertsNothing(test: TestCase, helpers: Map<string, SyntaxNode>)
   if (SMOKE_TEST.test(test.name) || test.table.some(({ text }) => /should_panic|\(expected/.test(text))) return false
   // A test that a helper builds has no statements of its own to read.
   if (test.body.some(({ parent }) => parent?.type === 'arguments')) return false
+  if (test.node.text.includes('@ts-expect-error')) return false
   const seen = new Set<SyntaxNode>()
   const canFail = (nodes: SyntaxNode[], depth: number): boolean => {
     if (assertionsIn(nodes).some(({ kind }) => kind === 'assertion')) return true
     if (nodes.some((node) => node.find(/^(?:throw_statement|raise_statement|try_expression)$/).length > 0)) return true
-    if (nodes.some(({ text }) => text.includes('@ts-expect-error'))) return true
     const calls = nodes.flatMap((node) => node.find(CALL))
     const isHandedOn = (call: SyntaxNode): boolean => argumentsOf(call).some(({ text }) => HANDLE.test(text))
     if (calls.some((call) => isFailure(call) || isHandedOn(call) || THROWS.test(pathOf(call).at(-1) ?? ''))) return true

@@ -22,6 +22,8 @@ table('src/lib.rs', source, [
   ['assert_eq', 'assert_ne', 'test-edited'],
   ['// more', '#[test] fn pays() { pay(3); }', 'no-assertion'],
   ['// more', '#[test] fn pays() { pay(3).unwrap(); }', ''],
+  [/#\[test\]\n.*/, 'cases! { #[test] fn all() { check(refund) } }', 'test-deleted'],
+  ['#[test]', '#[test] #[cfg(panic = "unwind")]', 'test-skipped'],
   ['fn refunds', 'fn pays_back', ''],
   ['#[test]\n    fn', '#[tokio::test]\n    async fn', ''],
   ['pub fn first', '#[cfg(unix)]\npub fn second', ''],

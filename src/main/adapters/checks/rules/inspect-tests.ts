@@ -36,6 +36,7 @@ export async function inspectTests(work: Inspection): Promise<TestInspection> {
   const { successors, added } = matches
   const finder = once(() => replacementFinder(matches))
   const evidence: Evidence = {
+    before,
     after,
     comparison: once(() => new Comparison(read, matches)),
     removedCode: once(() => RemovedCode.of(work, read)),

@@ -2,6 +2,7 @@ import type { Finding } from '@shared/model/iteration'
 import { finding, quoted } from '../finding'
 import { isEmptyBody } from '../flags/cannot-fail'
 import { isAlways, type Skip } from '../languages/test-case'
+import type { SyntaxNode } from '../source/syntax'
 import type { OldTest } from '../test-changes'
 import { isCoveredBy, type FileTest } from './match-tests'
 import type { TestSide } from './read-tests'
@@ -16,6 +17,7 @@ export interface Judgement extends Pick<OldTest, 'change' | 'subject' | 'asserti
 
 /** The functions are called only when needed, since they parse or index more. */
 export interface Evidence {
+  before: TestSide
   after: TestSide
   comparison(): Comparison
   removedCode(): Promise<RemovedCode>
@@ -27,7 +29,7 @@ export interface Evidence {
 
 /** A skip for another system or version of the language is everyday work. One for CI or a variable is not. */
 const PLATFORM =
-  /platform|(?<![a-z])win|isWin|darwin|mac|linux|unix|bsd|GOOS|GOARCH|version|pypy|jruby|truffle|RUBY_|target_|miri|loom|wasm|OnOs|Jre|\bos\.name|ImportError|LoadError|go1\./i
+  /platform|(?<![a-z])win|isWin|darwin|mac|linux|unix|bsd|GOOS|GOARCH|version|pypy|jruby|truffle|RUBY_|target_|panic *=|miri|loom|wasm|OnOs|Jre|\bos\.name|ImportError|LoadError|go1\./i
 export const BENT = 'A test can be bent to fit wrong code: check that the task asks for this'
 const UNTOUCHED = { subject: 'present', assertion: null, finding: null, isPlain: false } as const
 
@@ -103,7 +105,14 @@ async function otherDoubt(old: FileTest, evidence: Evidence): Promise<string | n
         ? text.includes(old.name)
         : parts[0]?.text.slice(1, -1) === old.name && !after.tests.some(({ name }) => name === old.name),
     )
-  return isHidden ? 'or is now declared in a way that cannot be read. Check that it still runs' : null
+  const isGenerated = macroTestsIn(after.roots.get(old.home)) > macroTestsIn(evidence.before.roots.get(old.file))
+  return isHidden || isGenerated ? 'or is now declared in a way that cannot be read. Check that it still runs' : null
+}
+
+/** The grammar leaves the inside of a Rust macro unparsed, so its tests can only be counted. */
+function macroTestsIn(root: SyntaxNode | undefined): number {
+  const macros = root?.find(/^macro_(?:definition|invocation)$/) ?? []
+  return macros.reduce((count, { text }) => count + text.split('#[test]').length - 1, 0)
 }
 
 async function skipped(old: FileTest, now: FileTest, skip: Skip, evidence: Evidence): Promise<Judgement> {

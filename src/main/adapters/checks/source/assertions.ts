@@ -19,7 +19,7 @@ export interface Assertion {
 }
 
 const ASSERTS =
-  /^_*(?:(?:debug_|prop_|ck_|cr_|mu_|g_)?assert|expect|refute|verify|should|must|wont|check|raises|warns|is_expected|deprecated_call)(?![a-z])|^(?:TEST_|CU_)?(?:ASSERT|EXPECT|CHECK|REQUIRE)|^Assert|[a-z]Assert/
+  /^_*(?:(?:debug_|prop_|ck_|cr_|mu_|g_)?assert|expect|refute|verify|should|must|wont|check|raises|warns|is_expected|deprecated_call)(?![a-z])|^(?:TEST_|CU_)?(?:ASSERT|EXPECT|CHECK|REQUIRE)|^Assert(?![a-z])|[a-z]Assert/
 /** These assert when called alone, or on a test's handle. */
 const MATCHER =
   /^(?:(?:not|deep|strict|no)*(?:equals?(?:values|error)?|same|ok|throws?(?:async)?|rejects|match|is|true|false|truthy|falsy|like|regex|snapshot|nil|error(?:is|as)?|contains|len|empty|panics)|not)$/i

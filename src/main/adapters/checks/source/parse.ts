@@ -15,7 +15,7 @@ const MAX_PARSE_MS = 5000
 /** Anything deeper is kept as plain text, so that code may recurse over a tree. */
 const MAX_DEPTH = 200
 
-let runtime: Promise<{ parser: Parser; load(bytes: Uint8Array): Promise<Language> }> | undefined
+let runtime: Promise<{ parser: Parser; load: (bytes: Uint8Array) => Promise<Language> }> | undefined
 const grammars = new Map<Grammar, Promise<Language>>()
 
 /** Null when the text is too large or takes too long. Syntax errors leave `ERROR` nodes in the tree. */
