@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import { delimiter } from 'node:path'
 import { describe, expect, it } from 'vitest'
+import { needsLinux } from '../support/needs'
 import { preflightProject } from '../support/preflight-project'
 import { hostServer } from '../support/sandbox'
 import { toolchainOrSkip } from '../support/toolchains'
@@ -8,7 +9,7 @@ import { toolchainOrSkip } from '../support/toolchains'
 /** Unlike 127.0.0.1, it is reached through the sandbox's proxy, as a host elsewhere is. */
 const SECOND_HOST = { host: '127.0.0.2', port: 0 }
 
-describe.runIf(process.platform === 'linux')("Preflight's trial download", () => {
+describe.runIf(needsLinux())("Preflight's trial download", () => {
   it('finds the host that serves the files, and passes once that is allowed', async () => {
     const { findings, save, write, scratch } = await preflightProject({ checks: [] }, { 'package-lock.json': '{}' })
     write('package/package.json', '{"name":"is-number","version":"7.0.0"}')

@@ -14,11 +14,10 @@ test("a finding's button saves its fix, and the check then passes", async () => 
   await page.getByRole('heading', { name: 'Tonight' }).waitFor()
   await page.keyboard.press('Control+k')
   await page.getByRole('combobox', { name: 'Command' }).pressSequentially('Preflight all')
-  await page.getByRole('option', { name: 'Preflight all' }).click()
+  await page.getByRole('option', { name: 'Preflight all', exact: true }).click()
 
-  const fix = page.getByRole('button', { name: 'Show common' })
+  const fix = page.getByRole('button', { name: 'Allow reading common' })
   await fix.waitFor()
-  await page.screenshot({ path: '/tmp/sb-shot.png' })
   expect(await seriousAxeFindings(page)).toEqual([])
   await fix.click()
   await page.getByText(/prices\.csv passes in/).waitFor()

@@ -5,6 +5,7 @@ import { describe, expect, it, onTestFinished, type TestContext } from 'vitest'
 import { attachEngine } from '@main/api/host/attach-engine'
 import { createCli, jsonLines } from '../support/cli'
 import { testUser } from '../support/cli-user'
+import { needsLinux } from '../support/needs'
 import { cargo, cmake, go, maven } from '../support/projects/compiled'
 import { husky, playwright, pnpm } from '../support/projects/node'
 import { postgresql } from '../support/projects/postgresql'
@@ -62,7 +63,7 @@ async function userWith(project: Project, context: TestContext) {
   return { cli, repo, sh, flags, nightloop }
 }
 
-describe.runIf(process.platform === 'linux')('a loop with detected checks in the built-in sandbox', () => {
+describe.runIf(needsLinux())('a loop with detected checks in the built-in sandbox', () => {
   for (const place of ['in place', 'in a worktree']) {
     it.for(Object.keys(PROJECTS))(`${place}: %s`, PATIENT, async (name, context) => {
       const project = PROJECTS[name]!

@@ -16,7 +16,10 @@ it('names what the sandbox keeps from each check, and its fix makes the check pa
   write('common/sum.js', '')
   const found = await findings('Checks')
   expect(found).toMatchObject([
-    { message: expect.stringContaining(`It needs ${scratch}/common, which`), remedy: { label: 'Show common' } },
+    {
+      message: expect.stringContaining(`It needs ${scratch}/common, which`),
+      remedy: { label: 'Allow reading common' },
+    },
     { message: expect.stringContaining(`It needs localhost:${port}`), remedy: { label: `Allow port ${port}` } },
     { fix: expect.stringContaining('--env DATABASE_URL') },
   ])

@@ -6,7 +6,7 @@ export type Fix = Pick<PreflightFinding, 'fix' | 'remedy'>
 
 const LISTS = {
   allowHosts: { verb: 'Allow', flag: '--allow-host' },
-  allowRead: { verb: 'Show', flag: '--allow-read' },
+  allowRead: { verb: 'Allow reading', flag: '--allow-read' },
   env: { verb: 'Pass', flag: '--env' },
 }
 

@@ -27,7 +27,7 @@ const BROWSER_CACHE = LINUX ? '.cache/ms-playwright' : 'Library/Caches/ms-playwr
 export interface FileView {
   /** As things stand now: protections and host sockets come and go. */
   policy(): FilePolicy
-  isVisible(path: string): boolean
+  isVisible: (path: string) => boolean
   /** Symlinks in hidden folders that lead to what is shown, and so must be made again inside. */
   links: Link[]
   /** For the private home, by relative path. */
