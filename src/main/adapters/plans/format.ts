@@ -19,7 +19,7 @@ export interface Format {
   /** Whether a file that the user named is of this format. Nearly always the name alone says so. */
   claims(file: string, files: PlanFiles): boolean
   /** Where a project has a plan for each feature: whether this one belongs to a branch, given without its folders. */
-  isFor?(file: string, branch: string): boolean
+  isFor?: (file: string, branch: string) => boolean
   read(files: PlanFiles, file: string): Reading
   /** `tasks` are those that `read` gives for the same files, with their ids. */
   edit(files: PlanFiles, file: string, tasks: Task[]): TaskEditor
