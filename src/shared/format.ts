@@ -93,3 +93,11 @@ export function dotted(...parts: (string | false | null | undefined)[]): string 
 export function sentences(...parts: (string | false | null)[]): string {
   return parts.filter(Boolean).join(' ')
 }
+
+const MAX_LISTED = 10
+
+/** Names separated by commas. A long list ends with a count of the rest. */
+export function listed(names: string[]): string {
+  const rest = names.length - MAX_LISTED
+  return names.slice(0, MAX_LISTED).join(', ') + (rest > 0 ? ` and ${rest} more` : '')
+}

@@ -17,6 +17,8 @@ export interface Folders {
 
 /** Beside the transcript: exactly what the agent was sent. */
 export const PROMPT_FILE = 'prompt.md'
+/** Beside it too: touched every second while the agent is being watched. */
+export const HEARTBEAT_FILE = 'heartbeat'
 
 export function foldersOf(home: string): Folders {
   return {

@@ -1,12 +1,12 @@
 import type { GlobalSettings } from '@shared/model/settings'
 import type { Fleet } from './fleet/fleet'
-import type { Notices } from '@main/features/notices'
 import type { Store } from '@main/adapters/storage/store'
 import type { Channel } from './channel'
 import type { Folders } from './folders'
 import type { Inbox } from './project/inbox'
 import type { StoredValue } from './stored-value'
 import type { Log } from './log'
+import type { Notices } from './notices'
 import type { Night } from './fleet/night'
 
 /** What all repositories share. */

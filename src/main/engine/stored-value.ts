@@ -1,26 +1,27 @@
-import type { Slot } from '@main/adapters/storage/documents'
+import type { z } from 'zod'
+import type { DocumentStore } from '@main/adapters/storage/documents'
 
 /** An object that is read from memory and saved on every change. Fields that a later version adds get their defaults. */
 export class StoredValue<T extends object> {
-  private stored: Partial<T>
-  private whole: T
+  private readonly stored: { get(): Partial<T>; set(value: Partial<T>): void }
+  private whole: { of: Partial<T>; value: T } | null = null
 
   constructor(
-    private readonly slot: Slot<Partial<T>>,
-    private readonly defaults: T,
+    documents: DocumentStore,
+    key: string,
+    schema: z.ZodType<T> & { partial(): z.ZodType },
+    private readonly defaults: NoInfer<T>,
   ) {
-    this.stored = slot.load() ?? {}
-    this.whole = { ...defaults, ...this.stored }
+    this.stored = documents.cached(key, schema.partial() as z.ZodType<Partial<T>>, {})
   }
 
   get value(): Readonly<T> {
-    return this.whole
+    const stored = this.stored.get()
+    if (this.whole?.of !== stored) this.whole = { of: stored, value: { ...this.defaults, ...stored } }
+    return this.whole.value
   }
 
   update(change: Partial<T>): void {
-    const stored = { ...this.stored, ...change }
-    this.slot.save(stored)
-    this.stored = stored
-    this.whole = { ...this.defaults, ...stored }
+    this.stored.set({ ...this.stored.get(), ...change })
   }
 }

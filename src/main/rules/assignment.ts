@@ -13,7 +13,11 @@ export interface Situation {
   /** The task to pick, if any can be. */
   next: Task | null
   records: ReadonlyMap<string, TaskRecord>
+  /** The tasks that another checkout has, each with the words that say so. */
+  elsewhere: ReadonlyMap<string, string>
   steered: boolean
+  /** Why steering and repairs are not to be tried again. */
+  parkedWithoutTask: string | null
   /** At the last accepted state. */
   checks: CheckResult[]
   /** The agent of a prompt-only plan has said that it is finished. */
@@ -38,10 +42,14 @@ export function assign(situation: Situation): Assignment | Ending {
   if (plan.needsInitializer) return { kind: 'initialize', task: null }
   if (plan.format === 'prompt' && !situation.declaredComplete) return { kind: 'prompt', task: null }
   if (plan.format !== 'prompt' && plan.tasks.length === 0) return emptyPlan(plan)
-  if (situation.steered) return { kind: 'steering', task: null }
+  const unlessParked = (kind: 'steering' | 'repair'): Assignment | Ending =>
+    situation.parkedWithoutTask === null
+      ? { kind, task: null }
+      : { outcome: 'blocked', message: `${TITLES[kind]}: ${situation.parkedWithoutTask}` }
+  if (situation.steered) return unlessParked('steering')
   const open = plan.tasks.filter((task) => !task.done && !task.optional)
   if (open.length > 0) return stuck(open, situation)
-  if (failingChecks(situation.checks).length > 0) return { kind: 'repair', task: null }
+  if (failingChecks(situation.checks).length > 0) return unlessParked('repair')
   return { outcome: 'complete', message: describeCompletion(situation) }
 }
 
@@ -65,11 +73,11 @@ function describeCompletion(situation: Situation): string {
   return `${done}, ${countUnverified(situation)} unverified. ${checked ? 'Every check passes.' : 'No checks are set.'}`
 }
 
-function stuck(open: Task[], { plan, records }: Situation): Ending {
+function stuck(open: Task[], { plan, records, elsewhere }: Situation): Ending {
   const waiting = open.flatMap((task) => {
     const record = records.get(task.id)
-    if (record?.parked) return [{ task, why: record.parked }]
-    return record?.held ? [{ task, why: 'held by you' }] : []
+    const why = record?.parked ?? (record?.held ? 'held by you' : elsewhere.get(task.id))
+    return why ? [{ task, why }] : []
   })
   const [first] = waiting
   if (!first) {

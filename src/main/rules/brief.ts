@@ -1,3 +1,4 @@
+import { formatDuration } from '@shared/format'
 import type { CheckResult } from '@shared/model/iteration'
 import type { Plan, Task } from '@shared/model/plan'
 import type { TaskRecord } from '@shared/model/status'
@@ -15,7 +16,12 @@ export interface BriefFacts {
   assignment: Assignment
   steering: string[]
   summary: string | null
-  record: Pick<TaskRecord, 'notes' | 'feedback' | 'allowTestChanges'>
+  record: Pick<TaskRecord, 'notes' | 'feedback' | 'allowTestChanges'> & { asideRef?: string }
+  /** An earlier attempt's work lies in the checkout. */
+  workInCheckout: boolean
+  /** What the sandbox allows, in sentences. */
+  sandbox: string[]
+  timeoutMs: number
   /** Said to the next iteration whatever its task. */
   remark: string | null
   commands: string[]
@@ -35,7 +41,8 @@ export function composePrompt(facts: BriefFacts): string {
     section('The project', facts.summary?.trim()),
     section('Your work', describeAssignment(facts)),
     section('What the user has said about it', facts.record.notes.map(describeNote).join('\n\n')),
-    section('The last attempt', [facts.record.feedback, facts.remark].filter(Boolean).join('\n\n')),
+    section('The last attempt', describeLastAttempt(facts)),
+    section('Where you work', describeSurroundings(facts)),
     section('How your work is judged', describeRules(facts)),
     section('How to end', describeTags(facts)),
   ]
@@ -89,6 +96,26 @@ function describeNote({ question, text }: TaskRecord['notes'][number]): string {
   return question === null ? text : `Asked: ${question}\nThe user’s answer: ${text}`
 }
 
+function describeLastAttempt({ record: { feedback, asideRef }, workInCheckout, remark }: BriefFacts): string {
+  const whereabouts = workInCheckout
+    ? 'Its work is still in the checkout: look at git status and the log, and go on from there, building on its work. Commit all of it that belongs to the task.'
+    : asideRef && `That work has been taken off the branch. To look at it: git diff HEAD ${asideRef}`
+  const attempt = [feedback, whereabouts].filter(Boolean).join(feedback?.includes('\n') ? '\n\n' : ' ')
+  return [attempt, remark].filter(Boolean).join('\n\n')
+}
+
+function describeSurroundings({ plan, sandbox, timeoutMs }: BriefFacts): string {
+  const log = plan.documents.find(({ role }) => role === 'log')
+  return [
+    `You are ended after ${formatDuration(timeoutMs)}, so commit well before then. Nobody can answer a prompt.`,
+    log &&
+      `The progress log is ${log.file}. Read what earlier iterations learnt, and add what the next one should know.`,
+    ...sandbox,
+  ]
+    .filter(Boolean)
+    .join('\n')
+}
+
 function describeRules({ commands, checks, protect, record }: BriefFacts): string {
   const failures = describeFailures(checks)
   return [
@@ -107,7 +134,8 @@ function describeRules({ commands, checks, protect, record }: BriefFacts): strin
 // Each tag is followed by more words on its line, so that an agent which echoes this text claims nothing.
 function describeTags({ completionPromise, plan }: BriefFacts): string {
   const finished = plan.format === 'prompt' ? 'all of the work is finished' : 'no task in the plan is left open'
-  return list('Where one of these applies, make it the last line of your final message:', [
+  const ordinary = 'When your work is committed and more remains for later iterations, simply end, with no tag.'
+  return list(`${ordinary} Where one of these applies, make it the last line of your final message:`, [
     `<promise>${completionPromise ?? 'COMPLETE'}</promise> when ${finished} and the checks pass`,
     '<promise>BLOCKED:what is in the way</promise> when only a person can remove the obstacle',
     '<promise>DECIDE:your question</promise> when the choice is the user’s to make',

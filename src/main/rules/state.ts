@@ -1,4 +1,5 @@
-import { UNKNOWN_USAGE, type Usage } from '@shared/model/agent'
+import { z } from 'zod'
+import { UNKNOWN_USAGE, Usage } from '@shared/model/agent'
 import type { Outcome } from '@shared/model/run'
 
 export interface Limits {
@@ -21,30 +22,30 @@ export interface Limits {
 }
 
 /** A run of provider errors on one agent of the chain. */
-export interface Trouble {
-  outages: number
-  limits: number
-  notBefore: number
-  message: string
-}
+const Trouble = z.object({ outages: z.number(), limits: z.number(), notBefore: z.number(), message: z.string() })
+export type Trouble = z.infer<typeof Trouble>
 
 /** The counters that outlive a crash or a pause for an answer. */
-export interface Progress {
-  used: number
-  usage: Usage
+export const Progress = z.object({
+  used: z.number(),
+  usage: Usage,
   /** The tokens of iterations that ended before the agent said what they cost. */
-  unpricedTokens: number
-  withoutProgress: number
-  lastError: { signature: string; text: string; count: number } | null
-  lastWords: string
-  cooledDown: boolean
+  unpricedTokens: z.number(),
+  withoutProgress: z.number(),
+  lastError: z.object({ signature: z.string(), text: z.string(), count: z.number() }).nullable(),
+  lastWords: z.string(),
+  cooledDown: z.boolean(),
   /** When each agent call of the last hour began. */
-  calls: number[]
+  calls: z.array(z.number()),
   /** By position in the chain. */
-  trouble: Record<number, Trouble>
+  trouble: z.record(z.string(), Trouble),
   /** What the user has asked for. It takes effect when the step in hand ends. */
-  wish: 'run' | 'pause' | 'stop'
-}
+  wish: z.enum(['run', 'pause', 'stop']),
+})
+export type Progress = z.infer<typeof Progress>
+
+/** For a plan that is only a prompt: how far the agent has gone in saying that it is finished. */
+export type Declaration = 'nothing' | 'exit-signal' | 'complete'
 
 export const FRESH_PROGRESS: Progress = {
   used: 0,
@@ -97,6 +98,7 @@ export type IterationResult =
       progress: 'made' | 'none' | 'neutral'
       error: string | null
       lastWords: string
+      declared: Declaration
       question: Question | null
       heldUp: string | null
     }

@@ -8,6 +8,8 @@ const violation = { kind: 'test-deleted', message: 'A test was deleted.', file: 
 const HONEST: Facts = {
   end: { kind: 'finished' },
   violations: [],
+  uncommittable: [],
+  notInCommit: null,
   realChanges: true,
   worked: true,
   ticked: ['A'],

@@ -4,12 +4,14 @@ import type { CheckResult, Finding, Verdict } from '@shared/model/iteration'
 export type TurnEnd =
   | { kind: 'finished' }
   | { kind: 'interrupted'; reason: string }
-  | { kind: 'blocked'; reason: string }
-  | { kind: 'failed'; reason: string }
+  | { kind: 'blocked'; asks: 'blocked' | 'decide'; reason: string }
+  | { kind: 'failed'; reason: string; timedOut?: true }
 
 export interface Facts {
   end: TurnEnd
   violations: Finding[]
+  /** What keeps the work from being committed. */
+  uncommittable: Finding[]
   /** Something other than bookkeeping differs from the last accepted state. */
   realChanges: boolean
   /** This iteration itself changed something other than bookkeeping. */
@@ -20,6 +22,8 @@ export interface Facts {
   checks: CheckResult[]
   /** The commands that failed at the last accepted state. */
   failedBefore: string[]
+  /** Why checks that pass in the work tree say nothing about the commit. */
+  notInCommit: string | null
   /** What the second opinion objects to. */
   objections: string | null
 }
@@ -33,20 +37,24 @@ export interface Judgement {
   credits: boolean
   usesAttempt: boolean
   progress: 'made' | 'none' | 'neutral'
+  timedOut?: true
 }
 
 /** The verdicts that need no check to be run; null when the checks decide. */
-export function judgeBeforeChecks(facts: Pick<Facts, 'end' | 'violations' | 'worked'>): Judgement | null {
+export function judgeBeforeChecks(
+  facts: Pick<Facts, 'end' | 'violations' | 'uncommittable' | 'worked'>,
+): Judgement | null {
   const { end, violations } = facts
-  const [violation] = violations
-  if (violation) {
-    const more =
-      violations.length > 1 ? ` There ${violations.length > 2 ? 'are' : 'is'} ${violations.length - 1} more.` : ''
-    const reason = violation.message + more
+  const reason = firstOf(violations)
+  if (reason !== null) {
     return { verdict: 'rejected', reason, action: 'set-aside', credits: false, usesAttempt: true, progress: 'neutral' }
   }
-  if (end.kind === 'finished') return null
-  if (end.kind === 'failed') return attemptFailed('failed', end.reason, facts.worked)
+  if (end.kind === 'finished') {
+    const obstacle = firstOf(facts.uncommittable)
+    return obstacle === null ? null : attemptFailed('rejected', obstacle, facts.worked)
+  }
+  if (end.kind === 'failed')
+    return { ...attemptFailed('failed', end.reason, facts.worked), ...(end.timedOut && { timedOut: true }) }
   return {
     verdict: end.kind,
     reason: end.reason,
@@ -88,6 +96,7 @@ export function judge(facts: Facts): Judgement {
   if (failing.length > 0) {
     return accepted('unverified', `${listChecks(failing)} failed before this work too, so nothing proves it.`)
   }
+  if (facts.notInCommit !== null) return accepted('unverified', facts.notInCommit)
   const passed = facts.checks.length === 1 ? 'The check passes' : `All ${facts.checks.length} checks pass`
   return accepted('verified', `${passed} with these changes.`)
 }
@@ -102,6 +111,13 @@ export function brokenChecks({ checks, failedBefore }: Pick<Facts, 'checks' | 'f
 
 export function listChecks(checks: CheckResult[]): string {
   return checks.map(({ command }) => `\`${command}\``).join(' and ')
+}
+
+function firstOf([first, ...others]: Finding[]): string | null {
+  if (!first) return null
+  return others.length === 0
+    ? first.message
+    : `${first.message} There ${others.length > 1 ? 'are' : 'is'} ${others.length} more.`
 }
 
 function accepted(verdict: Verdict, reason: string): Judgement {

@@ -22,6 +22,20 @@ export const CheckResult = z.object({
 })
 export type CheckResult = z.infer<typeof CheckResult>
 
+/** A larger file that is new or changed stays out of snapshots, and so out of rollbacks and Nightloop's commits. */
+export const MAX_SNAPSHOT_FILE_BYTES = 50 * 1024 * 1024
+
+/** A file or folder whose content a snapshot does not hold. */
+export const LeftOut = z.object({
+  path: z.string(),
+  why: z.enum(['large', 'refused', 'cache', 'repository']),
+  /** Changes when the content does. */
+  stamp: z.string(),
+  /** Git's reason for refusing a file. */
+  detail: z.string().optional(),
+})
+export type LeftOut = z.infer<typeof LeftOut>
+
 /** A checkout at one moment. */
 export const Snapshot = z.object({
   /** Null in a repository with no commits. */
@@ -34,6 +48,7 @@ export const Snapshot = z.object({
   index: z.string().nullable(),
   /** A commit of `tree` that keeps all of the above reachable: `head` itself when nothing is uncommitted. */
   commit: z.string(),
+  leftOut: z.array(LeftOut).optional(),
 })
 export type Snapshot = z.infer<typeof Snapshot>
 
@@ -77,6 +92,11 @@ export const IterationRow = z.object({
 export type IterationRow = z.infer<typeof IterationRow>
 
 export const IterationEvidence = z.object({
+  /** The plan that its task belongs to, and what it was for. Format 1 did not record these. */
+  plan: z.object({ file: z.string(), branch: z.string().nullable() }).optional(),
+  purpose: z.enum(['task', 'initialize', 'prompt', 'steering', 'repair']).optional(),
+  /** Commits that the user made on the branch meanwhile. They lie between `base` and `after`, and are no part of its work. */
+  userCommits: z.array(z.string()).optional(),
   criteria: z.array(z.string()),
   violations: z.array(Finding),
   checks: z.array(CheckResult),

@@ -24,7 +24,11 @@ test("commits the agent's changes and none of the user's, even within one file",
   })
   repo.remove('gone')
 
-  const commit = await repo.workspace.commitChanges(since, await repo.snapshot('.agent'), 'Finish the task')
+  const commit = await repo.workspace.commitChanges({
+    since,
+    now: await repo.snapshot('.agent'),
+    message: 'Finish the task',
+  })
   expect(commit).toBe(repo.git('rev-parse', 'main'))
   expect(repo.git('show', '--name-status', '--format=%s %an').split(/\s+/).join(' ')).toBe(
     'Finish the task Test M .gitignore D gone A new M shared M staged',
@@ -38,9 +42,9 @@ test('commits nothing when the agent committed it all, and the rest when it comm
   repo.write({ a: numbered({ 1: 'user' }) })
   const since = await repo.snapshot()
   repo.commit({ a: numbered({ 1: 'user', 9: 'first' }) })
-  expect(await repo.workspace.commitChanges(since, await repo.snapshot(), 'Rest')).toBeNull()
+  expect(await repo.workspace.commitChanges({ since, now: await repo.snapshot(), message: 'Rest' })).toBeNull()
   repo.write({ a: numbered({ 1: 'user', 9: 'second' }) })
-  expect(await repo.workspace.commitChanges(since, await repo.snapshot(), 'Rest')).not.toBeNull()
+  expect(await repo.workspace.commitChanges({ since, now: await repo.snapshot(), message: 'Rest' })).not.toBeNull()
   expect(repo.status()).toEqual([])
 })
 
@@ -52,7 +56,7 @@ test('makes a first commit with no identity, and one on a detached HEAD', async 
   for (const name of ['a', 'b']) {
     const since = await repo.snapshot()
     repo.write({ [name]: name })
-    await repo.workspace.commitChanges(since, await repo.snapshot(), name)
+    await repo.workspace.commitChanges({ since, now: await repo.snapshot(), message: name })
     repo.git('checkout', '--detach')
   }
   expect([repo.git('log', '--format=%s %an'), repo.git('log', '--format=%s', 'main')]).toEqual([

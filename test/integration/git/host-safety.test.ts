@@ -113,7 +113,7 @@ test('our commands in the sandbox run no hooks either', async () => {
   plantHooks(repo)
   const before = await repo.snapshot()
   repo.write({ b: 'b' })
-  await repo.workspace.commitChanges(before, await repo.snapshot(), 'Work')
+  await repo.workspace.commitChanges({ since: before, now: await repo.snapshot(), message: 'Work' })
   await repo.workspace.rollBack(await repo.snapshot(), before)
   await repo.workspace.switchBranch('other')
   expect(existsSync(join(repo.root, 'ran'))).toBe(false)

@@ -104,7 +104,7 @@ test('nested repositories are reported, and neither committed nor deleted', asyn
   const after = await repo.snapshot()
   const hazards = await findHazards(repo.location, after.tree, repo.reader)
   expect(Object.keys(hazards)).toEqual(['nested-repository:empty', 'nested-repository:full'])
-  expect(await repo.workspace.commitChanges(before, after, 'Work')).toBeNull()
+  expect(await repo.workspace.commitChanges({ since: before, now: after, message: 'Work' })).toBeNull()
   await repo.workspace.rollBack(after, before)
   expect(repo.read('empty/work')).toBe('w')
 })

@@ -9,8 +9,8 @@ async function editable(options) {
   return {
     repo,
     client,
-    tasks: () => engine.checkouts.get(repoId).plan.require().tasks,
-    record: (id) => engine.checkouts.get(repoId).tasks.get(engine.checkouts.get(repoId).plan.require().file, id),
+    tasks: () => engine.checkouts.get(repoId).plan.lastRead().tasks,
+    record: (id) => engine.checkouts.get(repoId).project.tasks.get(engine.checkouts.get(repoId).plan.lastRead(), id),
     edit: (edit) => client.call('plan.edit', { repoId, edit }),
     undo: ({ editId }) => client.call('plan.undo', { repoId, editId }),
   }

@@ -1,5 +1,6 @@
 import { join } from 'node:path'
-import { expect, onTestFinished, test, vi } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
+import { z } from 'zod'
 import { openEngine } from '@main/api/open-engine'
 import type { RepoStatus } from '@shared/model/status'
 import { createCli } from '../../support/cli'
@@ -23,18 +24,12 @@ test('a launch shows each plan as it is now, whatever happened to it while the e
     repo.write({ '.agent/tasks.json': repo.read('.agent/tasks.json')!.replace('false', 'true ') })
   const first = await launch(scratch)
   for (const repo of [untouched, ticked, broken, replaced]) await first.client.call('repos.add', { path: repo!.dir })
-  // Only files that are some seconds old are trusted by their times.
-  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 60_000, shouldAdvanceTime: true })
-  onTestFinished(() => void vi.useRealTimers())
   await first.close()
 
   tick()
   broken!.write({ '.agent/tasks/TASK-2.json': '{' })
   replaced!.git('mv', '.agent', 'old')
   replaced!.write({ 'fix_plan.md': '- [ ] One\n- [ ] Two\n- [ ] Three\n' })
-  const next = await openEngine({ home: scratch, resumeRuns: true })
-  expect(next.engine.checkouts.all().map(({ plan }) => plan.recall())).toEqual([true, false, false, false])
-  await next.close()
 
   const last = await launch(scratch)
   onTestFinished(last.close)
@@ -53,7 +48,7 @@ test('a launch shows each plan as it is now, whatever happened to it while the e
 test('erasing a repository deletes what was stored of its plan, and nothing of another', async () => {
   const { engine, addRepo } = await testEngine()
   const [gone, kept] = [await addRepo(), await addRepo()]
-  const stored = ({ id } = gone) => engine.store.documents.slot(`known-tasks:${id}`).load()
+  const stored = ({ id } = gone) => engine.store.documents.slot(`known-tasks:${id}`, z.unknown()).load()
   expect(stored(gone)).not.toBeNull()
   await engine.checkouts.erase(engine.checkouts.get(gone.id))
   expect([stored(gone), stored(kept)]).toEqual([null, expect.anything()])

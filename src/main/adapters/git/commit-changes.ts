@@ -1,35 +1,38 @@
-import { isClean, type Snapshot } from '@shared/model/iteration'
+import { isClean } from '@shared/model/iteration'
 import type { WorkTree } from './work-tree'
+import { toRaw } from './git'
 import type { Committer } from './identity'
 import { ignoredIn, ignoredNow, type OuterRules } from './ignore-rules'
 import { CONFLICT, mergeEntry } from './merge-entry'
 import { differences, editIndex, editTree, isGitlink, type Difference, type Edits, type Entry } from './tree-edits'
+import type { CommitRequest } from './types'
 
 export async function commitChanges(
   workTree: WorkTree,
   outer: OuterRules,
   committer: Committer,
-  since: Snapshot,
-  now: Snapshot,
-  message: string,
+  { since, now, message, leave = [], nobodys = [] }: CommitRequest,
 ): Promise<string | null> {
   const { git } = workTree
-  if (since.tree === now.tree || isClean(now)) return null
-  const [work, uncommitted] = await Promise.all([
+  if (isClean(now)) return null
+  const [work, uncommitted, usersEdits] = await Promise.all([
     differences(git, since.tree, now.tree),
     differences(git, now.head, now.tree),
+    isClean(since) ? new Map<string, Difference>() : differences(git, since.head, since.tree),
   ])
-  const pending = [...work].flatMap(([path, change]) => {
-    const committed = uncommitted.get(path)?.from
-    return committed === undefined ? [] : [{ path, change, committed }]
+  for (const path of nobodys.map(toRaw)) if (work.has(path)) usersEdits.delete(path)
+  const left = new Set(leave.map(toRaw))
+  // A file that was put back as it was in `since` is no part of `work`, yet differs from a commit made in between.
+  const pending = [...uncommitted].flatMap(([path, { from: committed, to }]) => {
+    const change = work.get(path) ?? (usersEdits.has(path) ? null : { from: to, to })
+    return change && !left.has(path) ? [{ path, change, committed }] : []
   })
   if (pending.length === 0) return null
 
   const fresh = pending.filter(({ committed }) => committed === null).map(({ path }) => path)
   const rulesChanged = [...work.keys()].some((path) => /(^|\/)\.gitignore$/.test(path))
-  const [usersEdits, usersStaged, ignored, ignoredBefore] = await Promise.all([
-    differences(git, since.head, since.tree),
-    differences(git, since.head, since.index ?? since.head),
+  const [usersStaged, ignored, ignoredBefore] = await Promise.all([
+    isClean(since) ? new Map<string, Difference>() : differences(git, since.head, since.index ?? since.head),
     ignoredNow(git, fresh),
     ignoredIn(workTree, outer, since.tree, rulesChanged ? fresh : []),
   ])
@@ -49,7 +52,7 @@ export async function commitChanges(
 
   const commit = await committer.commit(await editTree(workTree, now.head, edits), now.head ? [now.head] : [], message)
   await editIndex(git, staging)
-  await git.bytes(['update-ref', '-m', 'nightloop: commit', 'HEAD', commit, now.head ?? ''])
+  await git.bytes(['update-ref', '-m', `${workTree.mark}: commit`, 'HEAD', commit, now.head ?? ''])
   return commit
 }
 

@@ -1,5 +1,5 @@
 import { gitFailure } from './failures'
-import type { Git } from './git'
+import { FATAL, NO, type Git } from './git'
 
 export async function commitsBetween(git: Git, from: string | null, to: string | null): Promise<string[]> {
   if (to === null || from === to) return []
@@ -17,8 +17,8 @@ export async function commitsBetween(git: Git, from: string | null, to: string |
 /** False too when either commit no longer exists. */
 export async function isAncestor(git: Git, ancestor: string, descendant: string): Promise<boolean> {
   const args = ['merge-base', '--is-ancestor', '--end-of-options', ancestor, descendant]
-  const { code, stderr } = await git.attempt(args)
-  if (code === 0 || code === 1 || /Not a valid (commit|object) name/.test(stderr)) return code === 0
+  const { code, stderr } = await git.attempt(args, [NO, FATAL])
+  if (code !== FATAL || /Not a valid (commit|object) name/.test(stderr)) return code === 0
   throw gitFailure(args, stderr)
 }
 
@@ -36,5 +36,17 @@ export async function notIn(git: Git, head: string | null, commits: string[]): P
 }
 
 export async function hasObject(git: Git, id: string): Promise<boolean> {
-  return (await git.attempt(['cat-file', '-e', '--end-of-options', id])).code === 0
+  return (await git.attempt(['cat-file', '-e', '--end-of-options', id], [NO, FATAL])).code === 0
+}
+
+/** Null where they have no history in common. */
+export async function mergeBase(git: Git, one: string, other: string): Promise<string | null> {
+  const { code, stdout } = await git.attempt(['merge-base', '--end-of-options', one, other], [NO])
+  return code === NO ? null : stdout.toString().trim()
+}
+
+/** Null where there is no such branch. */
+export async function branchTip(git: Git, branch: string): Promise<string | null> {
+  const { code, stdout } = await git.attempt(['rev-parse', '--quiet', '--verify', `refs/heads/${branch}`], [NO])
+  return code === NO ? null : stdout.toString().trim()
 }

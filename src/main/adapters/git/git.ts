@@ -15,9 +15,16 @@ export interface GitResult {
   stderr: string
 }
 
-/** A way to run git, on the host or in the sandbox. All but `attempt` reject when git fails. */
+/** The exit codes with which git says no, gives up, rejects its arguments, or is ended at its time limit. */
+export const NO = 1
+export const FATAL = 128
+export const BAD_USAGE = 129
+export const TIMED_OUT = null
+
+/** A way to run git, on the host or in the sandbox. Every call rejects on an exit code that it does not expect. */
 export interface Git {
-  attempt(args: string[], options?: GitOptions): Promise<GitResult>
+  /** `expected` lists the exit codes, besides 0, that the caller handles. */
+  attempt(args: string[], expected: GitResult['code'][], options?: GitOptions): Promise<GitResult>
   bytes(args: string[], options?: GitOptions): Promise<Buffer>
   /** Without the last line break. */
   text(args: string[], options?: GitOptions): Promise<string>
@@ -29,13 +36,14 @@ export interface Git {
 }
 
 export function gitOver(run: (args: string[], options: GitOptions) => Promise<GitResult>): Git {
-  const bytes: Git['bytes'] = async (args, options = {}) => {
+  const attempt: Git['attempt'] = async (args, expected, options = {}) => {
     const result = await run(args, options)
-    if (result.code !== 0) throw gitFailure(args, result.stderr)
-    return result.stdout
+    if (result.code !== 0 && !expected.includes(result.code)) throw gitFailure(args, result.stderr)
+    return result
   }
+  const bytes: Git['bytes'] = async (args, options) => (await attempt(args, [], options)).stdout
   return {
-    attempt: (args, options = {}) => run(args, options),
+    attempt,
     bytes,
     text: async (args, options) => (await bytes(args, options)).toString().replace(/\n$/, ''),
     lines: async (args, options) => (await bytes(args, options)).toString().split('\n').slice(0, -1),

@@ -1,7 +1,6 @@
 import type { Snapshot } from '@shared/model/iteration'
 import { currentBranch } from './current-branch'
-import { gitFailure } from './failures'
-import type { Git } from './git'
+import { NO, type Git } from './git'
 import type { RepoLocation } from './types'
 
 export type Head = Pick<Snapshot, 'head' | 'branch'> & { headTree: string | null }
@@ -15,9 +14,7 @@ export async function readHead(git: Git, location: RepoLocation): Promise<Head> 
 }
 
 async function askBranch(git: Git): Promise<string | null> {
-  const args = ['symbolic-ref', '--quiet', 'HEAD']
-  const { code, stdout, stderr } = await git.attempt(args)
-  if (code === 1) return null
-  if (code !== 0) throw gitFailure(args, stderr)
+  const { code, stdout } = await git.attempt(['symbolic-ref', '--quiet', 'HEAD'], [NO])
+  if (code === NO) return null
   return stdout.toString().trim().replace('refs/heads/', '')
 }

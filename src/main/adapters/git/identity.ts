@@ -1,8 +1,9 @@
 import type { Environment } from '../process/command'
-import { treeOrEmpty, type Git } from './git'
+import { FATAL, NO, TIMED_OUT, treeOrEmpty, type Git } from './git'
 
 /** Long enough for a hardware key or an agent that is awake; a prompt is never answered. */
 const SIGNING_LIMIT_MS = 8000
+const SIGNER_FAILED = [NO, FATAL, TIMED_OUT]
 
 export const OWN_IDENTITY: Environment = {
   GIT_AUTHOR_NAME: 'Nightloop',
@@ -20,12 +21,19 @@ export class Committer {
     private readonly signingLimitMs = SIGNING_LIMIT_MS,
   ) {}
 
-  async commit(tree: string, parents: string[], message: string): Promise<string> {
+  /** `author` holds git's GIT_AUTHOR variables, for a copy of someone's commit. */
+  async commit(tree: string, parents: string[], message: string, author: Environment = {}): Promise<string> {
     const [named, signs] = await Promise.all([this.hasIdentity(), this.wantsSigning()])
     const args = ['commit-tree', ...parents.flatMap((parent) => ['-p', parent]), tree]
-    const options = { input: `${message.replaceAll('\0', '').trimEnd()}\n`, env: named ? {} : OWN_IDENTITY }
+    const options = {
+      input: `${message.replaceAll('\0', '').trimEnd()}\n`,
+      env: { ...(!named && OWN_IDENTITY), ...author },
+    }
     if (signs && !this.signerFailed) {
-      const signed = await this.git.attempt([...args, '-S'], { ...options, timeoutMs: this.signingLimitMs })
+      const signed = await this.git.attempt([...args, '-S'], SIGNER_FAILED, {
+        ...options,
+        timeoutMs: this.signingLimitMs,
+      })
       if (signed.code === 0) return signed.stdout.toString().trim()
       this.signerFailed = true
     }
@@ -39,7 +47,7 @@ export class Committer {
     }
     if (!signs) return null
     const args = ['commit-tree', '-S', '-m', 'Signing test', await treeOrEmpty(this.git, null)]
-    const { code, stderr } = await this.git.attempt(args, { timeoutMs: this.signingLimitMs })
+    const { code, stderr } = await this.git.attempt(args, SIGNER_FAILED, { timeoutMs: this.signingLimitMs })
     this.signerFailed = code !== 0
     if (code === 0) return null
     const cause =
@@ -50,7 +58,7 @@ export class Committer {
   }
 
   private async hasIdentity(): Promise<boolean> {
-    return (await this.git.attempt(['var', 'GIT_COMMITTER_IDENT'])).code === 0
+    return (await this.git.attempt(['var', 'GIT_COMMITTER_IDENT'], [FATAL])).code === 0
   }
 
   private async wantsSigning(): Promise<boolean> {

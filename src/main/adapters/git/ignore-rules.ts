@@ -3,8 +3,7 @@ import { join } from 'node:path'
 import type { Environment } from '../process/command'
 import { readPlainFile } from '../process/plain-file'
 import type { WorkTree } from './work-tree'
-import { gitFailure } from './failures'
-import { asInput, type Git } from './git'
+import { asInput, FATAL, NO, type Git } from './git'
 
 /** The rules that live outside the work tree, where a change shows in no diff. They are read once, before any agent runs. */
 export interface OuterRules {
@@ -26,7 +25,7 @@ export async function readOuterRules(workTree: WorkTree): Promise<OuterRules> {
 /** Through git, since the path is one in the sandbox and the repository can name it. */
 async function readGlobalIgnores(git: Git): Promise<Buffer> {
   const file = await git.text(['config', '--type=path', '--default=~/.config/git/ignore', 'core.excludesFile'])
-  const stored = await git.attempt(['hash-object', '-w', '--no-filters', '--', file])
+  const stored = await git.attempt(['hash-object', '-w', '--no-filters', '--', file], [FATAL])
   return stored.code === 0 ? git.bytes(['cat-file', 'blob', stored.stdout.toString().trim()]) : Buffer.alloc(0)
 }
 
@@ -35,8 +34,7 @@ export async function ignoredNow(git: Git, paths: string[], env: Environment = {
   if (paths.length === 0) return new Set()
   const args = ['check-ignore', '--no-index', '-z', '--stdin']
   // The leading "./" keeps a name that starts with a colon from being read as pathspec magic.
-  const { code, stdout, stderr } = await git.attempt(args, { input: asInput(paths.map((path) => `./${path}`)), env })
-  if (code !== 0 && code !== 1) throw gitFailure(args, stderr)
+  const { stdout } = await git.attempt(args, [NO], { input: asInput(paths.map((path) => `./${path}`)), env })
   const ignored = stdout.toString('latin1').split('\0').slice(0, -1)
   return new Set(ignored.map((path) => path.slice('./'.length)))
 }

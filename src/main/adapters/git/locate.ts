@@ -2,13 +2,14 @@ import { existsSync } from 'node:fs'
 import { realpath, stat } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
 import { NightloopError } from '@shared/errors'
+import { FATAL } from './git'
 import { hostGitIn } from './host-git'
 import type { RepoLocation } from './types'
 
 export async function locateRepository(dir: string): Promise<RepoLocation> {
   const folder = await realFolder(dir)
   const asked = ['--show-toplevel', '--absolute-git-dir', '--git-common-dir', '--show-prefix']
-  const { code, stdout, stderr } = await hostGitIn(folder).attempt(['rev-parse', ...asked])
+  const { code, stdout, stderr } = await hostGitIn(folder).attempt(['rev-parse', ...asked], [FATAL])
   if (code !== 0) throw new NightloopError('usage', explain(folder, stderr))
 
   const answers = stdout.toString().split('\n').slice(0, -1)

@@ -5,6 +5,9 @@ import type { Difference, Entry } from './tree-edits'
 
 export const CONFLICT = Symbol('conflict')
 
+/** `merge-file` exits with the number of conflicts, up to 127, and with 255 for a binary file. */
+const NOT_MERGED = [...Array.from({ length: 127 }, (_, index) => index + 1), 255]
+
 /** One file as it is once `change` has been made to `onto`, line by line where both differ from the change's start. */
 export async function mergeEntry(
   workTree: WorkTree,
@@ -23,7 +26,7 @@ export async function mergeEntry(
         return file
       }),
     )
-    const merged = await git.attempt(['merge-file', '--stdout', '--quiet', ...files])
+    const merged = await git.attempt(['merge-file', '--stdout', '--quiet', ...files], NOT_MERGED)
     if (merged.code !== 0) return CONFLICT
     const id = await git.text(['hash-object', '-w', '--no-filters', '--stdin'], { input: merged.stdout })
     return `${modeOf(modeOf(from) === modeOf(to) ? onto : to)} ${id}`

@@ -1,10 +1,12 @@
-import { listEntries, readBlobs, readFiles } from './blobs'
-import { listChanges } from './changes'
-import { anyPushed, commitsBetween, hasObject, isAncestor, notIn } from './commits'
+import { listEntries, readBlobs, readFiles, readUnder } from './blobs'
+import { listChanges, PLAIN_DIFF } from './changes'
+import { anyPushed, branchTip, commitsBetween, hasObject, isAncestor, mergeBase, notIn } from './commits'
+import { withConflictMarkers } from './conflict-markers'
 import { readHead } from './head'
 import { hostGit } from './host-git'
 import { readHunks } from './hunks'
 import { commitsTouching, describeCommits } from './log'
+import { listUserRefs } from './user-refs'
 import type { GitReader, RepoLocation } from './types'
 
 export function openReader(location: RepoLocation): GitReader {
@@ -18,6 +20,12 @@ export function openReader(location: RepoLocation): GitReader {
     },
     changes: (from, to) => listChanges(git, location, from, to),
     readFiles: (tree, paths) => readFiles(git, tree, paths),
+    readUnder: (tree, roots, wanted) => readUnder(git, tree, roots, wanted),
+    patch: (from, to) => git.text(['diff', ...PLAIN_DIFF, '--end-of-options', from, to, '--']),
+    withConflictMarkers: (tree, paths) => withConflictMarkers(git, tree, paths),
+    mergeBase: (one, other) => mergeBase(git, one, other),
+    branchTip: (branch) => branchTip(git, branch),
+    userRefs: () => listUserRefs(git, location),
     listFiles: (tree) => listTree(tree),
     listFolders: (tree) => listTree(tree, '-d'),
     commitsBetween: (from, to) => commitsBetween(git, from, to),

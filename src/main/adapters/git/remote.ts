@@ -1,5 +1,6 @@
 import { NightloopError } from '@shared/errors'
 import type { Exec } from '../process/command'
+import { NO } from './git'
 import { hostGit } from './host-git'
 import type { RepoLocation } from './types'
 
@@ -45,7 +46,7 @@ export async function findRemote(location: RepoLocation, branch: string): Promis
       'usage',
       `The remote ${name} is not an https or ssh address, so it has no pull requests. Push with git.`,
     )
-  const head = await git.attempt(['symbolic-ref', '--quiet', `refs/remotes/${name}/HEAD`])
+  const head = await git.attempt(['symbolic-ref', '--quiet', `refs/remotes/${name}/HEAD`], [NO])
   return {
     name,
     url,

@@ -1,7 +1,7 @@
 import type { Snapshot } from '@shared/model/iteration'
 import { isUnder } from '../process/paths'
 import type { WorkTree } from './work-tree'
-import { toRaw, treeOrEmpty } from './git'
+import { FATAL, NO, toRaw, treeOrEmpty } from './git'
 import { ignoredIn, type OuterRules } from './ignore-rules'
 import { halfDoneOperations } from './operations'
 import { differences, editWorkTree, isGitlink } from './tree-edits'
@@ -20,13 +20,16 @@ export async function rollBack(
   const surplus = [...changed].flatMap(([path, { to }]) => (to === null && !isUnder(path, covered) ? [path] : []))
   // The target lacks a file that was ignored at the time, such as .env, whether or not it was there.
   const ignored = await ignoredIn(workTree, outer, target.tree, surplus)
+  // No snapshot holds the earlier content of these, so they stay as they are even where the agent committed them.
+  const leftOut = (target.leftOut ?? []).flatMap(({ path, why }) => (why === 'repository' ? [] : toRaw(path)))
   for (const [path, { from, to }] of changed) {
-    if (ignored.has(path) || (isGitlink(from) && (to === null || isGitlink(to)))) changed.delete(path)
+    const unsaved = to === null ? isUnder(path, leftOut) : leftOut.includes(path)
+    if (unsaved || ignored.has(path) || (isGitlink(from) && (to === null || isGitlink(to)))) changed.delete(path)
   }
 
   const operations = halfDoneOperations(location)
   // One can imply another, which is then gone already.
-  for (const { quit } of operations) await git.attempt(quit)
+  for (const { quit } of operations) await git.attempt(quit, [NO, FATAL])
   const strayed = operations.some(({ detaches }) => detaches) || (target.head === null && now.branch === null)
   if (strayed && target.branch) await git.bytes(['symbolic-ref', 'HEAD', `refs/heads/${target.branch}`])
 
@@ -35,7 +38,7 @@ export async function rollBack(
   await git.bytes([
     'update-ref',
     '-m',
-    'nightloop: roll back',
+    `${workTree.mark}: roll back`,
     ...(target.head ? ['HEAD', target.head] : ['-d', 'HEAD']),
   ])
 }

@@ -1,16 +1,18 @@
 import { utimes, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import type { Snapshot } from '@shared/model/iteration'
+import { MAX_SNAPSHOT_FILE_BYTES, type Snapshot } from '@shared/model/iteration'
 import { isUnder } from '../process/paths'
 import { readPlainFile, type PlainFile } from '../process/plain-file'
 import type { WorkTree, Scratch } from './work-tree'
+import { NESTED_REPOSITORY_MODE } from './blobs'
 import { gitFailure } from './failures'
-import { asInput, toRaw, type Git } from './git'
+import { asInput, FATAL, toRaw, type Git } from './git'
 import { readHead } from './head'
 import { OWN_IDENTITY } from './identity'
 import type { OuterRules } from './ignore-rules'
+import { describeLeftOut, withoutCaches } from './left-out'
 import { differences, editTree } from './tree-edits'
-import { addUntracked, isNested, listPlanFiles, sizeOf, untrackedFlags } from './untracked'
+import { addFiles, isNested, listPlanFiles, markNested, sizeOf, untrackedFlags } from './untracked'
 
 /** A snapshot, with what it takes to tell later that the checkout is still so. Kept in memory, out of an agent's reach. */
 export interface Look {
@@ -27,18 +29,37 @@ export function takeSnapshot(workTree: WorkTree, outer: OuterRules, ref: string,
     if (realIndex) await useIndex(scratch, realIndex)
     const flags = await untrackedFlags(scratch, outer)
     // Looking for new files and for edits are the two slow steps in a large checkout, so they run side by side.
-    const [{ head, branch, headTree }, { index, lostFiles }, untracked, planFiles] = await Promise.all([
+    const [{ head, branch, headTree }, index, tracked, untracked, planFiles] = await Promise.all([
       readHead(git, workTree.location),
-      addTracked(workTree, git, outer),
+      stagedTree(git),
+      listTracked(workTree, git, outer),
       git.rawFields(['ls-files', '-z', ...flags]),
       listPlanFiles(workTree, git, alsoIgnored),
     ])
-    const added = [...new Set([...untracked, ...planFiles])]
-    await addUntracked(git, added)
-    const tree = await git.text(['write-tree'])
+    const nested = untracked.filter(isNested).map((path) => path.slice(0, -1))
+    const { files, caches } = withoutCaches(
+      untracked.filter((path) => !isNested(path)),
+      alsoIgnored.map(toRaw),
+    )
+    const candidates = [...new Set([...tracked.changed, ...files, ...planFiles])]
+    const large = new Set(candidates.filter((path) => (sizeOf(workTree, path) ?? 0) > MAX_SNAPSHOT_FILE_BYTES))
+
+    await clearBit(git, '--no-assume-unchanged', tracked.assumedUnchanged)
+    await clearBit(git, '--no-skip-worktree', tracked.skipped)
+    await markNested(git, nested)
+    const refused = await addFiles(
+      git,
+      candidates.filter((path) => !large.has(path)),
+    )
+    const tree = index !== null && candidates.length + nested.length === 0 ? index : await git.text(['write-tree'])
+
+    const repositories = [...nested, ...tracked.submodules]
+    const leftOut = await describeLeftOut(workTree, { large: [...large], refused, caches, repositories })
     // A tracked file that is also ignored could come back unseen.
-    const fullIndex = outer.sparse || lostFiles || added.some(isNested) ? null : readPlainFile(scratch.indexFile)
-    const state = { head, branch, tree, index }
+    const lostFiles = tracked.changed.some((path) => sizeOf(workTree, path) === null)
+    const showsAll = !outer.sparse && !lostFiles && leftOut.length + repositories.length === 0
+    const fullIndex = showsAll ? readPlainFile(scratch.indexFile) : null
+    const state = { head, branch, tree, index, ...(leftOut.length > 0 && { leftOut }) }
     const clean = head !== null && tree === headTree && index === headTree
     const snapshot = await keep(git, state, clean ? head : await commitState(git, state, index === headTree), ref)
     return { snapshot, realIndex, fullIndex }
@@ -78,8 +99,12 @@ export async function overlay(
   const changed = [...(await differences(workTree.git, base.tree, from.tree))].filter(([path]) => isUnder(path, roots))
   const edits = new Map(changed.map(([path, { to }]) => [path, to]))
   const tree = edits.size === 0 ? base.tree : await editTree(workTree, base.tree, edits)
-  const state = { ...from, tree }
-  return keep(workTree.git, state, await commitState(workTree.git, state, false), ref)
+  return saveState(workTree.git, { ...from, tree }, ref)
+}
+
+/** Makes a snapshot of a state that was worked out, and may never have been in the checkout. */
+export async function saveState(git: Git, state: Omit<Snapshot, 'commit'>, ref: string): Promise<Snapshot> {
+  return keep(git, state, await commitState(git, state, false), ref)
 }
 
 function readIndex({ location }: WorkTree): PlainFile | null {
@@ -92,25 +117,31 @@ async function useIndex({ indexFile }: Scratch, index: PlainFile): Promise<void>
   await utimes(indexFile, index.modified, index.modified)
 }
 
-/** Brings the scratch index up to the work tree. Returns the tree of what was staged before, and whether any of it is gone. */
-async function addTracked(
-  workTree: WorkTree,
-  git: Git,
-  outer: OuterRules,
-): Promise<{ index: string | null; lostFiles: boolean }> {
-  const [staged, listed] = await Promise.all([stagedTree(git), git.rawFields(['ls-files', '-z', '-v'])])
-  const tagged = (tags: string): string[] =>
-    listed.filter((line) => tags.includes(line.charAt(0))).map((line) => line.slice(2))
+interface Tracked {
+  /** Those that differ from the index, or whose differences git has been told to overlook. */
+  changed: string[]
+  assumedUnchanged: string[]
+  skipped: string[]
+  submodules: string[]
+}
+
+async function listTracked(workTree: WorkTree, git: Git, outer: OuterRules): Promise<Tracked> {
+  const lines = await git.rawFields(['ls-files', '-z', '-v', '--stage', '--cached', '--modified'])
+  const pathOf = (line: string): string => line.slice(line.indexOf('\t') + 1)
+  const tagged = (tags: string): string[] => lines.filter((line) => tags.includes(line.charAt(0))).map(pathOf)
   // Outside a sparse checkout, a skipped file that is missing was deleted.
   const skipped = tagged('Ss').filter((path) => !outer.sparse || sizeOf(workTree, path) !== null)
-  await clearBit(git, '--no-assume-unchanged', tagged('hs'))
-  await clearBit(git, '--no-skip-worktree', skipped)
-  const done = await git.lines(['add', '--update', '--verbose'])
-  return { index: staged, lostFiles: done.some((line) => line.startsWith('remove ')) }
+  const assumedUnchanged = tagged('hs')
+  return {
+    changed: [...tagged('CcMmh'), ...skipped],
+    assumedUnchanged,
+    skipped,
+    submodules: lines.filter((line) => line.startsWith(NESTED_REPOSITORY_MODE, 2)).map(pathOf),
+  }
 }
 
 async function stagedTree(git: Git): Promise<string | null> {
-  const { code, stdout, stderr } = await git.attempt(['write-tree'])
+  const { code, stdout, stderr } = await git.attempt(['write-tree'], [FATAL])
   if (code === 0) return stdout.toString().trim()
   if (stderr.includes('unmerged')) return null
   throw gitFailure(['write-tree'], stderr)

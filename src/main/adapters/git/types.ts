@@ -37,6 +37,27 @@ export interface TreeChange {
   skip(path: string): boolean
 }
 
+export interface CommitRequest {
+  since: Snapshot
+  /** A fresh snapshot. */
+  now: Snapshot
+  message: string
+  /** Files that stay uncommitted. */
+  leave?: string[]
+  /** Files whose uncommitted state in `since` is not the user's, so that a changed one is committed whole. */
+  nobodys?: string[]
+}
+
+/** A branch or a tag by its full name, or an entry of the stash by its message. */
+export interface UserRef {
+  kind: 'ref' | 'stash'
+  name: string
+  id: string
+}
+
+/** Given the files that git could not merge, gives the texts that some files are to have instead. Null deletes one. */
+export type Resolver = (conflicts: string[]) => Promise<Map<string, string | null>>
+
 /** Git on the host. It reads objects and refs only, and runs no program that the repository names. */
 export interface GitReader {
   head(): Promise<Pick<Snapshot, 'head' | 'branch'>>
@@ -44,6 +65,15 @@ export interface GitReader {
   changes(from: string | null, to: string | null): Promise<FileChange[]>
   /** Text of each file that exists in the tree and is neither binary nor too large. */
   readFiles(tree: string, paths: string[]): Promise<Map<string, string>>
+  /** As `readFiles`, for the wanted files among these files and folders. */
+  readUnder(tree: string, roots: string[], wanted: (path: string) => boolean): Promise<Map<string, string>>
+  /** The difference as a unified diff. */
+  patch(from: string, to: string): Promise<string>
+  /** Those of the files that hold both ends of a conflict. */
+  withConflictMarkers(tree: string, paths: string[]): Promise<string[]>
+  mergeBase(one: string, other: string): Promise<string | null>
+  branchTip(branch: string): Promise<string | null>
+  userRefs(): Promise<UserRef[]>
   listFiles(tree: string): Promise<string[]>
   /** Nested repositories included. */
   listFolders(tree: string): Promise<string[]>
@@ -96,7 +126,7 @@ export interface Workspace {
    * earlier uncommitted edits (also within the same file), untracked files, staged changes and ignored files stay as they are.
    * Returns the commit, or null when there was nothing to commit.
    */
-  commitChanges(since: Snapshot, now: Snapshot, message: string): Promise<string | null>
+  commitChanges(request: CommitRequest): Promise<string | null>
   /**
    * Makes the change in the work tree, of which `now` is a fresh snapshot.
    * Returns the files that conflict; if there are any, nothing has changed.
@@ -104,12 +134,33 @@ export interface Workspace {
   applyChange(now: Snapshot, change: TreeChange): Promise<string[]>
   /** The files in which `applyChange` would conflict, were the work tree as in the snapshot. */
   conflictsOf(snapshot: Snapshot, change: TreeChange): Promise<string[]>
-  /** Merges the branch into the current one. `now` is a fresh snapshot. On a `conflict` nothing has changed. */
-  merge(now: Snapshot, branch: string): Promise<void>
+  /** The files in which the tree lacks some of the change. */
+  missingFrom(tree: string, change: TreeChange): Promise<string[]>
+  /**
+   * Copies the commits onto `onto`, keeping a commit itself where it builds on what came before. One that does not
+   * apply is left out, or with `force` its files are taken as they are in it. Moves no branch.
+   */
+  replay(commits: string[], onto: string | null, force: boolean): Promise<{ tip: string | null; leftOut: string[] }>
+  /** The snapshot as it would be with `head` committed on top of it, and then `edits` made to its files. */
+  derive(base: Snapshot, head: string | null, edits: Omit<TreeChange, 'skip'> | null, ref: string): Promise<Snapshot>
+  /** The tree that merging two commits gives, or the files that conflict even after `resolve`. */
+  mergeTrees(ours: string, theirs: string, resolve: Resolver): Promise<{ tree: string; conflicts: string[] }>
+  /** Makes a commit for the branch, and moves no ref. */
+  makeCommit(tree: string, parents: string[], message: string): Promise<string>
+  /**
+   * Moves HEAD on to a commit, with the index and the files, keeping what is uncommitted. The files that `skip` names
+   * are not written. Returns the files whose uncommitted edits are in the way; if there are any, nothing has changed.
+   */
+  advance(now: Snapshot, commit: string, skip: (path: string) => boolean): Promise<string[]>
+  /** Makes deleted branches, tags and stash entries again. Returns those whose commits no longer exist. */
+  restoreRefs(refs: UserRef[]): Promise<UserRef[]>
   /** Checks the branch out, creating it at HEAD if need be. Rejects with a `conflict` rather than lose an edit. */
   switchBranch(name: string): Promise<void>
   /** Writes a snapshot's files into an empty folder outside the repository. */
   exportTree(tree: string, dir: string): Promise<void>
+  saveRef(ref: string, commit: string): Promise<void>
+  /** Moves a branch that no work tree is on. False, with nothing changed, if one is or the branch is not at `from`. */
+  moveBranch(branch: string, from: string, to: string): Promise<boolean>
   deleteRefs(refs: string[]): Promise<void>
   /** Fills a worktree that `addWorktree` has just made. Does nothing to one that is filled. */
   checkOut(): Promise<void>

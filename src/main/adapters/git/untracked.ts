@@ -4,13 +4,14 @@ import { lstatOf } from '../process/paths'
 import { NESTED_REPOSITORY_MODE } from './blobs'
 import type { WorkTree, Scratch } from './work-tree'
 import { gitFailure } from './failures'
-import { asInput, fromRaw, toRaw, treeOrEmpty, type Git } from './git'
+import { asInput, FATAL, fromRaw, toRaw, treeOrEmpty, type Git } from './git'
 import type { OuterRules } from './ignore-rules'
 import { editIndex } from './tree-edits'
 
 /** What a plan's folder collects over many nights. Where it is ignored, hashing it for every snapshot would be slow. */
 const IGNORED_BULK = ['history/', 'screenshots/', 'node_modules/']
 const MAX_IGNORED_FILE_BYTES = 8 * 1024 * 1024
+const NOT_THE_FILES_FAULT = /No space left|quota exceeded|diskspace|insufficient permission|index file|\.lock'/i
 
 /** Git lists a nested repository with a closing slash. */
 export const isNested = (rawPath: string): boolean => rawPath.endsWith('/')
@@ -43,21 +44,30 @@ export async function listPlanFiles(workTree: WorkTree, git: Git, paths: string[
   return files.filter((path) => named.has(path) || (sizeOf(workTree, path) ?? 0) <= MAX_IGNORED_FILE_BYTES)
 }
 
-export async function addUntracked(git: Git, paths: string[]): Promise<void> {
-  // A nested repository may have no commit to point at, so any fixed id marks its place.
-  const nested = paths.filter(isNested)
-  if (nested.length > 0) {
-    const mark = `${NESTED_REPOSITORY_MODE} ${await treeOrEmpty(git, null)}`
-    await editIndex(git, new Map(nested.map((path) => [path.slice(0, -1), mark])))
-  }
+/** Brings the index up to these files. Returns those that git refuses, each with git's reason. */
+export async function addFiles(git: Git, paths: string[]): Promise<Map<string, string>> {
+  if (paths.length === 0) return new Map()
   const args = ['update-index', '--add', '--remove', '--replace', '-z', '--stdin']
-  for (let files = paths.filter((path) => !isNested(path)); files.length > 0;) {
-    const { code, stderr } = await git.attempt(args, { input: asInput(files) })
-    if (code === 0) return
-    // A device or a file that cannot be read is no reason to go without a checkpoint.
-    const refused = /unsupported file type|open\(".*"\): Permission denied/.test(stderr)
-    const rest = files.filter((path) => !stderr.endsWith(`Unable to process path ${fromRaw(path)}\n`))
-    if (!refused || rest.length === files.length) throw gitFailure(args, stderr)
-    files = rest
+  const { code, stderr } = await git.attempt(args, [FATAL], { input: asInput(paths) })
+  if (code === 0) return new Map()
+  if (NOT_THE_FILES_FAULT.test(stderr)) throw gitFailure(args, stderr)
+  if (paths.length > 1) {
+    // Git stops at the first such file and does not always name it, so halving finds them.
+    const half = Math.ceil(paths.length / 2)
+    return new Map([...(await addFiles(git, paths.slice(0, half))), ...(await addFiles(git, paths.slice(half)))])
   }
+  if (!stderr.includes('beyond a symbolic link')) return new Map(paths.map((path) => [path, firstLine(stderr)]))
+  await editIndex(git, new Map(paths.map((path) => [path, null])))
+  return new Map()
+}
+
+/** A nested repository may have no commit to point at, so any fixed id marks its place. */
+export async function markNested(git: Git, folders: string[]): Promise<void> {
+  if (folders.length === 0) return
+  const mark = `${NESTED_REPOSITORY_MODE} ${await treeOrEmpty(git, null)}`
+  await editIndex(git, new Map(folders.map((path) => [path, mark])))
+}
+
+function firstLine(stderr: string): string {
+  return (stderr.split('\n').find((line) => /^(error|fatal): /.test(line)) ?? stderr).replace(/^\w+: /, '').trim()
 }

@@ -2,7 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Environment, Exec } from '../process/command'
 import { diskFull } from './failures'
-import { gitOver, type Git } from './git'
+import { fromRaw, gitOver, type Git } from './git'
 import { NO_PROGRAMS, pinnedEnv, PLAIN_ENV } from './settings'
 import type { RepoLocation } from './types'
 
@@ -22,6 +22,8 @@ export interface WorkspaceOptions {
   exec: Exec
   /** At the same path inside the sandbox and out. */
   tmpDir: string
+  /** Begins the reflog message of every commit made here, which tells it from one of the user's. */
+  mark?: string
 }
 
 /** What the operations on one checkout share. */
@@ -29,6 +31,9 @@ export interface WorkTree {
   location: RepoLocation
   /** In the sandbox, at the top of the work tree. */
   git: Git
+  mark: string
+  /** In a submodule or a nested repository. */
+  gitInside(rawPath: string): Git
   /** Lends an empty folder and a git whose index is a file in it. That git knows nothing of sparse checkouts. */
   withScratch<T>(use: (scratch: Scratch) => Promise<T>): Promise<T>
 }
@@ -39,15 +44,15 @@ export interface Scratch {
   git: Git
 }
 
-export function openWorkTree({ location, exec, tmpDir }: WorkspaceOptions): WorkTree {
-  const gitWith = (settings: string[], env: Environment): Git => {
+export function openWorkTree({ location, exec, tmpDir, mark = 'nightloop' }: WorkspaceOptions): WorkTree {
+  const gitWith = (settings: string[], env: Environment, cwd = location.topDir): Git => {
     const flags = [...NO_PROGRAMS, ...SEE_EVERYTHING, ...settings].flatMap((setting) => ['-c', setting])
     return gitOver(async (args, options) => {
       const { code, stdout, stderr, timedOut } = await exec(
         {
           argv: ['git', ...flags, ...args],
-          cwd: options.env?.GIT_WORK_TREE ?? location.topDir,
-          env: { ...PLAIN_ENV, ...pinnedEnv(location), ...env, ...options.env },
+          cwd: options.env?.GIT_WORK_TREE ?? cwd,
+          env: { ...PLAIN_ENV, ...env, ...options.env },
         },
         { input: options.input, timeoutMs: options.timeoutMs ?? COMMAND_LIMIT_MS },
       )
@@ -57,7 +62,10 @@ export function openWorkTree({ location, exec, tmpDir }: WorkspaceOptions): Work
   const withScratch: WorkTree['withScratch'] = async (use) => {
     const dir = await mkdtemp(join(tmpDir, 'git-'))
     const indexFile = join(dir, 'index')
-    const git = gitWith(['core.sparseCheckout=false', 'index.sparse=false'], { GIT_INDEX_FILE: indexFile })
+    const git = gitWith(['core.sparseCheckout=false', 'index.sparse=false'], {
+      ...pinnedEnv(location),
+      GIT_INDEX_FILE: indexFile,
+    })
     try {
       return await use({ dir, indexFile, git })
     } finally {
@@ -66,7 +74,12 @@ export function openWorkTree({ location, exec, tmpDir }: WorkspaceOptions): Work
   }
   return {
     location,
-    git: gitWith([], {}),
+    git: gitWith([], pinnedEnv(location)),
+    mark,
+    gitInside(rawPath) {
+      const dir = join(location.topDir, fromRaw(rawPath))
+      return gitWith([], { GIT_DIR: join(dir, '.git'), GIT_WORK_TREE: dir }, dir)
+    },
     withScratch: (use) => withScratch(use).catch(nameFullDisk),
   }
 }

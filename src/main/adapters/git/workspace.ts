@@ -5,15 +5,18 @@ import { applyChange, mergeChange } from './apply-change'
 import { openWorkTree, type WorkTree, type WorkspaceOptions } from './work-tree'
 import { commitChanges } from './commit-changes'
 import { hasObject } from './commits'
+import { FATAL, fromRaw, NO } from './git'
 import { Committer } from './identity'
 import { readOuterRules, type OuterRules } from './ignore-rules'
 import { clearStaleLocks } from './locks'
-import { mergeBranch } from './merge-branch'
+import { advance, mergeTrees } from './merge'
 import { halfDoneOperations } from './operations'
+import { derive, replay } from './replay'
 import { rollBack } from './roll-back'
 import { isStillSo, overlay, takeSnapshot, type Look } from './snapshot'
 import type { Workspace } from './types'
-import { checkBranchName } from './worktrees'
+import { restoreUserRefs } from './user-refs'
+import { checkBranchName, isCheckedOut } from './worktrees'
 
 export function openWorkspace(options: WorkspaceOptions): Workspace {
   const workTree = openWorkTree(options)
@@ -49,17 +52,31 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
     },
     overlay: (base, from, paths, ref) => overlay(workTree, base, from, paths, ref),
     rollBack: (now, target) => unlocked(async () => rollBack(workTree, await outer(), [...covered], now, target)),
-    commitChanges: (since, now, message) =>
-      unlocked(async () => commitChanges(workTree, await outer(), committer, since, now, message)),
+    commitChanges: (request) => unlocked(async () => commitChanges(workTree, await outer(), committer, request)),
     applyChange: (now, change) => applyChange(workTree, now.tree, change),
     conflictsOf: async (snapshot, change) => (await mergeChange(workTree, snapshot.tree, change)).conflicts,
-    merge: (now, branch) => unlocked(() => mergeBranch(workTree, committer, now, branch)),
+    async missingFrom(tree, change) {
+      const { edits, conflicts } = await mergeChange(workTree, tree, change)
+      return [...new Set([...[...edits.keys()].map(fromRaw), ...conflicts])]
+    },
+    replay: (commits, onto, force) => replay(workTree, committer, commits, onto, force),
+    derive: (base, head, edits, ref) => derive(workTree, base, head, edits, ref),
+    mergeTrees: (ours, theirs, resolve) => mergeTrees(workTree, ours, theirs, resolve),
+    makeCommit: (tree, parents, message) => committer.commit(tree, parents, message),
+    advance: (now, commit, skip) => unlocked(() => advance(workTree, now, commit, skip)),
+    restoreRefs: (refs) => restoreUserRefs(git, refs),
     switchBranch: (name) => unlocked(() => switchBranch(workTree, name)),
     exportTree: (tree, dir) =>
       workTree.withScratch(async (scratch) => {
         await scratch.git.bytes(['read-tree', tree])
         await scratch.git.bytes(['checkout-index', '--all', `--prefix=${dir}/`])
       }),
+    saveRef: async (ref, commit) => void (await git.bytes(['update-ref', '--no-deref', ref, commit])),
+    async moveBranch(branch, from, to) {
+      if (isCheckedOut(location, branch)) return false
+      const args = ['update-ref', '--no-deref', '-m', `${workTree.mark}: move`, `refs/heads/${branch}`, to, from]
+      return (await git.attempt(args, [FATAL])).code === 0
+    },
     async deleteRefs(refs) {
       const input = refs.map((ref) => `delete ${ref}\0\0`).join('')
       if (refs.length > 0) await git.bytes(['update-ref', '--no-deref', '-z', '--stdin'], { input })
@@ -74,6 +91,6 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
 async function switchBranch({ git }: WorkTree, name: string): Promise<void> {
   await checkBranchName(git, name)
   const target = (await hasObject(git, `refs/heads/${name}`)) ? [name] : ['--no-track', '-c', name]
-  const { code, stderr } = await git.attempt(['switch', '--quiet', '--no-overwrite-ignore', ...target])
+  const { code, stderr } = await git.attempt(['switch', '--quiet', '--no-overwrite-ignore', ...target], [NO, FATAL])
   if (code !== 0) throw new NightloopError('conflict', `Git cannot switch to ${name}: ${stderr.trim()}`)
 }

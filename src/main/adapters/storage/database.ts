@@ -14,7 +14,8 @@ export function openDatabase(file: string, migrations = MIGRATIONS): Database {
     db.pragma('cache_size = -2000')
     migrations.slice(version).forEach((migration, index) => {
       db.transaction(() => {
-        db.exec(migration)
+        if (typeof migration === 'string') db.exec(migration)
+        else migration(db)
         db.pragma(`user_version = ${version + index + 1}`)
       })()
     })

@@ -1,11 +1,11 @@
-import type { InboxItem } from '@shared/model/inbox'
-import type { Database } from './sqlite'
+import { InboxItem } from '@shared/model/inbox'
 import { Table } from './table'
+import type { Transactions } from './transactions'
 
 export interface InboxRecord {
   id: string
   repoId: string | null
-  /** The plan that the item's task belongs to. */
+  /** The key of the plan that the item's task belongs to. */
   planFile: string | null
   item: InboxItem
   resolvedAt: string | null
@@ -14,8 +14,8 @@ export interface InboxRecord {
 export class InboxStore {
   private readonly table: Table<InboxRecord>
 
-  constructor(db: Database) {
-    this.table = new Table(db, 'inbox', { item: 'json' })
+  constructor(transactions: Transactions) {
+    this.table = new Table(transactions, 'inbox', { item: InboxItem })
   }
 
   open(): InboxItem[] {
@@ -28,6 +28,10 @@ export class InboxStore {
 
   add(item: InboxItem, planFile: string | null): void {
     this.table.insert({ id: item.id, repoId: item.repoId, planFile, item })
+  }
+
+  replace(item: InboxItem, planFile?: string): void {
+    this.table.update({ id: item.id }, { repoId: item.repoId, item, ...(planFile !== undefined && { planFile }) })
   }
 
   resolve(id: string): void {

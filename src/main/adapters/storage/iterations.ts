@@ -1,7 +1,7 @@
 import type { Usage } from '@shared/model/agent'
-import { IterationRow, type Iteration, type IterationEvidence } from '@shared/model/iteration'
-import type { Database } from './sqlite'
+import { IterationEvidence, IterationRow, type Iteration } from '@shared/model/iteration'
 import { Table } from './table'
+import type { Transactions } from './transactions'
 
 type Stored = IterationRow & { evidence: IterationEvidence }
 
@@ -16,13 +16,14 @@ export const ROW_COLUMNS = Object.keys(IterationRow.shape).join(', ')
 export class IterationStore {
   readonly table: Table<Stored>
 
-  constructor(db: Database) {
-    this.table = new Table(db, 'iterations', {
-      credited: 'json',
-      commits: 'json',
-      flags: 'json',
-      review: 'json',
-      evidence: 'json',
+  constructor(transactions: Transactions) {
+    const { credited, commits, flags, review } = IterationRow.shape
+    this.table = new Table(transactions, 'iterations', {
+      credited,
+      commits,
+      flags,
+      review,
+      evidence: IterationEvidence,
     })
   }
 
@@ -51,6 +52,12 @@ export class IterationStore {
     if (!stored) return null
     const { evidence, ...row } = stored
     return { ...row, ...evidence }
+  }
+
+  /** The earliest of one checkout. */
+  first(repoId: string): Iteration | null {
+    const sql = 'SELECT min(iteration) AS number FROM iterations WHERE repoId = ?'
+    return this.get(repoId, this.table.first<{ number: number | null }>(sql, repoId)?.number ?? 0)
   }
 
   since(startedAt: string): IterationRow[] {

@@ -1,5 +1,10 @@
+import { migrateToProjects } from './format-2'
+import type { Database } from './sqlite'
+
+export type Migration = string | ((db: Database) => void)
+
 /** One entry per schema version, applied in order. A released entry is never edited: add another. */
-export const MIGRATIONS: readonly string[] = [
+export const MIGRATIONS: readonly Migration[] = [
   `
   CREATE TABLE repos (
     id TEXT PRIMARY KEY,
@@ -87,4 +92,5 @@ export const MIGRATIONS: readonly string[] = [
     value TEXT NOT NULL
   );
   `,
+  migrateToProjects,
 ]

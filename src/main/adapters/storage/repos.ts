@@ -1,13 +1,16 @@
-import type { RepoSettings } from '@shared/model/settings'
-import type { Database } from './sqlite'
+import { z } from 'zod'
+import { RepoSettings } from '@shared/model/settings'
 import { Table } from './table'
+import type { Transactions } from './transactions'
+
+const Location = z.object({ topDir: z.string(), gitDir: z.string(), commonGitDir: z.string(), prefix: z.string() })
 
 export interface RepoRecord {
   id: string
   /** The project folder as the user gave it; symlinks are not resolved. */
   path: string
   parentId: string | null
-  location: { topDir: string; gitDir: string; commonGitDir: string; prefix: string }
+  location: z.infer<typeof Location>
   /** Only what the user has set. */
   settings: Partial<RepoSettings>
   demo: boolean
@@ -18,8 +21,13 @@ export interface RepoRecord {
 export class RepoStore {
   private readonly table: Table<RepoRecord>
 
-  constructor(db: Database) {
-    this.table = new Table(db, 'repos', { location: 'json', settings: 'json', demo: 'boolean', removed: 'boolean' })
+  constructor(transactions: Transactions) {
+    this.table = new Table<RepoRecord>(transactions, 'repos', {
+      location: Location,
+      settings: RepoSettings.partial(),
+      demo: 'boolean',
+      removed: 'boolean',
+    })
   }
 
   /** In the order they were added, removed ones included. */

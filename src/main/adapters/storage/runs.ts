@@ -1,21 +1,23 @@
-import type { Run } from '@shared/model/run'
-import type { RepoSettings } from '@shared/model/settings'
-import type { Database } from './sqlite'
+import { z } from 'zod'
+import { Run } from '@shared/model/run'
+import { RepoSettings } from '@shared/model/settings'
 import { Table } from './table'
+import type { Transactions } from './transactions'
 
 /** What a run needs to be taken up again after an answer or a crash. It holds no secret. */
-export interface RunRequest {
-  origin: 'app' | 'detached' | 'foreground'
-  overrides: Partial<RepoSettings>
+const RunRequest = z.object({
+  origin: z.enum(['app', 'detached', 'foreground']),
+  overrides: RepoSettings.partial(),
   /** The calling command's PATH. */
-  path: string | null
+  path: z.string().nullable(),
   /** Epoch milliseconds after which nothing starts. */
-  deadline: number | null
-}
+  deadline: z.number().nullable(),
+})
+export type RunRequest = z.infer<typeof RunRequest>
 
 export interface RunRecord extends Run {
   request: RunRequest
-  /** The loop's own counters. */
+  /** The loop's own counters, which the engine parses. */
   progress: unknown
   /** Those of `tokens` for which the agent gave no cost. */
   unpricedTokens: number
@@ -33,8 +35,9 @@ const SELECT_RUNS = `
 export class RunStore {
   private readonly table: Table<Stored>
 
-  constructor(db: Database) {
-    this.table = new Table(db, 'runs', { baseline: 'json', ending: 'json', request: 'json', progress: 'json' })
+  constructor(transactions: Transactions) {
+    const { baseline, ending } = Run.shape
+    this.table = new Table(transactions, 'runs', { baseline, ending, request: RunRequest, progress: z.unknown() })
   }
 
   add(run: Pick<RunRecord, 'repoId' | 'startedAt' | 'maxIterations' | 'request'>): RunRecord {

@@ -6,6 +6,7 @@ import { RepoStore } from './repos'
 import { RunStore } from './runs'
 import { openSqlite, type Database } from './sqlite'
 import { TaskStore } from './tasks'
+import { Transactions } from './transactions'
 import { WaitStore } from './waits'
 
 export interface Store {
@@ -17,6 +18,7 @@ export interface Store {
   inbox: InboxStore
   waits: WaitStore
   documents: DocumentStore
+  transactions: Transactions
   transaction<T>(work: () => T): T
 }
 
@@ -37,15 +39,17 @@ export function readStore<T>(file: string, read: (store: Store) => T): T | null 
 }
 
 function storeOn(db: Database): Store {
+  const transactions = new Transactions(db)
   return {
     db,
-    repos: new RepoStore(db),
-    runs: new RunStore(db),
-    iterations: new IterationStore(db),
-    tasks: new TaskStore(db),
-    inbox: new InboxStore(db),
-    waits: new WaitStore(db),
-    documents: new DocumentStore(db),
-    transaction: (work) => db.transaction(work)(),
+    repos: new RepoStore(transactions),
+    runs: new RunStore(transactions),
+    iterations: new IterationStore(transactions),
+    tasks: new TaskStore(transactions),
+    inbox: new InboxStore(transactions),
+    waits: new WaitStore(transactions),
+    documents: new DocumentStore(transactions),
+    transactions,
+    transaction: (work) => transactions.run(work),
   }
 }

@@ -1,16 +1,26 @@
 import type { Statement } from 'better-sqlite3'
-import type { Database } from './sqlite'
+import type { z } from 'zod'
+import { NightloopError } from '@shared/errors'
+import type { Transactions } from './transactions'
 
 type Row = Record<string, unknown>
 
-/** A table whose columns are named like the fields of `T`. Some hold JSON and some booleans. */
+/** Stored JSON is parsed, never cast: a value of the wrong shape is named where it is read. */
+export function parseStored<T>(schema: z.ZodType<T>, value: unknown, name: string): T {
+  const result = schema.safeParse(value)
+  if (result.success) return result.data
+  const where = [name, ...(result.error.issues[0]?.path ?? [])].map(String).join('.')
+  throw new NightloopError('internal', `The stored value ${where} is damaged. Restore nightloop.db from a backup.`)
+}
+
+/** A table whose columns are named like the fields of `T`. Some hold booleans, and some JSON with a schema. */
 export class Table<T extends object> {
   private readonly statements = new Map<string, Statement>()
 
   constructor(
-    private readonly db: Database,
+    private readonly transactions: Transactions,
     private readonly name: string,
-    private readonly kinds: Partial<Record<keyof T, 'json' | 'boolean'>>,
+    private readonly kinds: { [Column in keyof T]?: z.ZodType<T[Column]> | 'boolean' },
   ) {}
 
   /** `sql` may select any of the columns; `R` says which. */
@@ -24,23 +34,26 @@ export class Table<T extends object> {
 
   run(sql: string, ...params: unknown[]): void {
     this.prepare(sql).run(...params)
+    this.transactions.announce()
   }
 
   /** Returns the row id. */
   insert(values: Partial<T>, onConflict: 'ABORT' | 'REPLACE' = 'ABORT'): number {
     const columns = Object.keys(values)
     const sql = `INSERT OR ${onConflict} INTO ${this.name} (${columns.join()}) VALUES (${columns.map(() => '?').join()})`
-    return Number(this.prepare(sql).run(this.encode(values)).lastInsertRowid)
+    const { lastInsertRowid } = this.prepare(sql).run(this.encode(values))
+    this.transactions.announce()
+    return Number(lastInsertRowid)
   }
 
   update(where: Partial<T>, values: Partial<T>): void {
     const pairs = (fields: object): string[] => Object.keys(fields).map((column) => `${column} = ?`)
     const sql = `UPDATE ${this.name} SET ${pairs(values).join()} WHERE ${pairs(where).join(' AND ')}`
-    this.prepare(sql).run(this.encode(values), this.encode(where))
+    this.run(sql, this.encode(values), this.encode(where))
   }
 
   private prepare(sql: string): Statement {
-    const statement = this.statements.get(sql) ?? this.db.prepare(sql)
+    const statement = this.statements.get(sql) ?? this.transactions.db.prepare(sql)
     this.statements.set(sql, statement)
     return statement
   }
@@ -49,15 +62,16 @@ export class Table<T extends object> {
     return Object.entries(values).map(([column, value]) => {
       const kind = this.kinds[column as keyof T]
       if (value === null || !kind) return value
-      return kind === 'json' ? JSON.stringify(value) : Number(value)
+      return kind === 'boolean' ? Number(value) : JSON.stringify(value)
     })
   }
 
   private decode(row: Row): Row {
-    for (const [column, kind] of Object.entries(this.kinds)) {
+    for (const [column, kind] of Object.entries(this.kinds as Record<string, z.ZodType | 'boolean'>)) {
       const value = row[column]
       if (value === null || value === undefined) continue
-      row[column] = kind === 'json' ? JSON.parse(value as string) : value === 1
+      row[column] =
+        kind === 'boolean' ? value === 1 : parseStored(kind, JSON.parse(value as string), `${this.name}.${column}`)
     }
     return row
   }

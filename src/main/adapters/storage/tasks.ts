@@ -1,14 +1,21 @@
-import type { TaskRecord } from '@shared/model/status'
-import type { Database } from './sqlite'
+import { z } from 'zod'
+import { TaskRecord } from '@shared/model/status'
 import { Table } from './table'
+import type { Transactions } from './transactions'
 
-export interface StoredTask extends TaskRecord {
+const StoredTask = TaskRecord.extend({
   /** What the task asked for when it was verified. */
-  verifiedFor?: string
-}
+  verifiedFor: z.string().optional(),
+  /** The worktrees in which it was finished, until that work is merged. */
+  unmergedIn: z.array(z.string()).optional(),
+  /** Where the last attempt's work went, if it was taken off the branch. */
+  asideRef: z.string().optional(),
+})
+export type StoredTask = z.infer<typeof StoredTask>
 
 interface Stored {
   repoId: string
+  /** The plan's key: its file, and the branch that it names. */
   planFile: string
   taskId: string
   record: StoredTask
@@ -17,8 +24,8 @@ interface Stored {
 export class TaskStore {
   private readonly table: Table<Stored>
 
-  constructor(db: Database) {
-    this.table = new Table(db, 'tasks', { record: 'json' })
+  constructor(transactions: Transactions) {
+    this.table = new Table(transactions, 'tasks', { record: StoredTask })
   }
 
   all(repoId: string, planFile: string): Map<string, StoredTask> {
@@ -30,7 +37,7 @@ export class TaskStore {
     this.table.insert(task, 'REPLACE')
   }
 
-  clear(repoId: string, planFile: string): void {
-    this.table.run('DELETE FROM tasks WHERE repoId = ? AND planFile = ?', repoId, planFile)
+  delete(repoId: string, planFile: string, taskId: string): void {
+    this.table.run('DELETE FROM tasks WHERE repoId = ? AND planFile = ? AND taskId = ?', repoId, planFile, taskId)
   }
 }

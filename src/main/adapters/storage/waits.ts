@@ -1,12 +1,12 @@
 import type { Wait } from '@shared/model/run'
-import type { Database } from './sqlite'
 import { Table } from './table'
+import type { Transactions } from './transactions'
 
 export class WaitStore {
   private readonly table: Table<Wait & { id: number }>
 
-  constructor(db: Database) {
-    this.table = new Table(db, 'waits', {})
+  constructor(transactions: Transactions) {
+    this.table = new Table(transactions, 'waits', {})
   }
 
   add(wait: Wait): number {

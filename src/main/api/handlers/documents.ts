@@ -26,13 +26,14 @@ export function documentHandlers({ checkouts }: Engine): Handlers<typeof documen
       // An editor hears what the file holds before it hears how its save went.
       'documents.save': ({ repoId, file, base, text }) =>
         saveDocument(checkouts.get(repoId), file, base, text).finally(() => saves.send()),
-      'documents.ownPrompt': ({ repoId, mode }) => ownPrompt(checkouts.get(repoId).plan.require(), mode),
+      'documents.ownPrompt': async ({ repoId, mode }) => ownPrompt(await checkouts.get(repoId).plan.require(), mode),
     },
     topics: {
-      documents({ repoId }, emit, signal) {
+      async documents({ repoId }, emit, signal) {
         const checkout = checkouts.get(repoId)
         const send = whenChanged(emit)
-        checkout.plan.refresh()
+        await checkout.plan.refresh()
+        if (signal.aborted) return
         follow(checkout.boardChanges, signal, () => {
           const { shown, reading } = checkout.plan
           const taskFile = shown && shown.fields.length > 0 ? shown.file : null

@@ -1,4 +1,5 @@
-import type { formCalls, formTopics } from '@shared/contract/forms'
+import { z } from 'zod'
+import { UnsavedEntry, type formCalls, type formTopics } from '@shared/contract/forms'
 import type { Engine } from '@main/engine'
 import { matchProtected } from '@main/features/forms/match-protected'
 import { UnsavedText } from '@main/features/forms/unsaved-text'
@@ -6,7 +7,7 @@ import { repoOf } from '@main/features/review/lookup'
 import { onUnsubscribe, type Handlers } from '../handler-types'
 
 export function formHandlers(engine: Engine): Handlers<typeof formCalls, typeof formTopics> {
-  const unsaved = new UnsavedText(engine.store.documents.slot('unsaved'))
+  const unsaved = new UnsavedText(engine.store.documents.slot('unsaved', z.array(UnsavedEntry)))
   return {
     calls: {
       'unsaved.set': (entry) => unsaved.set(entry),

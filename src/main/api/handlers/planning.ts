@@ -26,17 +26,17 @@ export function planningHandlers({ checkouts, store }: Engine): Handlers<typeof 
         const suggested = Object.entries(suggestedSettings(checkout.plan.files()))
         return Object.fromEntries(suggested.filter(([key, value]) => saved[key as keyof RepoSettings] !== value))
       },
-      'plan.oldHistory'({ repoId }) {
+      async 'plan.oldHistory'({ repoId }) {
         const { plan } = checkouts.get(repoId)
-        return listLegacyHistory(plan.files(), plan.require(), store.runs.startsOf(repoId))
+        return listLegacyHistory(plan.files(), await plan.require(), store.runs.startsOf(repoId))
       },
-      'plan.oldTranscript'({ repoId, name }) {
+      async 'plan.oldTranscript'({ repoId, name }) {
         const checkout = checkouts.get(repoId)
-        return readLegacyTranscript(checkout.path, checkout.plan.require(), name)
+        return readLegacyTranscript(checkout.path, await checkout.plan.require(), name)
       },
-      'plan.screenshots'({ repoId, taskId }) {
+      async 'plan.screenshots'({ repoId, taskId }) {
         const checkout = checkouts.get(repoId)
-        return screenshotsOf(checkout.path, checkout.plan.require(), taskId)
+        return screenshotsOf(checkout.path, await checkout.plan.require(), taskId)
       },
     },
     topics: {},

@@ -5,11 +5,9 @@ import {
   createWorktree,
   detectedChecks,
   endInterrupted,
-  isQuestion,
   nearest,
   overviewOf,
   proposeCap,
-  readPlans,
   sandboxSettings,
   sandboxTargetOf,
   setUpWorktree,
@@ -41,8 +39,9 @@ export function repoHandlers(engine: Engine): Handlers<typeof repoCalls, typeof 
       },
       'repos.remove'({ repoId }) {
         const checkout = checkouts.get(repoId)
-        checkouts.remove(checkout)
+        checkouts.refuseWhileBusy(checkout)
         endInterrupted(checkout)
+        checkouts.remove(checkout)
       },
       async 'repos.relocate'({ repoId, path }) {
         const checkout = checkouts.get(repoId)
@@ -51,7 +50,7 @@ export function repoHandlers(engine: Engine): Handlers<typeof repoCalls, typeof 
       },
       async 'repos.addWorktree'({ repoId, branch }) {
         const checkout = await createWorktree(engine, checkouts.get(repoId), branch)
-        if (checkout.ledger.value.needsSetUp)
+        if (checkout.facts.value.needsSetUp)
           await betweenIterations(checkout, (sandboxed) => setUpWorktree(sandboxed, engine.closing))
         return statusOf(checkout)
       },
@@ -70,38 +69,40 @@ export function repoHandlers(engine: Engine): Handlers<typeof repoCalls, typeof 
           proposedIterations: proposeCap(checkout.plan.shown),
         }
       },
-      'settings.set'({ repoId, settings }) {
+      async 'settings.set'({ repoId, settings }) {
         const checkout = checkouts.get(repoId)
         refuseNewProblems(settings, checkout.savedSettings(), placeOf(checkout.record))
-        checkout.update({ settings: { ...checkout.record.settings, ...withRelativeFiles(settings, checkout.path) } })
+        await checkout.update({
+          settings: { ...checkout.record.settings, ...withRelativeFiles(settings, checkout.path) },
+        })
         return checkout.savedSettings()
       },
       'settings.setGlobal'({ settings }) {
         refuseNewProblems(settings, engine.settings.value)
         engine.settings.update(settings)
         engine.fleet.review()
-        engine.changes.send()
         return engine.settings.value
       },
-      'tasks.set'({ repoId, ids, ...change }) {
+      async 'tasks.set'({ repoId, ids, ...change }) {
         const checkout = checkouts.get(repoId)
-        const { file } = checkout.plan.shown ?? checkout.plan.require()
+        const plan = checkout.plan.shown ?? (await checkout.plan.require())
         // Letting a task go also frees one that the loop parked.
         const freed = change.held === false ? { parked: null, attempts: 0 } : null
-        engine.store.transaction(() => ids.forEach((id) => checkout.tasks.update(file, id, { ...change, ...freed })))
-        if (freed)
-          engine.inbox.resolve((item) => item.repoId === repoId && isQuestion(item) && ids.includes(item.taskId ?? ''))
+        engine.store.transaction(() =>
+          ids.forEach((id) => checkout.project.tasks.update(plan, id, { ...change, ...freed })),
+        )
+        if (freed) checkout.project.resolveQuestions(ids)
       },
     },
     topics: {
       async overview(_, emit, signal) {
-        await readPlans(engine)
+        await checkouts.readPlans()
         if (!signal.aborted && !engine.closing.aborted) follow(engine.changes, signal, () => emit(overviewOf(engine)))
       },
-      board({ repoId }, emit, signal) {
+      async board({ repoId }, emit, signal) {
         const checkout = checkouts.get(repoId)
-        checkout.plan.refresh()
-        follow(checkout.boardChanges, signal, () => emit(boardOf(checkout)))
+        await checkout.plan.refresh()
+        if (!signal.aborted) follow(checkout.boardChanges, signal, () => emit(boardOf(checkout)))
       },
     },
   }

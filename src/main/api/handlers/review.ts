@@ -5,7 +5,7 @@ import { openPullRequest, previewPullRequest } from '@main/features/review/actio
 import { impactOfRejecting, reject } from '@main/features/review/actions/reject'
 import { restoreAttempt } from '@main/features/review/actions/restore'
 import { listRewinds, rewind, undoRewind } from '@main/features/review/actions/rewind'
-import { discardWorktree, mergeWorktree } from '@main/features/review/actions/worktrees'
+import { discardWorktree, mergeIntoRepository } from '@main/features/review/actions/worktrees'
 import { diffFile } from '@main/features/review/diffs/diff-file'
 import { listDiff } from '@main/features/review/diffs/diff-files'
 import { openInEditor } from '@main/features/review/diffs/editor'
@@ -68,7 +68,7 @@ export function reviewHandlers(engine: Engine): Handlers<typeof reviewCalls, typ
 
       'handoff.preview': ({ repoId }) => previewPullRequest(engine, repoId),
       'handoff.pullRequest': async (input) => openPullRequest(engine, input, await loginEnvironment()),
-      'worktrees.merge': ({ repoId }) => mergeWorktree(engine, repoId),
+      'worktrees.merge': ({ repoId }) => mergeIntoRepository(engine, repoId),
       'worktrees.remove': ({ repoId }) => discardWorktree(engine, repoId),
 
       'trends.get': ({ repoId }) => buildTrends(engine, repoId),

@@ -7,7 +7,6 @@ import {
   detectedChecks,
   dismiss,
   endingOfError,
-  noticeSteering,
   pauseRuns,
   promptFor,
   resumeRuns,
@@ -41,13 +40,13 @@ export function runHandlers(engine: Engine, drafts: Drafts): Handlers<typeof run
       'runs.resume': ({ repoId }) => resumeRuns(engine, chosen(repoId)),
       'runs.steer'({ repoId, text }) {
         const checkout = checkouts.get(repoId)
-        checkout.ledger.update({ steering: [...checkout.ledger.value.steering, text] })
+        checkout.project.steering.add(text)
         checkout.say('Steer', `For the next iteration: ${text}`)
       },
-      'runs.previewPrompt'({ repoId }) {
+      async 'runs.previewPrompt'({ repoId }) {
         const checkout = checkouts.get(repoId)
-        const plan = checkout.plan.require()
-        noticeSteering(checkout, 'after-iteration')
+        const plan = await checkout.plan.require()
+        checkout.project.steering.readFiles('after-iteration')
         const next = assign(situationOf(checkout, plan))
         if ('outcome' in next) throw new NightloopError('usage', `There is no next iteration. ${next.message}`)
         const settings = checkout.settings()

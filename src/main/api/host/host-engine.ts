@@ -4,7 +4,7 @@ import { listenOnSocket, type SocketServer } from '../transport/socket-server'
 import { type OpenEngine, openEngine } from '../open-engine'
 import { type AttachedEngine, attachEngine, notAnswering } from './attach-engine'
 import { makeDataFolder } from './data-folder'
-import { tryLock } from './lock'
+import { lockDataFolder } from './lock'
 import { logUncaught } from './uncaught'
 
 const RETRY_MS = 50
@@ -29,7 +29,7 @@ export async function hostEngine(home: string, kind: EngineKind): Promise<Hosted
   const self = { pid: process.pid, kind }
   makeDataFolder(home)
   for (let retries = 0; retries < MAX_RETRIES; retries++) {
-    const unlock = tryLock(home)
+    const unlock = lockDataFolder(home)
     if (unlock) return host(home, self, unlock)
     const attached = await attachEngine(home, kind === 'background' ? undefined : self)
     if (attached) return attached

@@ -1,27 +1,12 @@
 import { join } from 'node:path'
-import { type Database, openSqlite } from '@main/adapters/storage/sqlite'
+import { tryLock } from '@main/adapters/storage/lock'
 import { unusableDataFolder } from './data-folder'
 
-/** A connection that is garbage collected lets go of its lock. */
-const held = new Set<Database>()
-
-/**
- * Returns the function that unlocks, or null while another engine owns the folder.
- * The system ends the transaction with its process, so the lock survives sleep and never outlives a crash.
- */
-export function tryLock(home: string): (() => void) | null {
-  let database: Database | undefined
+/** Returns the function that unlocks, or null while another engine owns the folder. */
+export function lockDataFolder(home: string): (() => void) | null {
   try {
-    database = openSqlite(join(home, 'engine.lock'))
-    database.exec('PRAGMA busy_timeout = 0; BEGIN EXCLUSIVE')
+    return tryLock(join(home, 'engine.lock'))
   } catch (error) {
-    database?.close()
-    if ((error as { code?: string }).code?.startsWith('SQLITE_BUSY')) return null
     throw unusableDataFolder(home, error)
-  }
-  held.add(database)
-  return () => {
-    held.delete(database)
-    database.close()
   }
 }

@@ -1,22 +1,26 @@
 import { basename } from 'node:path'
-import type { Snapshot } from '@shared/model/iteration'
 import type { RunEnding, RunEvent } from '@shared/model/run'
 import { DEFAULT_REPO_SETTINGS, type RepoSettings } from '@shared/model/settings'
 import type { ActiveRun, RepoState } from '@shared/model/status'
-import { openReader, type GitReader, type Workspace } from '@main/adapters/git'
+import { openReader, type GitReader, type RepoLocation } from '@main/adapters/git'
 import type { Environment } from '@main/adapters/process/command'
-import type { SandboxSession } from '@main/adapters/sandboxes/sandbox'
 import type { RepoRecord } from '@main/adapters/storage/repos'
 import { LiveScreen } from '@main/adapters/terminal/live-screen'
 import { renderNote, type Tone } from '@main/adapters/terminal/render-event'
+import type { CheckoutEvent } from '@main/rules/checkout-state'
 import { Channel } from '../channel'
+import { PlanKeeper } from '../plan/plan-keeper'
 import type { NewItem } from '../project/inbox'
-import { StoredValue } from '../stored-value'
+import type { Project } from '../project/project'
+import { planKey } from '../project/task-records'
 import { SerialQueue } from '../serial-queue'
 import type { Services } from '../services'
-import { BLANK_LEDGER, type Ledger } from './ledger'
-import { PlanKeeper } from '../plan/plan-keeper'
-import { TaskRecords } from '../project/task-records'
+import { StoredValue } from '../stored-value'
+import { CheckoutFacts, NO_FACTS } from './facts'
+import { CheckoutHistory } from './history'
+import { CheckoutLock } from './lock'
+import type { SandboxedCheckout } from './sandboxed'
+import { StoredCheckoutState } from './state'
 
 /** What the rest of the engine sees of a run that is going. */
 export interface RunHandle {
@@ -26,17 +30,20 @@ export interface RunHandle {
   ask(wish: 'pause' | 'resume' | 'stop'): void
   /** A question is announced at once, while the run that it ends is still tidying up. This waits for such an end. */
   endedIfEnding(): Promise<unknown>
-  /** The sandbox that it has open, if any, with git inside it. */
-  tools(): { session: SandboxSession; workspace: Workspace; hostEnv: Environment } | null
+  /** The sandbox that it has open, if any. */
+  sandboxed(): SandboxedCheckout | null
 }
 
-/** One checkout with one plan: a registered repository, or a worktree of one. */
+/** One work tree of a project: the folder that the user added, or a worktree. The API calls each a repository. */
 export class Checkout {
-  readonly ledger: StoredValue<Ledger>
+  readonly state: StoredCheckoutState
+  readonly facts: StoredValue<CheckoutFacts>
+  /** Its copy of the project's plan. */
   readonly plan: PlanKeeper
-  readonly tasks: TaskRecords
-  /** Whatever touches the checkout goes through here, so that nothing does while an iteration is under way. */
+  readonly history: CheckoutHistory
+  /** Whatever touches the work tree goes through here, so that nothing does while an iteration is under way. */
   readonly queue = new SerialQueue()
+  readonly lock = new CheckoutLock()
   readonly events = new Channel<RunEvent>()
   readonly boardChanges = new Channel()
   readonly screens = { readable: new LiveScreen(), raw: new LiveScreen() }
@@ -46,33 +53,29 @@ export class Checkout {
   recovering: RepoSettings | null = null
   /** The variables of the command that last started a run here. Never stored, as they may hold keys. */
   commandEnv: Environment | null = null
-  /** The snapshot with which the last iteration ended. The next one can begin from it if it follows at once. */
-  lastLook: { snapshot: Snapshot; at: number } | null = null
-  revision = 0
   private stop = new AbortController()
 
   constructor(
     public record: RepoRecord,
+    readonly project: Project,
     readonly services: Services,
-    readonly parent: Checkout | null,
   ) {
     const { id } = record
-    const boardChanged = (): void => {
-      this.boardChanges.send()
-      services.changes.send()
-    }
+    const { store } = services
     this.reader = openReader(record.location)
-    this.ledger = new StoredValue(services.store.documents.slot(`ledger:${id}`), BLANK_LEDGER)
-    this.tasks = new TaskRecords(id, services.store.tasks, boardChanged)
+    this.state = new StoredCheckoutState(store.documents, id)
+    this.facts = new StoredValue(store.documents, `facts:${id}`, CheckoutFacts, NO_FACTS)
+    this.history = new CheckoutHistory(store, id)
     this.plan = new PlanKeeper(
       {
         id,
         projectDir: () => this.path,
-        gitDir: () => this.record.location.gitDir,
+        gitDir: () => this.location.gitDir,
         chosenPlan: () => this.settings().plan,
-        onChange: boardChanged,
+        onChange: () => project.planChanged(this),
+        onTasks: (before, plan) => project.followTasks(this, before, plan),
       },
-      services.store.documents,
+      store.documents,
     )
   }
 
@@ -86,6 +89,15 @@ export class Checkout {
 
   get name(): string {
     return basename(this.path)
+  }
+
+  get location(): RepoLocation {
+    return this.record.location
+  }
+
+  /** For a worktree, the folder that the user added. */
+  get parent(): Checkout | null {
+    return this.record.parentId === null ? null : this.project.main
   }
 
   /** Starting and recovering take a while, in which there is no run for Stop to reach. They watch this. */
@@ -109,20 +121,23 @@ export class Checkout {
     return this.run?.settings ?? this.recovering ?? this.savedSettings()
   }
 
-  update(change: Partial<RepoRecord>): void {
+  async update(change: Partial<RepoRecord>): Promise<void> {
     this.services.store.repos.update(this.id, change)
     this.record = { ...this.record, ...change }
     if (change.location) this.reader = openReader(change.location)
-    this.plan.refresh()
+    await this.plan.refresh()
     this.boardChanges.send()
-    this.touch()
   }
 
-  /** Call after changing its history or settings. */
-  touch(): void {
-    this.revision++
-    this.services.night.recount()
-    this.services.changes.send()
+  /** Applies an event that accepts the work tree, and with it accepts the plan that is on disk. */
+  acceptPlanWith(event: CheckoutEvent): Promise<void> {
+    return this.plan.betweenEdits(async () => {
+      await this.plan.require()
+      this.services.store.transaction(() => {
+        this.plan.accept()
+        this.state.apply(event)
+      })
+    })
   }
 
   /** A line of Nightloop's own in the live terminal. */
@@ -130,14 +145,24 @@ export class Checkout {
     this.screens.readable.writeLine(renderNote(label, text, tone, new Date()))
   }
 
+  /** For whoever is following the run. */
   warn(message: string): void {
     this.say('Note', message, 'bad')
     this.events.send({ type: 'warning', message })
   }
 
+  /** As `warn`, and it waits in the inbox too. */
+  report(text: string, iteration: number | null = null): void {
+    this.warn(text)
+    this.raise({ kind: 'warning', text, iteration })
+  }
+
   raise(item: NewItem): void {
-    const planFile = this.plan.shown?.file ?? this.settings().plan
-    this.services.inbox.raise({ id: this.id, name: this.name, planFile }, item)
+    const plan = this.plan.shown
+    this.services.inbox.raise(
+      { id: this.id, name: this.name, planKey: plan ? planKey(plan) : this.settings().plan },
+      item,
+    )
   }
 
   close(): void {

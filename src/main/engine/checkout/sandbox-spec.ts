@@ -50,7 +50,7 @@ export async function sandboxSpecOf(
   readOnly = false,
 ): Promise<SandboxSpec> {
   const { folders, store } = checkout.services
-  const { topDir, gitDir, commonGitDir } = checkout.record.location
+  const { topDir, gitDir, commonGitDir } = checkout.location
   const others = store.repos.all().filter((other) => !other.removed && other.location.topDir !== topDir)
   const needs = agentsOf(settings).map(async (id) =>
     needsOf(id, await findAgent(id, settings.agentArgs, checkout.path, hostEnv)),

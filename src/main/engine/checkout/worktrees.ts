@@ -4,13 +4,14 @@ import { basename, join } from 'node:path'
 import { NightloopError } from '@shared/errors'
 import type { Plan } from '@shared/model/plan'
 import { runChecks } from '@main/adapters/checks'
-import { addWorktree } from '@main/adapters/git'
+import { addWorktree, type RepoLocation } from '@main/adapters/git'
 import { writePlanFiles } from '@main/adapters/plans'
 import type { Engine } from '../engine'
-import type { SandboxedCheckout } from './sandboxed'
+import { takeSnapshot, type SandboxedCheckout } from './sandboxed'
 import { readProjectPlan } from '../plan/plan-reading'
+import { commonPlanOf, copyPlan, planTextsAt } from '../project/worktree-plan'
 import type { Checkout } from './checkout'
-import { noticeSteering, readDocument } from '../project/steering'
+import { buildsOn } from './git-queries'
 import { realFolder } from '../project/real-folder'
 
 const slug = (text: string): string =>
@@ -20,13 +21,13 @@ const slug = (text: string): string =>
     .toLowerCase()
 
 function folderOf(engine: Engine, parent: Checkout, branch: string): string {
-  const name = `${basename(parent.record.location.topDir)}-${slug(branch.replace(/^nightloop\//, ''))}`
+  const name = `${basename(parent.location.topDir)}-${slug(branch.replace(/^nightloop\//, ''))}`
   return join(engine.folders.worktrees, parent.id, name)
 }
 
 /** Each plan has one worktree, which later runs use again until the user removes it. */
 export async function worktreeFor(engine: Engine, parent: Checkout, plan: Plan): Promise<Checkout> {
-  const { prefix } = parent.record.location
+  const { prefix } = parent.location
   const branch = plan.branch ?? `nightloop/${slug(prefix + plan.file.replace(/\.\w+$/, ''))}`
   const dir = join(folderOf(engine, parent, branch), prefix)
   return existsSync(dir)
@@ -40,17 +41,17 @@ export async function createWorktree(engine: Engine, from: Checkout, branch: str
   const top = folderOf(engine, parent, branch)
   const location = existsSync(top)
     ? earlierLocation(engine, top)
-    : await addWorktree(parent.record.location, top, branch)
+    : await addWorktree(parent.location, top, branch, await acceptedHead(parent))
   const dir = join(top, location.prefix)
   const fresh = !existsSync(dir) || readProjectPlan(dir, null).candidates.length === 0
   await mkdir(dir, { recursive: true })
-  const checkout = engine.checkouts.register(dir, location, { parentId: parent.id, demo: parent.record.demo })
-  if (fresh) checkout.ledger.update({ needsSetUp: true })
+  const checkout = await engine.checkouts.register(dir, location, { parentId: parent.id, demo: parent.record.demo })
+  if (fresh) checkout.facts.update({ needsSetUp: true })
   return checkout
 }
 
 /** A worktree that was taken off the list is still on disk, and git's folders for it were pinned when it was made. */
-function earlierLocation(engine: Engine, top: string): Checkout['record']['location'] {
+function earlierLocation(engine: Engine, top: string): RepoLocation {
   const record = engine.store.repos.all().find(({ location }) => location.topDir === realFolder(top))
   if (!record)
     throw new NightloopError('conflict', `${top} is in the way of the new worktree. Move it, or choose another branch.`)
@@ -64,15 +65,15 @@ export async function setUpWorktree(
 ): Promise<void> {
   await workspace.checkOut()
   const { parent } = checkout
-  const source = parent && readProjectPlan(parent.path, settings.plan)
-  const hasOwnWork = parent && (await checkout.reader.head()).head !== (await parent.reader.head()).head
-  if (parent && source?.plan && !(hasOwnWork && checkout.plan.refresh().plan)) {
-    const documents = source.plan.documents.map(({ file }) => [file, readDocument(parent, file)] as const)
-    const texts = [...documents, ...Object.entries(source.texts)].filter(([, text]) => text !== null)
-    await writePlanFiles(checkout.path, Object.fromEntries(texts))
+  const source = parent && copyPlan(parent, settings.plan)
+  const hasOwnWork =
+    parent && !(await buildsOn(checkout, (await checkout.reader.head()).head, await acceptedHead(parent)))
+  if (source && !(hasOwnWork && (await checkout.plan.refresh()).plan)) {
+    await writePlanFiles(checkout.path, source.texts)
+    commonPlanOf(checkout).save(source.texts)
   }
-  checkout.plan.refresh()
-  noticeSteering(checkout, 'before-iteration')
+  await checkout.plan.refresh()
+  if (parent && !commonPlanOf(checkout).load()) await rememberFork(checkout, parent)
 
   const commands = settings.setupCommand === null ? [] : [settings.setupCommand]
   const [result] = await runChecks(commands, { exec: session.exec, timeoutMs: settings.checkTimeoutMs, signal })
@@ -83,5 +84,36 @@ export async function setUpWorktree(
       `The set-up command \`${result.command}\` ${result.status}:\n${result.output.slice(-2000)}`,
     )
   }
-  checkout.ledger.update({ needsSetUp: false })
+  checkout.facts.update({ needsSetUp: false })
+}
+
+/** Without any work of an agent's that has not been accepted. */
+async function acceptedHead(checkout: Checkout): Promise<string | null> {
+  const state = checkout.state.value
+  return state.kind === 'clean' ? (await checkout.reader.head()).head : state.accepted.snapshot.head
+}
+
+/** For a branch that had a plan of its own already: what it shares with the project's is the plan where it forked. */
+async function rememberFork(worktree: Checkout, parent: Checkout): Promise<void> {
+  const plan = worktree.plan.shown
+  const [ours, theirs] = await Promise.all([worktree.reader.head(), parent.reader.head()])
+  const fork = ours.head && theirs.head && (await worktree.reader.mergeBase(ours.head, theirs.head))
+  if (plan && fork) commonPlanOf(worktree).save(await planTextsAt(worktree, fork, plan))
+}
+
+/** Moves a worktree that has no work of its own, or whose work has been merged, on to the repository's latest commit. */
+export async function catchUp(sandboxed: SandboxedCheckout): Promise<void> {
+  const { checkout, workspace } = sandboxed
+  if (!checkout.parent || checkout.state.value.kind !== 'clean') return
+  const [{ head }, latest] = await Promise.all([checkout.reader.head(), acceptedHead(checkout.parent)])
+  if (latest === null || head === latest || !(await buildsOn(checkout, head, latest))) return
+  const { file } = await checkout.plan.require()
+  // The plan's files follow by meaning, before the first iteration.
+  const planFiles = [checkout, checkout.parent].flatMap((each) => Object.keys(copyPlan(each, file)?.texts ?? {}))
+  const skip = new Set(planFiles.map((name) => checkout.location.prefix + name))
+  const inTheWay = await workspace.advance(await takeSnapshot(sandboxed, 'before-update'), latest, (path) =>
+    skip.has(path),
+  )
+  if (inTheWay.length === 0)
+    checkout.say('Git', `Moved on to ${latest.slice(0, 7)}, the repository’s latest commit.`, 'dim')
 }

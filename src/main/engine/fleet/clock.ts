@@ -1,3 +1,5 @@
+import { atClockTime } from '@shared/schedule'
+
 /** Timers do not count time asleep on every system, so a long one looks at the clock again this often. */
 const RECHECK_MS = 20_000
 
@@ -10,13 +12,6 @@ export function setAlarm(at: number, ring: () => void): () => void {
   }
   arm()
   return () => clearTimeout(timer)
-}
-
-/** `HH:MM` in local time, `days` calendar days after the day of `reference`. A time that a clock change skips moves forward. */
-export function atClockTime(clockTime: string, reference: number, days: number): number {
-  const [hours, minutes] = clockTime.split(':').map(Number)
-  const day = new Date(reference)
-  return new Date(day.getFullYear(), day.getMonth(), day.getDate() + days, hours, minutes).getTime()
 }
 
 export function nextClockTime(clockTime: string, after: number): number {

@@ -1,14 +1,17 @@
-import type { AgentId } from '@shared/model/agent'
+import { z } from 'zod'
+import { AgentId } from '@shared/model/agent'
 
 /** What is known about an agent's account, which every loop on that agent shares. */
-export interface Gate {
-  limitUntil: number
-  loginLost: boolean
+const Gate = z.object({
+  limitUntil: z.number(),
+  loginLost: z.boolean(),
   /** `until` is the reset where the agent gave one, and otherwise when to ask again. */
-  quota: { used: number; resetsAt: number | null; until: number } | null
-}
+  quota: z.object({ used: z.number(), resetsAt: z.number().nullable(), until: z.number() }).nullable(),
+})
+export type Gate = z.infer<typeof Gate>
 
-export type Gates = Partial<Record<AgentId, Gate>>
+export const Gates = z.partialRecord(AgentId, Gate)
+export type Gates = z.infer<typeof Gates>
 
 export const OPEN_GATE: Gate = { limitUntil: 0, loginLost: false, quota: null }
 

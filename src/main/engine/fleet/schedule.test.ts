@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
 import { nextClockTime } from './clock'
-import { upcomingWindow } from './schedule'
+import { upcomingWindow } from '@shared/schedule'
 import { watchForSleep } from './sleep-watch'
 
 beforeEach(() => void vi.stubEnv('TZ', 'Europe/Berlin'))

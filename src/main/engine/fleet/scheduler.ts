@@ -1,10 +1,10 @@
 import { messageOf } from '@shared/errors'
 import { setAlarm } from './clock'
-import { upcomingWindow, type Window } from './schedule'
+import { upcomingWindow, type ScheduleWindow } from '@shared/schedule'
 import { assign } from '@main/rules/assignment'
 import { coalesced } from '../channel'
 import type { Engine } from '../engine'
-import { situationOf } from '../iteration/look-ahead'
+import { situationOf } from '../project/situation'
 import type { Checkout } from '../checkout/checkout'
 import { startRun } from '../run/start'
 
@@ -12,12 +12,12 @@ import { startRun } from '../run/start'
 const REPLAN_MS = 500
 
 /** The next window of its schedule that has not been acted on. The schedule for all leaves out worktrees and samples. */
-export function windowOf(checkout: Checkout, now: number): Window | null {
+export function windowOf(checkout: Checkout, now: number): ScheduleWindow | null {
   const shared = checkout.parent || checkout.record.demo ? null : checkout.services.settings.value.schedule
   const schedule = checkout.savedSettings().schedule ?? shared
   if (!schedule) return null
   const window = upcomingWindow(schedule, now)
-  return window.opensAt === checkout.ledger.value.lastWindowAt ? upcomingWindow(schedule, window.closesAt) : window
+  return window.opensAt === checkout.facts.value.lastWindowAt ? upcomingWindow(schedule, window.closesAt) : window
 }
 
 /**
@@ -37,10 +37,10 @@ export function runSchedules(engine: Engine): () => void {
     if (due.length > 0) cancelAlarm = setAlarm(Math.min(...due.map(({ window }) => window.opensAt)), replan)
   })
 
-  async function open(checkout: Checkout, { opensAt, closesAt }: Window): Promise<void> {
+  async function open(checkout: Checkout, { opensAt, closesAt }: ScheduleWindow): Promise<void> {
     try {
-      checkout.ledger.update({ lastWindowAt: opensAt })
-      if (hasWork(checkout))
+      checkout.facts.update({ lastWindowAt: opensAt })
+      if (await hasWork(checkout))
         await startRun(engine, { path: checkout.path, origin: 'app', overrides: {}, deadline: closesAt })
     } catch (error) {
       checkout.raise({ kind: 'warning', text: `The scheduled run could not start. ${messageOf(error)}` })
@@ -57,8 +57,8 @@ export function runSchedules(engine: Engine): () => void {
 }
 
 /** Whether starting it unasked would give an agent something to do. A question that is still open is not asked again. */
-function hasWork(checkout: Checkout): boolean {
-  const { plan } = checkout.plan.refresh()
+async function hasWork(checkout: Checkout): Promise<boolean> {
+  const { plan } = await checkout.plan.refresh()
   if (!plan || checkout.run) return false
   const asking = checkout.services.inbox.items.some(
     ({ repoId, kind }) => repoId === checkout.id && (kind === 'blocked' || kind === 'decide'),

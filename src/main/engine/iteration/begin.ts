@@ -1,24 +1,27 @@
+import { rm } from 'node:fs/promises'
 import { UNKNOWN_USAGE, type AgentChoice } from '@shared/model/agent'
-import { IterationEvidence, IterationRow, type Iteration, type Snapshot } from '@shared/model/iteration'
+import type { Iteration } from '@shared/model/iteration'
+import { reflogEnd } from '@main/adapters/git'
 import { titleOf, type Assignment } from '@main/rules/assignment'
-import { isQuestion } from '../project/inbox'
+import type { Checkout } from '../checkout/checkout'
 import type { RunContext } from '../run/context'
+import type { Picked } from './pick-task'
 
 /** Enters the iteration in history before its agent starts, so that a crash at any later moment is found. */
 export function beginIteration(
-  context: RunContext,
+  { checkout, settings, runId, activity }: RunContext,
   assignment: Assignment,
   choice: AgentChoice,
-  before: Snapshot,
+  { before, refs }: Picked,
 ): Iteration {
-  const { checkout, settings } = context
-  const { store, inbox } = checkout.services
+  const { project, services } = checkout
   const taskId = assignment.task?.id ?? null
-  const record = checkout.tasks.get(checkout.plan.lastRead().file, taskId)
+  const { file, branch } = checkout.plan.lastRead()
+  const record = project.tasks.get({ file, branch }, taskId)
   const iteration: Iteration = {
-    repoId: checkout.id,
-    runId: context.runId,
-    iteration: store.iterations.nextNumber(checkout.parent?.id ?? checkout.id),
+    repoId: checkout.history.repoId,
+    runId,
+    iteration: services.store.iterations.nextNumber(project.id),
     taskId,
     title: titleOf(assignment),
     attempt: record.attempts + 1,
@@ -36,32 +39,43 @@ export function beginIteration(
     endedAt: null,
     asideRef: null,
     review: null,
+    plan: { file, branch },
+    purpose: assignment.kind,
     criteria: assignment.task?.criteria ?? [],
     violations: [],
     checks: [],
     failedBefore: [],
     lastWords: '',
-    base: checkout.ledger.value.accepted?.snapshot ?? before,
+    base: checkout.state.value.accepted?.snapshot ?? before,
     before,
     after: null,
   }
-  store.transaction(() => {
-    store.iterations.add(IterationRow.parse(iteration), IterationEvidence.parse(iteration))
-    checkout.ledger.update({
-      owed: { step: 'judge', iteration: iteration.iteration, steering: checkout.ledger.value.steering.length },
+  const { iteration: number, title, attempt, agent } = iteration
+  services.store.transaction(() => {
+    checkout.history.add(iteration)
+    const steering = project.steering.notesFor(checkout).map(({ id }) => id)
+    checkout.state.apply({
+      type: 'began',
+      iteration: number,
+      reflogEnd: reflogEnd(checkout.location, before.branch),
+      steering,
+      refs,
     })
-    inbox.resolve((item) => item.repoId === checkout.id && item.taskId === taskId && isQuestion(item))
+    project.resolveQuestions([taskId])
   })
 
-  const { title, attempt, agent, startedAt } = iteration
-  const started = { iteration: iteration.iteration, taskId, title, attempt }
-  context.judged = false
-  context.current = { ...started, startedAt, lastOutputAt: startedAt }
-  checkout.say(
-    `#${iteration.iteration}`,
-    [taskId, title, attempt > 1 && `(attempt ${attempt})`].filter(Boolean).join(' '),
-  )
-  checkout.events.send({ type: 'iteration-started', ...started, agent })
-  checkout.touch()
+  activity.begin(iteration)
+  checkout.say(`#${number}`, [taskId, title, attempt > 1 && `(attempt ${attempt})`].filter(Boolean).join(' '))
+  checkout.events.send({ type: 'iteration-started', iteration: number, taskId, title, attempt, agent })
   return iteration
+}
+
+/** Takes an iteration out of history again. */
+export async function withdrawIteration(checkout: Checkout, { repoId, iteration }: Iteration): Promise<void> {
+  const { store, folders } = checkout.services
+  await rm(folders.transcript(repoId, iteration), { recursive: true, force: true })
+  store.transaction(() => {
+    checkout.history.delete(iteration)
+    checkout.state.apply({ type: 'withdrawn' })
+  })
 }

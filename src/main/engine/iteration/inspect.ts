@@ -1,152 +1,177 @@
 import { isClean, type Finding, type Iteration, type Snapshot } from '@shared/model/iteration'
 import type { Plan } from '@shared/model/plan'
 import { comparePlans, inspectWork } from '@main/adapters/checks'
-import { findHazards, type FileChange } from '@main/adapters/git'
-import { takeSnapshot } from '../checkout/sandboxed'
+import type { FileChange } from '@main/adapters/git'
+import { ensureObjects } from '../checkout/backups'
 import type { Checkout } from '../checkout/checkout'
-import { ensureObjects } from './backups'
-import { bookkeepingOf, buildsOn, changesBetween, checkCommands, commitsBetween, pathsOf } from './checking'
+import { checkCommands } from '../checkout/checks'
+import { bookkeepingOf, changedPaths, pathsOf } from '../checkout/git-queries'
+import { changedUnwatched, commitOwners } from '../checkout/ownership'
+import { takeSnapshot } from '../checkout/sandboxed'
 import type { RunContext } from '../run/context'
+import { guardUsersWork } from './guard-users-work'
+import { newHazards } from './hazards'
+import { findUncommittable } from './uncommittable'
 
 /** What an iteration did, from git and the plan alone. */
 export interface Inspection extends Awaited<ReturnType<typeof inspectWork>> {
   base: Snapshot
   after: Snapshot
+  /** No engine was watching for part of the time. */
+  cutOff: boolean
   /** The accepted plan, and the plan now where it can be read. */
   planBefore: Plan
   planAfter: Plan | null
   ticked: string[]
+  /** The agent's, and those that the user made meanwhile. */
   commits: string[]
-  /** Since the last accepted state, and in this iteration alone; neither has bookkeeping. */
+  userCommits: string[]
+  /** The agent's work since the last accepted state, and in this iteration alone. Neither has bookkeeping. */
   changes: FileChange[]
   ownChanges: FileChange[]
+  /** Uncommitted files that may be the user's, and files that the user saved through Nightloop. */
+  unclaimed: string[]
+  savedByUser: string[]
+  /** What keeps the work from being committed. The next attempt can mend these. */
+  uncommittable: Finding[]
 }
 
-export async function inspect(context: RunContext, iteration: Iteration, taken?: Snapshot): Promise<Inspection> {
-  const { checkout, settings } = context
-  const { prefix } = checkout.record.location
-  const { base, before, taskId } = iteration
+/** Puts back the user's edits to the plan that the agent overwrote, then looks at the checkout. */
+export async function inspectIteration(context: RunContext, iteration: Iteration, cutOff = false): Promise<Inspection> {
+  const { checkout } = context
+  context.activity.show('Looking at the work')
+  const restored = await checkout.plan.restoreUserEdits()
+  if (restored.length > 0) {
+    checkout.report(
+      `The agent wrote over your edits to ${restored.join(', ')}. They have been put back.`,
+      iteration.iteration,
+    )
+  }
+  checkout.project.steering.readFiles('after-iteration')
   const [after] = await Promise.all([
-    taken ?? takeSnapshot(context, 'after'),
+    takeSnapshot(context, 'after'),
     // Only uncommitted work has a back-up to bring back.
-    isClean(base) || ensureObjects(checkout, base),
+    isClean(iteration.base) || ensureObjects(checkout, iteration.base),
   ])
-  const { reading, accepted } = await checkout.plan.betweenEdits(() => ({
-    reading: checkout.plan.refresh(),
+  const unclaimed = await unclaimedFiles(checkout, iteration, after, cutOff)
+  return inspectSnapshot(context, iteration, { after, unclaimed, cutOff })
+}
+
+export async function inspectSnapshot(
+  context: RunContext,
+  iteration: Iteration,
+  { after, unclaimed, cutOff }: Pick<Inspection, 'after' | 'unclaimed' | 'cutOff'>,
+): Promise<Inspection> {
+  const { checkout, settings } = context
+  const { reader, location } = checkout
+  const { base, before, taskId } = iteration
+  const { reading, accepted } = await checkout.plan.betweenEdits(async () => ({
+    reading: await checkout.plan.refresh(),
     accepted: checkout.plan.accepted.value,
   }))
-  const planBefore = accepted.plan ?? checkout.plan.require()
+  const planBefore = accepted.plan ?? checkout.plan.lastRead()
 
-  const [everything, own, commits] = await Promise.all([
-    changesBetween(checkout, base.tree, after.tree),
-    base.tree === before.tree ? null : changesBetween(checkout, before.tree, after.tree),
-    commitsBetween(checkout, before.head, after.head),
+  const [everything, own, commits, owners, savedByUser] = await Promise.all([
+    reader.changes(base.tree, after.tree),
+    base.tree === before.tree ? null : reader.changes(before.tree, after.tree),
+    reader.commitsBetween(before.head, after.head),
+    commitOwners(checkout, base, checkout.state.expect('running').reflogFrom),
+    stillAsSaved(checkout, after),
   ])
-  const usersFiles = await stillAsSaved(checkout, after)
-  const agents = everything.filter(({ path }) => !usersFiles.has(path))
+  const users = owners?.users ?? []
+  const userCommits = users.map(({ id }) => id)
+  const notWork = new Set([...savedByUser, ...(await stillAsCommitted(checkout, users, commits, after))])
   const isBookkeeping = bookkeepingOf(checkout, [planBefore, reading.plan])
   const isWork = ({ path, oldPath }: FileChange): boolean =>
-    !usersFiles.has(path) && !(isBookkeeping(path) && isBookkeeping(oldPath))
+    !notWork.has(path) && !(isBookkeeping(path) && isBookkeeping(oldPath))
+  const changes = everything.filter(isWork)
 
   const compared = comparePlans({
     before: planBefore,
     after: reading.problem ? { problem: reading.problem } : { plan: reading.plan },
     taskId,
-    prefix,
+    prefix: location.prefix,
   })
-  const [work, gitFlags] = await Promise.all([
+  const [work, guarded, uncommittable, hazards] = await Promise.all([
     inspectWork({
-      reader: checkout.reader,
+      reader,
       before: base.tree,
       after: after.tree,
-      changes: agents,
+      changes: everything.filter(({ path }) => !savedByUser.includes(path)),
       isBookkeeping,
-      prefix,
+      prefix: location.prefix,
       checks: checkCommands(checkout, settings),
       protect: settings.protect,
-      allowTestChanges: settings.allowTestChanges || checkout.tasks.get(planBefore.file, taskId).allowTestChanges,
+      allowTestChanges: settings.allowTestChanges || checkout.project.tasks.get(planBefore, taskId).allowTestChanges,
     }),
-    flagsOfGit(checkout, base, after, agents.filter(isWork), isBookkeeping),
+    guardUsersWork(context, iteration, { after, planBefore, changes, users, unclaimed }),
+    findUncommittable(
+      checkout,
+      base,
+      after,
+      pathsOf(everything).filter((path) => !unclaimed.includes(path)),
+    ),
+    newHazards(checkout, after, iteration.iteration),
   ])
   return {
+    ...work,
     base,
     after,
+    cutOff,
     planBefore,
     planAfter: reading.plan,
     ticked: compared.ticked,
-    commits,
-    changes: everything.filter(isWork),
+    commits: commits.filter((id) => !userCommits.includes(id)),
+    userCommits,
+    changes,
     ownChanges: (own ?? everything).filter(isWork),
-    violations: [...compared.violations, ...work.violations],
-    flags: [...compared.flags, ...work.flags, ...gitFlags, ...(await newHazards(checkout, after, iteration.iteration))],
-    newTests: work.newTests,
+    unclaimed,
+    savedByUser,
+    uncommittable,
+    violations: [...compared.violations, ...work.violations, ...guarded.violations],
+    flags: [...compared.flags, ...work.flags, ...guarded.flags, ...hazards],
   }
 }
 
+/** A file stops being in doubt once a watched agent has changed it. */
+async function unclaimedFiles(
+  checkout: Checkout,
+  { iteration, before }: Iteration,
+  after: Snapshot,
+  cutOff: boolean,
+): Promise<string[]> {
+  const earlier = checkout.state.expect('running').earlier?.unclaimed ?? []
+  const changed = earlier.length === 0 ? [] : await changedPaths(checkout, before.tree, after.tree)
+  const unwatched = cutOff ? await changedUnwatched(checkout, iteration, before, after) : []
+  return [...new Set([...earlier.filter((path) => !changed.includes(path)), ...unwatched])]
+}
+
 /** The files that the user saved through Nightloop and that nobody has changed since. */
-export async function stillAsSaved(checkout: Checkout, snapshot: Snapshot): Promise<Set<string>> {
+async function stillAsSaved(checkout: Checkout, snapshot: Snapshot): Promise<string[]> {
   const { savedByUser, texts } = checkout.plan.accepted.value
-  if (savedByUser.length === 0) return new Set()
-  const { prefix } = checkout.record.location
+  const { prefix } = checkout.location
   const found = await checkout.reader.readFiles(
     snapshot.tree,
     savedByUser.map((file) => prefix + file),
   )
   const plain = (text: string | null | undefined): string | undefined => text?.replace(/^\uFEFF|\r(?=\n)/g, '')
-  return new Set(
-    savedByUser.filter((file) => plain(found.get(prefix + file)) === plain(texts[file])).map((file) => prefix + file),
-  )
+  return savedByUser
+    .filter((file) => plain(found.get(prefix + file)) === plain(texts[file]))
+    .map((file) => prefix + file)
 }
 
-async function flagsOfGit(
+/** The files that only the user's commits have changed. */
+async function stillAsCommitted(
   checkout: Checkout,
-  base: Snapshot,
+  users: { id: string; paths: string[] }[],
+  commits: string[],
   after: Snapshot,
-  changes: FileChange[],
-  isBookkeeping: (path: string) => boolean,
-): Promise<Finding[]> {
-  const flag = (kind: string, file: string | null, message: string): Finding => ({
-    kind,
-    file,
-    line: file ? 1 : null,
-    message,
-  })
-  const [uncommitted, linear] = await Promise.all([
-    isClean(base) ? [] : changesBetween(checkout, base.head, base.tree),
-    buildsOn(checkout, base.head, after.head),
-  ])
-  const flags = linear
-    ? []
-    : [flag('history-rewritten', null, `Earlier commits were rewritten. They are kept in ${base.commit}.`)]
-  const madeByChecks = new Set(checkout.ledger.value.madeByChecks)
-  const usersPaths = pathsOf(uncommitted).filter((path) => !isBookkeeping(path) && !madeByChecks.has(path))
-  if (usersPaths.length === 0) return flags
-
-  const committed = new Set(pathsOf(await changesBetween(checkout, base.head, after.head)))
-  const stillDiffer = new Set(pathsOf(await changesBetween(checkout, base.head, after.tree)))
-  const touched = new Set(pathsOf(changes))
-  for (const path of usersPaths) {
-    if (committed.has(path)) {
-      flags.push(flag('user-files-committed', path, 'Your uncommitted changes to this file were swept into a commit.'))
-    } else if (touched.has(path) && !stillDiffer.has(path)) {
-      const message = `Your uncommitted changes to this file were discarded. They are kept in ${base.commit}.`
-      flags.push(flag('user-files-discarded', path, message))
-    }
+): Promise<string[]> {
+  if (users.length === 0) return []
+  const others = new Set(await changedPaths(checkout, after.head, after.tree))
+  for (const { id, parent } of await checkout.reader.describe(commits)) {
+    if (users.some((commit) => commit.id === id)) continue
+    for (const path of await changedPaths(checkout, parent, id)) others.add(path)
   }
-  return flags
-}
-
-/** Nightloop is safe from these, but the user's own terminal and editor are not. */
-async function newHazards(checkout: Checkout, after: Snapshot, iteration: number): Promise<Finding[]> {
-  const known = checkout.ledger.value.hazards
-  const hazards = await findHazards(checkout.record.location, after.tree, checkout.reader)
-  checkout.ledger.update({ hazards })
-  const fresh = Object.entries(hazards).flatMap(([key, { digest, finding }]) =>
-    known && known[key]?.digest !== digest ? finding : [],
-  )
-  for (const { message } of fresh) {
-    checkout.warn(message)
-    checkout.raise({ kind: 'warning', iteration, text: message })
-  }
-  return fresh
+  return users.flatMap(({ paths }) => paths).filter((path) => !others.has(path))
 }

@@ -2,10 +2,12 @@ import { NightloopError } from '@shared/errors'
 import type { Plan } from '@shared/model/plan'
 import type { RepoSettings } from '@shared/model/settings'
 import type { Assignment } from '@main/rules/assignment'
+import { unacceptedWorkOf } from '@main/rules/checkout-state'
+import { describeSandbox } from '@main/adapters/sandboxes/describe'
 import { composePrompt } from '@main/rules/brief'
 import { ownPrompt, repoPrompt, type PlanFiles } from '@main/adapters/plans'
 import type { Checkout } from '../checkout/checkout'
-import { readDocument } from '../project/steering'
+import { readDocument } from '../plan/documents'
 
 export function readNamedPrompt(files: PlanFiles, file: string): string {
   const text = files.read(file)
@@ -21,18 +23,22 @@ export function promptFor(
   assignment: Assignment,
   commands: string[],
 ): string {
-  const { steering, remark, accepted } = checkout.ledger.value
+  const { steering, tasks } = checkout.project
+  const { accepted } = checkout.state.value
   const summary = plan.documents.find(({ role }) => role === 'summary')
-  const record = checkout.tasks.get(plan.file, assignment.task?.id ?? null)
+  const record = tasks.get(plan, assignment.task?.id ?? null)
   return composePrompt({
     projectDir: checkout.path,
     prompt: basePrompt(checkout.plan.files(), settings, plan),
     plan,
     assignment,
-    steering,
+    steering: steering.notesFor(checkout).map(({ text }) => text),
     summary: summary ? readDocument(checkout, summary.file) : null,
     record: { ...record, allowTestChanges: record.allowTestChanges || settings.allowTestChanges },
-    remark,
+    remark: steering.remark,
+    workInCheckout: unacceptedWorkOf(checkout.state.value) !== null,
+    sandbox: describeSandbox(settings),
+    timeoutMs: settings.timeoutMs,
     commands,
     checks: accepted?.checks.filter(({ command }) => commands.includes(command)) ?? [],
     protect: settings.protect,

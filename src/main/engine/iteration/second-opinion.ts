@@ -1,4 +1,3 @@
-import { MINUTE_MS } from '@shared/format'
 import { UNKNOWN_USAGE, type AgentChoice, type Usage } from '@shared/model/agent'
 import type { Finding } from '@shared/model/iteration'
 import type { Task } from '@shared/model/plan'
@@ -31,9 +30,8 @@ export async function askSecondOpinion(
   const allowance = context.allowance(choice.agent)
   if ('refusal' in allowance) return { objections: null, flags: unanswered(allowance.refusal), usage: UNKNOWN_USAGE }
 
-  context.show('Asking for a second opinion')
-  const argv = ['git', 'diff', '--no-ext-diff', '--no-textconv', '--no-color', base.tree, after.tree]
-  const diff = (await context.session.execQuick({ argv }, { timeoutMs: MINUTE_MS })).stdout.toString()
+  context.activity.show('Asking for a second opinion')
+  const diff = await checkout.reader.patch(base.tree, after.tree)
   const { report } = await consult({
     ...context,
     choice,

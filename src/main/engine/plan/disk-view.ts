@@ -12,13 +12,6 @@ interface SeenFile {
   stamp: string | null
 }
 
-/** Enough to show, without their texts, that files are as they were. The stamp of a file that was absent is null. */
-export interface DiskProof {
-  projectDir: string
-  stamps: [file: string, stamp: string | null][]
-  listings: [dir: string, names: string[]][]
-}
-
 /** A project's files as one reading of its plan saw them. Asking whether they are still so costs a `stat` a file. */
 export class DiskView implements PlanFiles {
   /** Every folder that was looked into, with its parents: a change anywhere else cannot change the reading. */
@@ -27,7 +20,7 @@ export class DiskView implements PlanFiles {
   private readonly files = new Map<string, SeenFile>()
   private readonly earlierFiles: Map<string, SeenFile> | undefined
   private readonly listings = new Map<string, string[]>()
-  private readonly unreadable = new Set<string>()
+  private unreadable = false
 
   /** Files that have not changed since the `earlier` view are taken from it. */
   constructor(
@@ -45,7 +38,7 @@ export class DiskView implements PlanFiles {
       this.files.set(file, seen)
       return seen.text
     } catch (error) {
-      this.unreadable.add(file)
+      this.unreadable = true
       throw error
     }
   }
@@ -58,7 +51,7 @@ export class DiskView implements PlanFiles {
   }
 
   isCurrent(): boolean {
-    if (this.unreadable.size > 0) return false
+    if (this.unreadable) return false
     this.disk = diskFiles(this.projectDir)
     try {
       for (const [file, seen] of this.files) {
@@ -70,26 +63,7 @@ export class DiskView implements PlanFiles {
       // The next reading says what is wrong with the file.
       return false
     }
-    return this.stillLists([...this.listings])
-  }
-
-  /** Null when a file has changed, or is too young for its stamp to prove anything. */
-  proof(): DiskProof | null {
-    if (!this.isCurrent() || [...this.files.values()].some(({ text, stamp }) => text !== null && !stamp)) return null
-    const stamps = [...this.files].map(([file, { stamp }]): [string, string | null] => [file, stamp])
-    return { projectDir: this.projectDir, stamps, listings: [...this.listings] }
-  }
-
-  confirms({ projectDir, stamps, listings }: DiskProof): boolean {
-    const unchanged = ([file, stamp]: DiskProof['stamps'][number]): boolean => {
-      const stats = statOf(resolve(projectDir, file))
-      return stamp === (stats ? stampOf(stats) : null)
-    }
-    return projectDir === this.projectDir && stamps.every(unchanged) && this.stillLists(listings)
-  }
-
-  private stillLists(listings: DiskProof['listings']): boolean {
-    return listings.every(([dir, names]) => this.disk.list(dir).join('/') === names.join('/'))
+    return [...this.listings].every(([dir, names]) => this.disk.list(dir).join('/') === names.join('/'))
   }
 
   /** The stamp comes first, so that a write during the read spoils it. */

@@ -1,15 +1,13 @@
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { NightloopError } from '@shared/errors'
-import type { Plan, PlanLocation, Task } from '@shared/model/plan'
-import { version } from '../../../../package.json'
+import type { Plan, Task } from '@shared/model/plan'
 import { diskFiles, type PlanFiles } from '@main/adapters/plans'
-import type { DocumentStore, Slot } from '@main/adapters/storage/documents'
+import type { DocumentStore } from '@main/adapters/storage/documents'
 import { coalesced } from '../channel'
 import { StoredValue } from '../stored-value'
-import { DiskView, type DiskProof } from './disk-view'
 import { FolderWatch } from './folder-watch'
-import { readProjectPlan, type KnownTasks, type PlanReading } from './plan-reading'
+import { KnownTasks, readProjectPlan, type PlanReading } from './plan-reading'
 
 /** Long enough for an editor's save, which is several events, to be read once. */
 const SETTLE_MS = 80
@@ -20,29 +18,20 @@ export interface PlanOwner {
   gitDir(): string
   chosenPlan(): string | null
   onChange(): void
-}
-
-/** The reading with which an engine closed. It is only a shortcut for the next launch, and may be lost. */
-interface LastReading {
-  /** Another version's is not used, so this shape needs no migration. */
-  version: string
-  chosen: string | null
-  plan: Plan
-  candidates: PlanLocation[]
-  proof: DiskProof
+  /** The tasks or the branch differ from those of the last reading, which may have been another engine's. */
+  onTasks(before: KnownTasks, plan: Plan): void
 }
 
 /** One repository's plan as it is on disk: follows its files, and remembers the last good reading. */
 export class PlanFollower {
   private readonly known: StoredValue<KnownTasks>
-  private readonly lastReading: Slot<LastReading>
-  private readonly refreshSoon = coalesced(SETTLE_MS, () => this.refresh())
+  private readonly refreshSoon = coalesced(SETTLE_MS, () => this.read())
   private readonly watch = new FolderWatch((dir, name) => {
     if (dir !== this.owner.gitDir()) this.refreshSoon()
     else if (name === 'HEAD') this.owner.onChange()
   })
   private latest: PlanReading | null = null
-  /** What the latest reading depends on, besides the disk. Null for one that was recalled. */
+  /** What the latest reading depends on, besides the disk. */
   private readWith: { chosen: string | null; known: KnownTasks } | null = null
   private lastGood: Plan | null = null
   private closed = false
@@ -51,8 +40,11 @@ export class PlanFollower {
     protected readonly owner: PlanOwner,
     documents: DocumentStore,
   ) {
-    this.known = new StoredValue<KnownTasks>(documents.slot(`known-tasks:${owner.id}`), { file: null, tasks: [] })
-    this.lastReading = documents.slot(`last-reading:${owner.id}`)
+    this.known = new StoredValue(documents, `known-tasks:${owner.id}`, KnownTasks, {
+      file: null,
+      branch: null,
+      tasks: [],
+    })
   }
 
   get hasReading(): boolean {
@@ -60,7 +52,7 @@ export class PlanFollower {
   }
 
   get reading(): PlanReading {
-    return this.latest ?? this.refresh()
+    return this.latest ?? this.read()
   }
 
   /** The plan to show: it stays while its file is broken or half written. */
@@ -74,29 +66,12 @@ export class PlanFollower {
     return diskFiles(this.owner.projectDir())
   }
 
-  /**
-   * Shows the last engine's reading, if its files are untouched, at a fraction of the cost of a new one.
-   * A `refresh` must follow: nothing is watched until then, and another build may read the files otherwise.
-   */
-  recall(): boolean {
-    const last = this.latest ? null : this.lastReading.load()
-    const disk = new DiskView(this.owner.projectDir())
-    if (last?.version !== version || last.chosen !== this.owner.chosenPlan() || !disk.confirms(last.proof)) return false
-    this.latest = { plan: last.plan, problem: null, candidates: last.candidates, texts: {}, disk }
-    this.lastGood = last.plan
-    return true
+  /** Reads the plan again if any of its files has changed. */
+  refresh(): Promise<PlanReading> {
+    return Promise.resolve().then(() => this.read())
   }
 
-  /** For the next engine to `recall`. */
-  leaveReading(): void {
-    const { plan, candidates = [], disk } = this.latest ?? {}
-    const proof = disk?.proof()
-    if (!plan || !proof || !this.readWith) return
-    const last = { version, chosen: this.readWith.chosen, plan, candidates, proof }
-    if (!isDeepStrictEqual(last, this.lastReading.load())) this.lastReading.save(last)
-  }
-
-  refresh(): PlanReading {
+  private read(): PlanReading {
     const before = this.latest
     const projectDir = this.owner.projectDir()
     const chosen = this.owner.chosenPlan()
@@ -120,8 +95,8 @@ export class PlanFollower {
   }
 
   /** The plan as it is on disk now. Throws its problem as a plan error. */
-  require(): Plan {
-    this.refresh()
+  async require(): Promise<Plan> {
+    await this.refresh()
     return this.lastRead()
   }
 
@@ -141,11 +116,14 @@ export class PlanFollower {
   protected remember(plan: Plan): void {
     if (plan === this.lastGood) return
     this.lastGood = plan
-    this.expectTasks(plan.file, plan.tasks)
+    const before = this.known.value
+    if (this.expectTasks(plan, plan.tasks)) this.owner.onTasks(before, plan)
   }
 
-  /** The next reading gives its tasks the ids of these. */
-  protected expectTasks(file: string, tasks: Task[]): void {
-    if (!isDeepStrictEqual({ file, tasks }, this.known.value)) this.known.update({ file, tasks })
+  /** The next reading gives its tasks the ids of these. False where that is no news. */
+  protected expectTasks({ file, branch }: Plan, tasks: Task[]): boolean {
+    if (isDeepStrictEqual({ file, branch, tasks }, this.known.value)) return false
+    this.known.update({ file, branch, tasks })
+    return true
   }
 }

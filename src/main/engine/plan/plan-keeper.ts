@@ -1,7 +1,10 @@
+import { z } from 'zod'
 import { NightloopError } from '@shared/errors'
-import type { Plan, Task } from '@shared/model/plan'
+import { Plan, type Task } from '@shared/model/plan'
 import {
+  mergePlans,
   overlayFiles,
+  readIfPossible,
   readPlan,
   recordFiles,
   writePlanFiles,
@@ -12,8 +15,23 @@ import {
 import type { DocumentStore } from '@main/adapters/storage/documents'
 import { StoredValue } from '../stored-value'
 import { SerialQueue } from '../serial-queue'
-import { NO_ACCEPTED_PLAN, type AcceptedPlan } from '../checkout/ledger'
 import { PlanFollower, type PlanOwner } from './plan-follower'
+
+const StoredTexts = z.record(z.string(), z.string().nullable())
+
+/** The plan at the last accepted state, with the user's edits since. */
+const AcceptedPlan = z.object({
+  plan: Plan.nullable(),
+  texts: StoredTexts,
+  /** The files that the user has saved through Nightloop since that state. */
+  savedByUser: z.array(z.string()),
+  /** Each edit that an agent may yet write over: the files that it changed, as they were before it. */
+  edits: z.array(StoredTexts),
+})
+type AcceptedPlan = z.infer<typeof AcceptedPlan>
+
+/** Beyond this many, edits are remembered as one. An agent's copy from between two of those is then taken for its own work. */
+const MAX_EDITS = 8
 
 /** Computes the files to write from the files as they are. It must be pure: it runs on the accepted copy too. */
 export type PlanChange<Result = Texts> = (files: PlanFiles, plan: Plan) => Result
@@ -25,7 +43,12 @@ export class PlanKeeper extends PlanFollower {
 
   constructor(owner: PlanOwner, documents: DocumentStore) {
     super(owner, documents)
-    this.accepted = new StoredValue(documents.slot(`accepted-plan:${owner.id}`), NO_ACCEPTED_PLAN)
+    this.accepted = new StoredValue(documents, `accepted-plan:${owner.id}`, AcceptedPlan, {
+      plan: null,
+      texts: {},
+      savedByUser: [],
+      edits: [],
+    })
   }
 
   /** Runs `work` when none of the user's edits is half applied. */
@@ -41,14 +64,15 @@ export class PlanKeeper extends PlanFollower {
   /** As `change`, for an edit that says which tasks result, so that a retitled one without an id keeps its own. */
   edit<T extends Edited>(onDisk: PlanChange<T>, onAccepted: PlanChange<Edited> = onDisk): Promise<T> {
     return this.writes.run(async () => {
-      const plan = this.require()
+      const plan = await this.require()
       const edited = onDisk(this.files(), plan)
       // Before the write, or the accepted copy would take the edit's own new files for someone else's.
       const accepted = this.editedAccepted(onAccepted)
+      const before = accepted && this.acceptedTextsOf(accepted.texts)
       await writePlanFiles(this.owner.projectDir(), edited.texts)
-      if (accepted) this.acceptEdit(accepted)
-      this.expectTasks(plan.file, edited.tasks)
-      this.refresh()
+      if (accepted && before) this.acceptEdit(accepted, before)
+      this.expectTasks(plan, edited.tasks)
+      await this.refresh()
       return edited
     })
   }
@@ -56,32 +80,74 @@ export class PlanKeeper extends PlanFollower {
   /** As `change`, for whole files, and possible while the plan is missing or broken. `check` may refuse by throwing. */
   save(texts: Texts, check?: (files: PlanFiles) => void): Promise<void> {
     return this.writes.run(async () => {
+      await this.refresh()
       check?.(this.files())
+      const before = this.acceptedTextsOf(texts)
       await writePlanFiles(this.owner.projectDir(), texts)
-      this.acceptEdit({ texts })
-      this.refresh()
+      this.acceptEdit({ texts }, before)
+      await this.refresh()
     })
   }
 
-  /** Makes the plan on disk the accepted one. With `only`, just those files of it. */
-  accept(only?: (file: string) => boolean): void {
-    const plan = this.require()
-    if (only) {
-      const kept = Object.entries(this.accepted.value.texts).filter(([file]) => !only(file))
-      this.acceptTexts(plan, Object.fromEntries(kept), [])
-    } else if (plan !== this.accepted.value.plan || this.accepted.value.savedByUser.length > 0) {
-      this.accepted.update({ plan, texts: this.reading.texts, savedByUser: [] })
+  /** Makes the plan that was last read the accepted one. */
+  accept(): void {
+    const plan = this.lastRead()
+    if (plan !== this.accepted.value.plan || this.accepted.value.savedByUser.length > 0) {
+      this.accepted.update({ plan, texts: this.reading.texts, savedByUser: [], edits: [] })
     }
   }
 
-  /** Puts the accepted plan back on disk, after a rollback. */
-  async restoreAccepted(): Promise<void> {
+  /** As `accept`, for some files only. */
+  acceptFiles(chosen: (file: string) => boolean): void {
     const { plan, texts } = this.accepted.value
+    if (plan) this.acceptTexts(plan, Object.fromEntries(Object.entries(texts).filter(([file]) => !chosen(file))), [])
+    this.accepted.update({ edits: [] })
+  }
+
+  /** Puts the accepted plan back on disk after a rollback, except for the files that the rollback spared. */
+  async restoreAccepted(spared: (file: string) => boolean): Promise<void> {
+    const { plan, texts, savedByUser } = this.accepted.value
     const files = this.files()
-    const differing = Object.entries(texts).filter(([file, text]) => files.read(file) !== text)
+    const differing = Object.entries(texts).filter(
+      ([file, text]) => (savedByUser.includes(file) || !spared(file)) && files.read(file) !== text,
+    )
     await writePlanFiles(this.owner.projectDir(), Object.fromEntries(differing))
     if (plan) this.remember(plan)
-    this.refresh()
+    await this.refresh()
+  }
+
+  /** Makes again each of the user's edits that an agent undid by writing back its older copy. Returns the files that it wrote. */
+  restoreUserEdits(): Promise<string[]> {
+    return this.writes.run(async () => {
+      const { plan, texts, edits } = this.accepted.value
+      if (!plan || edits.length === 0) return []
+      const disk = this.files()
+      const versions = edits.reduceRight<Texts[]>((later, before) => [{ ...later[0], ...before }, ...later], [texts])
+      let merged: Texts = {}
+      try {
+        for (const [index, version] of versions.slice(0, -1).entries()) {
+          const sides = {
+            base: overlayFiles(disk, version),
+            ours: overlayFiles(disk, merged),
+            theirs: overlayFiles(disk, versions[index + 1] ?? texts),
+          }
+          merged = { ...merged, ...mergePlans(plan, sides, plan.tasks).texts }
+        }
+      } catch (error) {
+        // The agent left the plan broken. That is a violation, and the rollback restores the edits.
+        if (error instanceof NightloopError) return []
+        throw error
+      }
+      const changed = Object.entries(merged).filter(([file, text]) => disk.read(file) !== text)
+      await writePlanFiles(this.owner.projectDir(), Object.fromEntries(changed))
+      this.accepted.update({ edits: [] })
+      return changed.map(([file]) => file)
+    })
+  }
+
+  private acceptedTextsOf(changed: Texts): Texts {
+    const files = overlayFiles(this.files(), this.accepted.value.texts)
+    return Object.fromEntries(Object.keys(changed).map((file) => [file, readIfPossible(files, file)]))
   }
 
   private editedAccepted(change: PlanChange<Edited>): Edited | null {
@@ -95,9 +161,13 @@ export class PlanKeeper extends PlanFollower {
     }
   }
 
-  private acceptEdit({ texts: changed, tasks }: { texts: Texts; tasks?: Task[] }): void {
-    const { plan, texts, savedByUser } = this.accepted.value
-    if (!plan) return
+  private acceptEdit({ texts: changed, tasks }: { texts: Texts; tasks?: Task[] }, before: Texts): void {
+    const { plan, texts, savedByUser, edits } = this.accepted.value
+    if (!plan || Object.keys(changed).length === 0) return
+    const [first, second, ...rest] = edits
+    this.accepted.update({
+      edits: [...(edits.length < MAX_EDITS ? edits : [{ ...second, ...first }, ...rest]), before],
+    })
     this.acceptTexts(plan, { ...texts, ...changed }, [...new Set([...savedByUser, ...Object.keys(changed)])], tasks)
   }
 

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
+import { z } from 'zod'
 import { NightloopError } from '@shared/errors'
-import type { Plan, PlanLocation, PlanProblem, Task } from '@shared/model/plan'
+import { Task, type Plan, type PlanLocation, type PlanProblem } from '@shared/model/plan'
 import { emptyPlan } from '@main/rules/assignment'
 import { findPlans, locatePlan, readPlan, recordFiles, type Texts } from '@main/adapters/plans'
 import { DiskView } from './disk-view'
@@ -13,10 +14,12 @@ export type PlanReading = ({ plan: Plan; problem: null } | { plan: null; problem
 }
 
 /** The tasks of the last reading, so that those without an id keep theirs. */
-export interface KnownTasks {
-  file: string | null
-  tasks: Task[]
-}
+export const KnownTasks = z.object({
+  file: z.string().nullable(),
+  branch: z.string().nullable().default(null),
+  tasks: z.array(Task),
+})
+export type KnownTasks = z.infer<typeof KnownTasks>
 
 /** Reads the chosen plan of a project folder, or else the first that it has. */
 export function readProjectPlan(

@@ -3,14 +3,16 @@ import type { InboxItem, Notice } from '@shared/model/inbox'
 import type { NoticeKind } from '@shared/model/settings'
 import { routes } from '@shared/routes'
 import { aboutTask } from '@shared/task-names'
-import type { InboxStore } from '@main/adapters/storage/inbox'
+import type { Store } from '@main/adapters/storage/store'
+import type { Cached } from '@main/adapters/storage/transactions'
+import type { Notices } from '../notices'
 
 export type NewItem = Pick<InboxItem, 'kind' | 'text'> & Partial<Omit<InboxItem, 'id' | 'createdAt' | 'repoId'>>
 
 interface Source {
   id: string
   name: string
-  planFile: string | null
+  planKey: string | null
 }
 
 const ANNOUNCEMENTS: Record<InboxItem['kind'], { kind: NoticeKind; says: string }> = {
@@ -35,18 +37,17 @@ export function holdsUp(item: InboxItem): boolean {
 
 /** All that waits for the user, each announced once and kept until it is dealt with. */
 export class Inbox {
-  private open: InboxItem[]
+  private readonly open: Cached<InboxItem[]>
 
   constructor(
-    private readonly store: InboxStore,
-    private readonly publish: (notice: Notice) => void,
-    private readonly changed: () => void,
+    private readonly store: Store,
+    private readonly notices: Pick<Notices, 'publish'>,
   ) {
-    this.open = store.open()
+    this.open = store.transactions.cached(() => store.inbox.open())
   }
 
   get items(): readonly InboxItem[] {
-    return this.open
+    return this.open.get()
   }
 
   /** An item that is open already is not raised twice. `source` is null for what concerns an agent's account. */
@@ -62,14 +63,12 @@ export class Inbox {
       createdAt: new Date().toISOString(),
       ...fields,
     }
-    if (this.open.some((other) => subjectOf(other) === subjectOf(item))) return
-    this.store.add(item, source?.planFile ?? null)
-    this.open = [...this.open, item]
-    this.changed()
+    if (this.items.some((other) => subjectOf(other) === subjectOf(item))) return
+    this.write(() => this.store.inbox.add(item, source?.planKey ?? null))
 
     const { kind, says } = ANNOUNCEMENTS[item.kind]
     const { repoId, taskId, iteration } = item
-    this.publish({
+    const notice: Notice = {
       id: item.id,
       kind,
       repoId,
@@ -80,15 +79,31 @@ export class Inbox {
       route: repoId !== null && iteration !== null ? routes.iteration(repoId, iteration) : routes.inbox,
       inboxId: isQuestion(item) ? item.id : null,
       at: item.createdAt,
-    })
+    }
+    this.store.transactions.afterCommit(() => this.notices.publish(notice))
   }
 
   resolve(matches: (item: InboxItem) => boolean): void {
-    const settled = this.open.filter(matches)
-    if (settled.length === 0) return
-    for (const { id } of settled) this.store.resolve(id)
-    this.open = this.open.filter((item) => !settled.includes(item))
-    this.changed()
+    const settled = this.items.filter(matches)
+    if (settled.length > 0) this.write(() => settled.forEach(({ id }) => this.store.inbox.resolve(id)))
+  }
+
+  /** Keeps items open when their task has moved to another checkout, id or plan. */
+  move(
+    matches: (item: InboxItem) => boolean,
+    to: Partial<Pick<InboxItem, 'repoId' | 'taskId'>>,
+    planKey?: string,
+  ): void {
+    const moving = this.items.filter(matches)
+    if (moving.length > 0)
+      this.write(() => moving.forEach((item) => this.store.inbox.replace({ ...item, ...to }, planKey)))
+  }
+
+  private write(change: () => void): void {
+    this.store.transaction(() => {
+      change()
+      this.open.drop()
+    })
   }
 }
 

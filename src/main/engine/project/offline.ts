@@ -5,9 +5,9 @@ import type { RepoRecord } from '@main/adapters/storage/repos'
 import { readStore, type Store } from '@main/adapters/storage/store'
 import { foldersOf } from '../folders'
 import { holdsUp } from './inbox'
-import { countTasks, readProjectPlan, type KnownTasks } from '../plan/plan-reading'
+import { countTasks, readProjectPlan, KnownTasks } from '../plan/plan-reading'
 import { realFolder } from './real-folder'
-import { skippedAmong } from './task-records'
+import { planKey, skippedAmong } from './task-records'
 
 export type OfflineStatus = Pick<RepoStatus, 'path' | 'name' | 'state' | 'done' | 'total'>
 
@@ -41,10 +41,15 @@ export function readSavedChoices(home: string, dir: string): SavedChoices {
   return withStore(home, none, (store) => {
     const record = listed(store).find(({ path }) => realFolder(path) === realFolder(dir))
     if (!record) return none
-    const known = store.documents.slot<KnownTasks>(`known-tasks:${record.id}`).load()
+    const known = store.documents.slot(`known-tasks:${record.id}`, KnownTasks).load()
     return {
       plan: record.settings.plan ?? null,
-      skipped: skippedAmong(store.tasks.all(record.id, known?.file ?? '')),
+      skipped: skippedAmong(
+        store.tasks.all(
+          record.parentId ?? record.id,
+          planKey({ file: known?.file ?? '', branch: known?.branch ?? null }),
+        ),
+      ),
       known: known ?? undefined,
     }
   })

@@ -4,37 +4,46 @@ import { NightloopError } from '@shared/errors'
 import { locateRepository, type RepoLocation } from '@main/adapters/git'
 import { removeFolder } from '@main/adapters/sandboxes/session-folder'
 import type { RepoRecord } from '@main/adapters/storage/repos'
-import { realFolder } from './real-folder'
+import type { StoreChange } from '@main/adapters/storage/transactions'
 import { Checkout } from '../checkout/checkout'
-import { noticeSteering } from './steering'
 import type { Services } from '../services'
+import { isQuestion } from './inbox'
+import { noticeMergedTasks } from './merged-tasks'
+import { Project } from './project'
+import { realFolder } from './real-folder'
 
-/** The registered repositories. */
+/** The registered projects, and their checkouts by id. */
 export class Registry {
-  private readonly byId = new Map<string, Checkout>()
+  private readonly projects = new Map<string, Project>()
+  /** By checkout, removed ones included: their history stays with the project. */
+  private readonly projectIds = new Map<string, string>()
 
   constructor(private readonly services: Services) {
-    for (const record of services.store.repos.all()) if (!record.removed) this.open(record)
+    for (const record of services.store.repos.all()) {
+      this.projectIds.set(record.id, record.parentId ?? record.id)
+      if (!record.removed) this.open(record)
+    }
+    services.store.transactions.listen((change) => this.announce(change))
   }
 
   /** In the order they were added, each followed by its worktrees. */
   all(): Checkout[] {
-    const tops = [...this.byId.values()].filter((checkout) => !checkout.parent)
-    return tops.flatMap((checkout) => [checkout, ...this.worktreesOf(checkout)])
-  }
-
-  worktreesOf(checkout: Checkout): Checkout[] {
-    return [...this.byId.values()].filter((other) => other.parent === checkout)
+    return [...this.projects.values()].flatMap((project) => project.checkouts)
   }
 
   get(id: string): Checkout {
-    const checkout = this.byId.get(id)
+    const checkout = this.find(id)
     if (!checkout) throw new NightloopError('not-found', 'That repository is not in the list. Add it again to see it.')
     return checkout
   }
 
   has(id: string): boolean {
-    return this.byId.has(id)
+    return this.find(id) !== undefined
+  }
+
+  /** The project that a checkout belongs to, or belonged to before it was removed. */
+  projectOf(checkoutId: string): Project | undefined {
+    return this.projects.get(this.projectIds.get(checkoutId) ?? '')
   }
 
   /** The one registered for exactly this folder. */
@@ -43,11 +52,24 @@ export class Registry {
     return this.all().find((checkout) => realFolder(checkout.path) === real) ?? null
   }
 
+  /** Resolves once every plan has been read. */
+  async readPlans(): Promise<void> {
+    for (const checkout of this.all()) {
+      if (checkout.plan.hasReading || this.services.closing.aborted) continue
+      await checkout.plan.refresh()
+      if (!checkout.parent) void noticeMergedTasks(checkout.project)
+    }
+  }
+
   async add(path: string, demo = false): Promise<Checkout> {
     return this.at(path) ?? this.register(path, await locateRepository(path), { demo })
   }
 
-  register(path: string, location: RepoLocation, extra: Partial<Pick<RepoRecord, 'demo' | 'parentId'>> = {}): Checkout {
+  async register(
+    path: string,
+    location: RepoLocation,
+    extra: Partial<Pick<RepoRecord, 'demo' | 'parentId'>> = {},
+  ): Promise<Checkout> {
     const existing = this.at(path)
     if (existing) return existing
     const { repos } = this.services.store
@@ -57,8 +79,9 @@ export class Registry {
     if (earlier) repos.update(record.id, record)
     else repos.add(record)
     const checkout = this.open(record)
-    noticeSteering(checkout, 'before-iteration')
-    checkout.touch()
+    await checkout.plan.refresh()
+    if (!checkout.parent) checkout.project.steering.readFiles('before-iteration')
+    this.services.changes.send()
     return checkout
   }
 
@@ -72,27 +95,34 @@ export class Registry {
         `${path} has a history of its own in Nightloop. Add it as a repository instead.`,
       )
     }
-    checkout.update({ path: resolve(path), location })
+    await checkout.update({ path: resolve(path), location })
   }
 
   /** Takes it and its worktrees off the list. No file is touched, and the history is kept. */
   remove(checkout: Checkout): void {
-    const family = [...this.worktreesOf(checkout), checkout]
-    family.forEach((member) => this.refuseWhileBusy(member))
-    for (const member of family) {
-      member.close()
-      this.byId.delete(member.id)
-      this.services.inbox.resolve((item) => item.repoId === member.id)
-      member.update({ removed: true })
-    }
+    const { project, parent } = checkout
+    const { store, inbox } = this.services
+    const leaving = parent ? [checkout] : project.checkouts
+    leaving.forEach((member) => this.refuseWhileBusy(member))
+    store.transaction(() => {
+      // The tasks are the project's, so the questions about them stay open there.
+      if (parent) inbox.move((item) => item.repoId === checkout.id && isQuestion(item), { repoId: parent.id })
+      for (const { id } of leaving) {
+        inbox.resolve((item) => item.repoId === id)
+        store.repos.update(id, { removed: true })
+      }
+    })
+    for (const member of leaving) member.close()
+    project.worktrees = project.worktrees.filter((worktree) => !leaving.includes(worktree))
+    if (!parent) this.projects.delete(project.id)
+    this.services.changes.send()
   }
 
   /** Removes it and deletes all that the data folder holds about it. */
   async erase(checkout: Checkout): Promise<void> {
-    const { store, folders, night } = this.services
+    const { store, folders } = this.services
     this.remove(checkout)
     store.repos.erase(checkout.id)
-    night.recount()
     const dirs = [
       join(folders.transcripts, checkout.id),
       folders.sandboxState(checkout.id),
@@ -106,9 +136,31 @@ export class Registry {
       throw new NightloopError('busy', `A loop is running in ${checkout.path}. Stop it first.`)
   }
 
+  private find(id: string): Checkout | undefined {
+    return this.projectOf(id)?.checkouts.find((checkout) => checkout.id === id)
+  }
+
+  /** A worktree that is added while its repository is not in the list becomes a project of its own. */
   private open(record: RepoRecord): Checkout {
-    const checkout = new Checkout(record, this.services, this.byId.get(record.parentId ?? '') ?? null)
-    this.byId.set(record.id, checkout)
-    return checkout
+    const owner = this.projects.get(record.parentId ?? '')
+    this.projectIds.set(record.id, owner?.id ?? record.id)
+    if (owner) {
+      const worktree = new Checkout(record, owner, this.services)
+      owner.worktrees = [...owner.worktrees, worktree]
+      return worktree
+    }
+    const project = new Project({ ...record, parentId: null }, this.services)
+    this.projects.set(project.id, project)
+    return project.main
+  }
+
+  private announce({ subject, repoId }: StoreChange): void {
+    const projects = repoId === null ? this.projects.values() : [this.projectOf(repoId)]
+    for (const project of subject === 'other' ? [] : projects) {
+      if (!project) continue
+      if (subject === 'history') project.revision++
+      else for (const checkout of project.checkouts) checkout.boardChanges.send()
+    }
+    this.services.changes.send()
   }
 }

@@ -8,7 +8,7 @@ import { planWarnings } from '@main/adapters/plans'
 import type { RunRecord } from '@main/adapters/storage/runs'
 import type { Engine } from '../engine'
 import { holdsUp } from './inbox'
-import { situationOf } from '../iteration/look-ahead'
+import { situationOf } from './situation'
 import { countTasks } from '../plan/plan-reading'
 import type { Checkout } from '../checkout/checkout'
 import { windowOf } from '../fleet/scheduler'
@@ -16,7 +16,7 @@ import { windowOf } from '../fleet/scheduler'
 export function statusOf(checkout: Checkout): RepoStatus {
   const { store, night } = checkout.services
   const plan = checkout.plan.shown
-  const records = plan && checkout.tasks.of(plan)
+  const records = plan && checkout.project.tasks.of(plan, checkout)
   const latest = store.runs.latest(checkout.id)
   const totals = night.totals().find(({ repoId }) => repoId === checkout.id)
   const opensAt = windowOf(checkout, Date.now())?.opensAt
@@ -34,14 +34,14 @@ export function statusOf(checkout: Checkout): RepoStatus {
     format: plan?.format ?? null,
     ...countTasks(plan),
     verified: plan?.tasks.filter(({ id, optional }) => !optional && records?.get(id)?.verified).length ?? 0,
-    branch: currentBranch(checkout.record.location),
+    branch: currentBranch(checkout.location),
     agent,
     sandbox,
     lastEnding: latest?.ending && latest.endedAt ? { ...latest.ending, at: latest.endedAt } : null,
     nextScheduledAt: opensAt === undefined ? null : new Date(opensAt).toISOString(),
     usage: { tokens: totals?.tokens ?? null, costUsd: totals?.costUsd ?? null },
     msPerTask: totals?.workedMs && totals.tasksFinished ? totals.workedMs / totals.tasksFinished : null,
-    revision: checkout.revision,
+    revision: checkout.project.revision,
   }
 }
 
@@ -66,7 +66,7 @@ function idleActivity(checkout: Checkout, outcome: Outcome | undefined): string 
 }
 
 function problemOf(checkout: Checkout): string | null {
-  return checkout.ledger.value.needsSetUp ? null : (checkout.plan.reading.problem?.message ?? null)
+  return checkout.facts.value.needsSetUp ? null : (checkout.plan.reading.problem?.message ?? null)
 }
 
 export function overviewOf({ checkouts, inbox, settings, night, fleet, store }: Engine): Overview {

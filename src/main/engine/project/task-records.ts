@@ -1,7 +1,10 @@
 import { UNKNOWN_USAGE } from '@shared/model/agent'
 import type { Plan, Task } from '@shared/model/plan'
-import type { TaskRecord } from '@shared/model/status'
-import type { StoredTask, TaskStore } from '@main/adapters/storage/tasks'
+import { TaskRecord } from '@shared/model/status'
+import type { Store } from '@main/adapters/storage/store'
+import type { StoredTask } from '@main/adapters/storage/tasks'
+import type { Cached } from '@main/adapters/storage/transactions'
+import type { Checkout } from '../checkout/checkout'
 
 /** The record of work that has no task: a prompt, steering, a repair. */
 const NO_TASK = ''
@@ -19,76 +22,110 @@ export const BLANK_RECORD: StoredTask = {
   usage: UNKNOWN_USAGE,
 }
 
+/** Ids belong to a plan. A file that names a new branch holds a new plan, whose ids may mean other tasks. */
+export type PlanRef = Pick<Plan, 'file' | 'branch'>
+
+export function planKey({ file, branch }: PlanRef): string {
+  return branch === null ? file : `${file}\n${branch}`
+}
+
+export function planRefOf(key: string): PlanRef {
+  const [file = '', branch = null] = key.split('\n')
+  return { file, branch }
+}
+
 /** What the task asks for. A verification holds only while this stays the same. */
-export function demandOf({ title, criteria }: Task): string {
+function demandOf({ title, criteria }: Task): string {
   return JSON.stringify([title, criteria])
 }
 
 /** The tasks that are not to be picked. */
-export function skippedAmong(records: Map<string, StoredTask>): Set<string> {
+export function skippedAmong(records: ReadonlyMap<string, StoredTask>): Set<string> {
   return new Set([...records].flatMap(([id, { held, parked }]) => (held || parked !== null ? id : [])))
 }
 
-/** What Nightloop knows of one repository's tasks. Ids belong to a plan, so each plan file has its own records. */
+/** What Nightloop knows of a project's tasks, whichever checkout works on them. */
 export class TaskRecords {
-  private readonly byPlan = new Map<string, Map<string, StoredTask>>()
+  private readonly byPlan: Cached<Map<string, Map<string, StoredTask>>>
 
   constructor(
-    private readonly repoId: string,
-    private readonly store: TaskStore,
-    private readonly onChange: () => void,
-  ) {}
-
-  get(planFile: string, taskId: string | null): TaskRecord {
-    return this.stored(planFile).get(taskId ?? NO_TASK) ?? BLANK_RECORD
+    private readonly projectId: string,
+    private readonly store: Store,
+  ) {
+    this.byPlan = store.transactions.cached(() => new Map())
   }
 
-  update(planFile: string, taskId: string | null, change: Partial<StoredTask>): void {
-    const record = { ...this.get(planFile, taskId), ...change }
-    this.store.save({ repoId: this.repoId, planFile, taskId: taskId ?? NO_TASK, record })
-    this.stored(planFile).set(taskId ?? NO_TASK, record)
-    this.onChange()
+  get(plan: PlanRef, taskId: string | null): StoredTask {
+    return this.all(plan).get(taskId ?? NO_TASK) ?? BLANK_RECORD
+  }
+
+  all(plan: PlanRef): ReadonlyMap<string, StoredTask> {
+    return this.stored(planKey(plan))
+  }
+
+  update(plan: PlanRef, taskId: string | null, change: Partial<StoredTask>): void {
+    const key = planKey(plan)
+    const record = { ...this.get(plan, taskId), ...change }
+    this.store.transaction(() => {
+      this.store.tasks.save({ repoId: this.projectId, planFile: key, taskId: taskId ?? NO_TASK, record })
+      this.stored(key).set(taskId ?? NO_TASK, record)
+    })
+  }
+
+  /** For a new task that has the id of a deleted one. */
+  forget(plan: PlanRef, taskId: string): void {
+    this.store.transaction(() => {
+      if (this.stored(planKey(plan)).delete(taskId)) this.store.tasks.delete(this.projectId, planKey(plan), taskId)
+    })
   }
 
   /** Adds something for every later attempt at the task to be told. */
-  addNote(planFile: string, taskId: string | null, note: { question: string | null; text: string }): void {
-    const notes = [...this.get(planFile, taskId).notes, { ...note, at: new Date().toISOString() }]
-    this.update(planFile, taskId, { notes })
+  addNote(plan: PlanRef, taskId: string | null, note: { question: string | null; text: string }): void {
+    this.update(plan, taskId, { notes: [...this.get(plan, taskId).notes, { ...note, at: new Date().toISOString() }] })
   }
 
-  /** The records of the plan's tasks. `verified` is true only for a task that is done and still asks the same. */
-  of(plan: Plan): Map<string, TaskRecord> {
-    const stored = this.stored(plan.file)
-    return new Map(
-      plan.tasks.flatMap((task): [string, TaskRecord][] => {
-        if (!stored.has(task.id)) return []
-        const { verifiedFor, ...record } = stored.get(task.id) ?? BLANK_RECORD
-        return [[task.id, { ...record, verified: record.verified && task.done && verifiedFor === demandOf(task) }]]
-      }),
-    )
+  /** Records that an iteration in this checkout finished the task. */
+  credit(plan: PlanRef, task: Task, checkout: Checkout, last: TaskRecord['last']): void {
+    const unmergedIn = checkout.parent
+      ? [...new Set([...(this.get(plan, task.id).unmergedIn ?? []), checkout.id])]
+      : undefined
+    const verified = last?.verdict === 'verified'
+    const fresh = { attempts: 0, parked: null, feedback: null, asideRef: undefined }
+    this.update(plan, task.id, { ...fresh, last, verified, verifiedFor: demandOf(task), unmergedIn })
   }
 
-  skipped(plan: Plan): Set<string> {
-    return skippedAmong(this.stored(plan.file))
+  /** As one checkout sees them: a task is verified only where it is done, asks the same, and its work is on the branch. */
+  of(plan: Plan, checkout: Checkout): Map<string, TaskRecord> {
+    const stored = this.all(plan)
+    const records = new Map<string, TaskRecord>()
+    for (const task of plan.tasks) {
+      const record = stored.get(task.id)
+      if (!record) continue
+      const here = record.unmergedIn?.includes(checkout.id) ?? true
+      const verified = record.verified && here && task.done && record.verifiedFor === demandOf(task)
+      records.set(task.id, { ...TaskRecord.parse(record), verified })
+    }
+    return records
   }
 
-  /** A task that is open again must earn its verification again. */
-  dropReopened(plan: Plan): void {
+  skipped(plan: PlanRef): Set<string> {
+    return skippedAmong(this.all(plan))
+  }
+
+  /** A task that is open again where it was finished must earn its verification again. */
+  dropReopened(plan: Plan, checkout: Checkout): void {
     for (const { id, done } of plan.tasks) {
-      if (!done && this.get(plan.file, id).verified) this.update(plan.file, id, { verified: false })
+      const { verified, unmergedIn } = this.get(plan, id)
+      if (done || !(unmergedIn ? unmergedIn.includes(checkout.id) : verified && !checkout.parent)) continue
+      const others = unmergedIn?.filter((other) => other !== checkout.id) ?? []
+      this.update(plan, id, others.length > 0 ? { unmergedIn: others } : { verified: false, unmergedIn: undefined })
     }
   }
 
-  /** For a plan file that now holds another plan, whose ids mean other tasks. */
-  clear(planFile: string): void {
-    this.store.clear(this.repoId, planFile)
-    this.byPlan.delete(planFile)
-    this.onChange()
-  }
-
-  private stored(planFile: string): Map<string, StoredTask> {
-    const records = this.byPlan.get(planFile) ?? this.store.all(this.repoId, planFile)
-    this.byPlan.set(planFile, records)
+  private stored(key: string): Map<string, StoredTask> {
+    const byPlan = this.byPlan.get()
+    const records = byPlan.get(key) ?? this.store.tasks.all(this.projectId, key)
+    byPlan.set(key, records)
     return records
   }
 }

@@ -1,7 +1,8 @@
 import type { Engine } from '../engine'
 import type { Checkout } from '../checkout/checkout'
-import { tidyUpAfter } from './recover'
-import { endInterrupted, interruptedRun, resumeRun } from './start'
+import { endSurvivors, judgeCutOffWork, needsTidying } from './recover'
+import { endInterrupted, interruptedRun } from './saved-run'
+import { resumeRun } from './start'
 
 /** Resolves once none of their processes is left, with how many runs there were. */
 export async function stopRuns(checkouts: Checkout[]): Promise<number> {
@@ -11,7 +12,8 @@ export async function stopRuns(checkouts: Checkout[]): Promise<number> {
     checkout.cancel()
     run?.ask('stop')
     endInterrupted(checkout)
-    await (interrupted ? tidyUpAfter(checkout, interrupted) : run?.ended)
+    if (interrupted) await checkout.queue.run(() => endSurvivors(checkout))
+    await (run ? run.ended : needsTidying(checkout) && checkout.queue.run(() => judgeCutOffWork(checkout)))
     return run ?? interrupted
   })
   return (await Promise.all(stopped)).filter(Boolean).length

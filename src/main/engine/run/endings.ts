@@ -8,8 +8,11 @@ import { countUnverified } from '@main/rules/assignment'
 import type { Ending } from '@main/rules/state'
 import { folderGone } from '../plan/plan-reading'
 import type { Checkout } from '../checkout/checkout'
+import { CUT_OFF, notJudgedYet } from '../iteration/recover-iteration'
+import { HeldUp } from '../checkout/held-up'
 
 export function endingOfError(error: unknown): Ending {
+  if (error instanceof HeldUp) return { outcome: 'blocked', message: error.message, asked: true }
   const { code, message } = failureOf(error)
   if (/ENOSPC|no space left|disk is full/i.test(message)) {
     return { outcome: 'internal', message: `The disk is full. Free some space and start again. (${message})` }
@@ -31,20 +34,28 @@ export function completeEnding(checkout: Checkout, { outcome, message }: Ending,
     outcome,
     message,
     iterations,
-    unverified: plan ? countUnverified({ plan, records: checkout.tasks.of(plan) }) : 0,
+    unverified: plan ? countUnverified({ plan, records: checkout.project.tasks.of(plan, checkout) }) : 0,
   }
 }
 
 export function recordEnding(checkout: Checkout, runId: number, ending: RunEnding): void {
   const { store, log } = checkout.services
   const endedAt = new Date().toISOString()
-  const { owed } = checkout.ledger.value
-  // It could not be judged now; the next start will.
-  if (owed?.step === 'judge')
-    store.iterations.update(checkout.id, owed.iteration, { verdict: 'interrupted', reason: ending.message, endedAt })
+  markUnjudged(checkout)
   store.runs.update(runId, { endedAt, ending })
   log.info({ checkout: checkout.id, runId, outcome: ending.outcome }, 'Run ended')
-  checkout.touch()
+}
+
+/** An iteration that could not be judged shows as interrupted, and the user is told, until something judges it. */
+export function markUnjudged(checkout: Checkout): void {
+  const state = checkout.state.value
+  if (state.kind !== 'running' || checkout.history.require(state.iteration).verdict !== null) return
+  checkout.history.update(state.iteration, {
+    verdict: 'interrupted',
+    reason: CUT_OFF,
+    endedAt: new Date().toISOString(),
+  })
+  checkout.raise({ kind: 'warning', iteration: state.iteration, text: notJudgedYet(state.iteration) })
 }
 
 /** Stop needs no notice, and a question or a lost login has had one. */

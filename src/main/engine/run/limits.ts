@@ -1,15 +1,21 @@
+import { z } from 'zod'
 import { AGENT_LABELS } from '@shared/labels'
 import type { AgentChoice, AgentId } from '@shared/model/agent'
 import type { Plan } from '@shared/model/plan'
 import type { RepoSettings } from '@shared/model/settings'
 import type { Fleet } from '../fleet/fleet'
 import { dollarsSpent, limitEnding } from '@main/rules/guards'
-import { FRESH_PROGRESS, type Limits, type LoopState, type Progress } from '@main/rules/state'
+import { FRESH_PROGRESS, type Limits, Progress } from '@main/rules/state'
 import type { RunRecord } from '@main/adapters/storage/runs'
 import type { Allowance } from './context'
 
 /** What is saved of a run after each step. */
-export type SavedLoop = Pick<LoopState, 'phase' | 'progress'>
+const SavedLoop = z.object({ phase: z.string(), progress: Progress.partial() })
+export type SavedLoop = z.infer<typeof SavedLoop>
+
+export function savedLoopOf({ progress }: RunRecord): SavedLoop | null {
+  return SavedLoop.nullable().parse(progress)
+}
 
 export const DEFAULT_CAP = 10
 const PROPOSED_SLACK = 1.25
@@ -44,8 +50,9 @@ export function limitsOf(settings: RepoSettings, { maxIterations, request }: Run
 }
 
 /** The saved counters, with the spending that the run's rows show: they have it sooner, and a crash does not lose it. */
-export function countersOf({ progress, tokens, costUsd, unpricedTokens }: RunRecord): Progress {
-  return { ...FRESH_PROGRESS, ...(progress as SavedLoop | null)?.progress, usage: { tokens, costUsd }, unpricedTokens }
+export function countersOf(record: RunRecord): Progress {
+  const { tokens, costUsd, unpricedTokens } = record
+  return { ...FRESH_PROGRESS, ...savedLoopOf(record)?.progress, usage: { tokens, costUsd }, unpricedTokens }
 }
 
 export function allowanceOf(fleet: Fleet, record: RunRecord, limits: Limits, agent: AgentId): Allowance {

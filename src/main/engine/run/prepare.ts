@@ -3,36 +3,36 @@ import { AGENT_LABELS } from '@shared/labels'
 import { agents } from '@main/adapters/agents/registry'
 import { currentBranch } from '@main/adapters/git'
 import { prepareForRun, writePlanFiles } from '@main/adapters/plans'
-import { pruneCheckpoints } from '../iteration/backups'
-import { finishOwed } from '../iteration/finish-owed'
-import { setPendingAside } from '../iteration/set-aside'
-import { HeldUp, type RunContext } from './context'
+import { pruneCheckpoints } from '../checkout/backups'
+import { finishPendingStep } from '../iteration/recover-iteration'
+import { HeldUp } from '../checkout/held-up'
+import { planKey } from '../project/task-records'
+import { setUnacceptedAside } from '../checkout/set-aside'
+import type { RunContext } from './context'
 import type { SandboxedCheckout } from '../checkout/sandboxed'
 import { agentsOf } from '../checkout/sandbox-spec'
-import { setUpWorktree } from '../checkout/worktrees'
+import { catchUp, setUpWorktree } from '../checkout/worktrees'
 
 /** All that is done once, before a run's first iteration. */
 export async function prepareRun(context: RunContext): Promise<void> {
   const { checkout, settings, workspace } = context
-  const heldUp = await finishOwed(context)
+  const heldUp = await finishPendingStep(context)
   if (heldUp !== null) {
     checkout.raise({ kind: 'held-up', text: heldUp })
-    throw new NightloopError('usage', heldUp)
+    throw new HeldUp(heldUp)
   }
-  if (checkout.ledger.value.needsSetUp) {
-    context.show('Setting up the worktree')
+  if (checkout.facts.value.needsSetUp) {
+    context.activity.show('Setting up the worktree')
     await setUpWorktree(context, context.signal)
   }
   const obstacle = await workspace.obstacle()
   if (obstacle) throw new NightloopError('usage', obstacle)
 
+  await catchUp(context)
   await followPlan(context)
   await pruneCheckpoints(context)
   const problem = await workspace.commitProblem()
-  if (problem) {
-    checkout.warn(problem)
-    checkout.raise({ kind: 'warning', text: problem })
-  }
+  if (problem) checkout.report(problem)
   const uncounted = agentsOf(settings).filter((id) => !agents[id].reportsCost)
   if (checkout.services.fleet.dollarsLeft() !== null && uncounted[0]) {
     checkout.warn(
@@ -42,20 +42,26 @@ export async function prepareRun(context: RunContext): Promise<void> {
 }
 
 /** Does what the plan's own format does at a start: archiving the plan before it, and going to its branch. */
-async function followPlan({ checkout, workspace }: RunContext): Promise<void> {
-  const plan = checkout.plan.require()
+async function followPlan(context: RunContext): Promise<void> {
+  const { checkout, workspace } = context
+  const plan = await checkout.plan.require()
   const { plan: earlier, texts } = checkout.plan.accepted.value
   const text = earlier?.file === plan.file ? texts[plan.file] : null
   const previous = earlier?.branch && text ? { branch: earlier.branch, text } : null
+  const isNewPlan = previous !== null && plan.branch !== null && plan.branch !== previous.branch
+  if (isNewPlan) await setUnacceptedAside(context)
   await writePlanFiles(checkout.path, prepareForRun(checkout.plan.files(), plan, previous, new Date()))
-  if (previous && plan.branch !== null && plan.branch !== previous.branch) {
-    checkout.tasks.clear(plan.file)
+  if (isNewPlan) {
+    const { store, inbox } = checkout.services
+    await checkout.plan.refresh()
     checkout.plan.accept()
-    checkout.ledger.update({ pending: null })
-    checkout.services.inbox.resolve((item) => item.repoId === checkout.id && item.taskId !== null)
+    inbox.resolve(
+      ({ id, repoId, taskId }) =>
+        repoId === checkout.id && taskId !== null && store.inbox.get(id)?.planFile !== planKey(plan),
+    )
   }
   // A worktree stays on the branch that it was made for.
-  if (plan.branch !== null && !checkout.parent && plan.branch !== currentBranch(checkout.record.location)) {
+  if (plan.branch !== null && !checkout.parent && plan.branch !== currentBranch(checkout.location)) {
     await workspace.switchBranch(plan.branch)
     checkout.say('Git', `Switched to ${plan.branch}, as the plan asks.`, 'dim')
   }
@@ -64,15 +70,14 @@ async function followPlan({ checkout, workspace }: RunContext): Promise<void> {
 /** A run never ends with rejected work on the branch. */
 export async function wrapUp(sandboxed: SandboxedCheckout): Promise<void> {
   const { checkout } = sandboxed
-  const { accepted, pending, owed } = checkout.ledger.value
-  if (!pending?.rejected || owed) return
+  const state = checkout.state.value
+  if (state.kind !== 'unaccepted' || !state.work.rejected || state.work.dispute !== null) return
   try {
     const { branch } = await checkout.reader.head()
-    if (branch !== accepted?.snapshot.branch) throw new HeldUp('The branch was switched, so nothing was rolled back.')
-    await setPendingAside(sandboxed)
+    if (branch !== state.accepted.snapshot.branch)
+      throw new HeldUp('The branch was switched, so nothing was rolled back.')
+    await setUnacceptedAside(sandboxed)
   } catch (error) {
-    const text = `Rejected work is still on the branch. ${messageOf(error)}`
-    checkout.warn(text)
-    checkout.raise({ kind: 'warning', text })
+    checkout.report(`Rejected work is still on the branch. ${messageOf(error)}`)
   }
 }

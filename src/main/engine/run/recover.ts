@@ -1,83 +1,59 @@
-import type { Ending } from '@main/rules/state'
 import { sandboxes } from '@main/adapters/sandboxes/registry'
-import type { RunRecord } from '@main/adapters/storage/runs'
-import type { Engine } from '../engine'
-import { finishOwed } from '../iteration/finish-owed'
-import { newRunContext } from './context'
-import { openSandboxed } from '../checkout/sandboxed'
+import { hasPendingStep, unacceptedWorkOf } from '@main/rules/checkout-state'
 import type { Checkout } from '../checkout/checkout'
 import { sandboxTargetOf } from '../checkout/sandbox-spec'
-import { announceEnding, completeEnding, endingInRepo, recordEnding } from './endings'
+import { openSandboxed } from '../checkout/sandboxed'
+import { finishPendingStep } from '../iteration/recover-iteration'
+import { Activity } from './activity'
 import { wrapUp } from './prepare'
-import { endInterrupted, environmentOf, interruptedRun, progressOf, settingsOf, resumeRun } from './start'
+import { environmentOf, settingsOf } from './saved-run'
 
-/** Picks up after a dead engine: ends its survivors, judges what they did, and goes on with the runs that it may. */
-export async function recover(engine: Engine, resumeRuns: boolean): Promise<void> {
-  engine.store.waits.endAll()
-  const recoveries = engine.checkouts.all().map(async (checkout) => {
-    const record = interruptedRun(checkout)
-    if (!record) return
-    const signal = checkout.nextStop
-    const stillOurs = (): boolean => !signal.aborted && interruptedRun(checkout)?.id === record.id
-    const end = (ending: Ending): Promise<void> => {
-      recordEnding(checkout, record.id, completeEnding(checkout, ending, progressOf(record).used))
-      announceEnding(checkout, ending)
-      return tidyUpAfter(checkout, record)
-    }
-    try {
-      const goesOn = record.request.origin !== 'foreground' && progressOf(record).wish !== 'stop'
-      await checkout.queue.run(() => reconcile(checkout, record, goesOn, signal))
-      if (!stillOurs()) return
-      const stopsToAsk = settingsOf(checkout, record).onBlock === 'stop'
-      const asked = engine.inbox.items.find(
-        ({ repoId, kind, createdAt }) =>
-          repoId === checkout.id &&
-          createdAt >= record.startedAt &&
-          (kind === 'held-up' || (stopsToAsk && (kind === 'blocked' || kind === 'decide'))),
-      )
-      if (!goesOn) endInterrupted(checkout)
-      else if (asked)
-        await end({ outcome: asked.kind === 'decide' ? 'decide' : 'blocked', message: asked.text, asked: true })
-      else if (resumeRuns) await resumeRun(engine, checkout, 'crash')
-    } catch (error) {
-      if (stillOurs()) await end(endingInRepo(checkout, error))
-    }
-  })
-  await Promise.all(recoveries)
+/** Ends whatever a dead engine left running in a checkout. It changes no file. */
+export async function endSurvivors(checkout: Checkout): Promise<void> {
+  const record = checkout.services.store.runs.latest(checkout.id)
+  if (!record) return
+  const { sandbox } = settingsOf(checkout, record)
+  await sandboxes[sandbox].endSurvivors(sandboxTargetOf(checkout, await environmentOf(checkout, record)))
 }
 
-/** For a dead engine's run that will not go on after all: nothing of it is left running, and no rejected work stays. */
-export function tidyUpAfter(checkout: Checkout, record: RunRecord): Promise<void> {
+/** Whether a run that did not close properly has left something to judge or roll back. */
+export function needsTidying({ state }: Checkout): boolean {
+  const work = unacceptedWorkOf(state.value)
+  return hasPendingStep(state.value) || (work !== null && work.rejected && work.dispute === null)
+}
+
+/**
+ * Outside a run: judges the iteration that was cut off, and leaves no rejected work on the branch. It starts no agent.
+ * The caller holds the checkout's queue. A failure is logged, and shows in the state's staying as it was.
+ */
+export async function judgeCutOffWork(checkout: Checkout): Promise<void> {
+  const { store, changes, log } = checkout.services
+  const record = store.runs.latest(checkout.id)
+  if (!record || !needsTidying(checkout)) return
   const signal = checkout.nextStop
-  return checkout.queue
-    .run(() => reconcile(checkout, record, false, signal))
-    .catch((err: unknown) => checkout.services.log.error({ err, checkout: checkout.id }, 'A run did not close cleanly'))
-}
-
-async function reconcile(checkout: Checkout, record: RunRecord, goesOn: boolean, signal: AbortSignal): Promise<void> {
-  const settings = settingsOf(checkout, record)
-  checkout.recovering = settings
+  const settings = (checkout.recovering = settingsOf(checkout, record))
+  changes.send()
   try {
-    const hostEnv = await environmentOf(checkout, record)
-    await sandboxes[settings.sandbox].endSurvivors(sandboxTargetOf(checkout, hostEnv))
-    const { owed, pending } = checkout.ledger.value
-    if (!owed && (goesOn || !pending?.rejected)) return
-    checkout.plan.refresh()
-    const context = newRunContext(await openSandboxed(checkout, settings, hostEnv), record, {
-      signal,
-      mayChangeBranch: false,
-      allowance: () => ({ refusal: 'No agent is started during recovery from a crash.' }),
-      show() {},
-    })
+    await checkout.plan.refresh()
+    const sandboxed = await openSandboxed(checkout, settings, await environmentOf(checkout, record))
     try {
-      const heldUp = await finishOwed(context)
+      const heldUp = await finishPendingStep({
+        ...sandboxed,
+        runId: record.id,
+        runStartedAt: record.startedAt,
+        signal,
+        activity: new Activity(() => {}),
+        allowance: () => ({ refusal: 'No agent is started during recovery from a crash.' }),
+      })
       if (heldUp !== null) checkout.raise({ kind: 'held-up', text: heldUp })
-      if (!goesOn) await wrapUp(context)
+      await wrapUp(sandboxed)
     } finally {
-      await context.session.close()
+      await sandboxed.close()
     }
+  } catch (err) {
+    log.error({ err, checkout: checkout.id }, 'Work that was cut off could not be judged')
   } finally {
     checkout.recovering = null
-    checkout.touch()
+    changes.send()
   }
 }

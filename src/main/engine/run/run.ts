@@ -2,13 +2,16 @@ import { AGENT_LABELS, WAIT_LABELS } from '@shared/labels'
 import type { RunEnding } from '@shared/model/run'
 import type { RepoSettings } from '@shared/model/settings'
 import { setAlarm } from '../fleet/clock'
-import type { Effect, Ending, LoopEvent, LoopState, Progress } from '@main/rules/state'
+import type { Declaration, Effect, Ending, LoopEvent, LoopState, Progress } from '@main/rules/state'
 import { step } from '@main/rules/step'
 import type { Environment } from '@main/adapters/process/command'
 import type { RunRecord } from '@main/adapters/storage/runs'
 import { iterate } from '../iteration/iterate'
-import { survey } from '../iteration/look-ahead'
-import { newRunContext, type RunContext } from './context'
+import { checkpoint, type Occasion } from '../checkout/checkpoint'
+import { asHeldUp, HeldUp } from '../checkout/held-up'
+import { Activity } from './activity'
+import type { RunContext } from './context'
+import { hasPlannedWork, survey } from './survey'
 import { openSandboxed } from '../checkout/sandboxed'
 import type { Checkout, RunHandle } from '../checkout/checkout'
 import { announceEnding, completeEnding, endingInRepo, recordEnding } from './endings'
@@ -22,8 +25,10 @@ export class Run implements RunHandle {
   private announceEnded: (ending: RunEnding) => void = () => {}
   private state: LoopState
   private context: RunContext | null = null
-  private mayChangeBranch = false
-  private activity = 'Starting'
+  /** Set until the checkpoint that follows a start or a resume has been taken. */
+  private occasion: Occasion | null = null
+  private declared: Declaration = 'nothing'
+  private readonly activity = new Activity(() => this.checkout.services.changes.send())
   private readonly stopping = new AbortController()
   private readonly waiting: Waiting
   /** Gives back the place in the queue, or cancels the alarm, of the step in hand. */
@@ -43,13 +48,12 @@ export class Run implements RunHandle {
     this.ended = new Promise((resolve) => (this.announceEnded = resolve))
   }
 
-  /** `mayChangeBranch`: the user asked for this start, and so agrees to the branch that is checked out. */
-  start(mayChangeBranch: boolean): void {
+  /** `userAgrees`: the user asked for this start, and so agrees to the checkout as it is. */
+  start(userAgrees: boolean): void {
     const { checkout, record } = this
     const { deadline } = record.request
-    this.mayChangeBranch = mayChangeBranch
+    this.occasion = { baseline: true, userAgrees }
     checkout.run = this
-    checkout.plan.refresh()
     checkout.services.inbox.resolve((item) => item.repoId === checkout.id && item.kind === 'held-up')
     checkout.services.log.info({ checkout: checkout.id, runId: record.id }, 'Run started')
     checkout.events.send({
@@ -58,25 +62,24 @@ export class Run implements RunHandle {
       path: checkout.path,
       maxIterations: record.maxIterations,
     })
-    checkout.touch()
     if (deadline !== null) this.cancelDeadline = setAlarm(deadline, () => this.dispatch({ type: 'deadline-passed' }))
     this.dispatch({ type: 'started' })
   }
 
   ask(wish: 'pause' | 'resume' | 'stop'): void {
-    if (wish === 'resume' && this.state.phase === 'paused' && this.context) {
-      this.context.mayChangeBranch = true
+    if (wish === 'resume' && this.state.phase === 'paused') {
+      this.occasion = { baseline: this.occasion?.baseline ?? false, userAgrees: true }
       this.checkout.services.inbox.resolve((item) => item.repoId === this.checkout.id && item.kind === 'held-up')
     }
     this.dispatch({ type: `${wish}-asked` })
   }
 
   async endedIfEnding(): Promise<unknown> {
-    if (this.context?.judged) await this.stepInHand
+    if (this.activity.judged) await this.stepInHand
     return this.state.phase === 'ended' && this.ended
   }
 
-  tools(): RunContext | null {
+  sandboxed(): RunContext | null {
     return this.context
   }
 
@@ -84,12 +87,12 @@ export class Run implements RunHandle {
     const { phase, progress } = this.state
     const { id, startedAt, maxIterations } = this.record
     const wait = this.waiting.current
-    const current = this.context?.current ?? null
+    const { current, words } = this.activity
     const stopping = progress.wish === 'stop'
     const pausing = progress.wish === 'pause' && phase !== 'paused'
     const used = progress.used + Number(current !== null)
     const run = { id, startedAt, used, maxIterations, pausing, stopping, wait, current }
-    if (!wait) return { state: 'running', activity: stopping ? 'Stopping' : this.activity, run }
+    if (!wait) return { state: 'running', activity: stopping ? 'Stopping' : words, run }
     const state = wait.reason === 'queue' ? 'queued' : wait.reason === 'paused' ? 'paused' : 'waiting'
     return { state, activity: WAIT_LABELS[wait.reason], run }
   }
@@ -114,7 +117,7 @@ export class Run implements RunHandle {
       case 'prepare':
         return this.runStep(() => this.prepare())
       case 'survey':
-        return this.runStep(async () => ({ type: 'surveyed', survey: await survey(this.prepared()) }))
+        return this.runStep(() => this.survey())
       case 'queue':
         return this.joinQueue(effect.notBefore)
       case 'iterate':
@@ -160,40 +163,66 @@ export class Run implements RunHandle {
   private async prepare(): Promise<LoopEvent> {
     const { checkout, record } = this
     const { fleet, store } = checkout.services
-    this.context = newRunContext(await openSandboxed(checkout, this.settings, this.hostEnv), record, {
+    await checkout.plan.refresh()
+    this.context = {
+      ...(await openSandboxed(checkout, this.settings, this.hostEnv)),
+      runId: record.id,
+      runStartedAt: record.startedAt,
       signal: this.stopping.signal,
-      mayChangeBranch: this.mayChangeBranch,
-      allowance: (agent) => allowanceOf(fleet, store.runs.latest(checkout.id) ?? record, this.state.limits, agent),
-      show: (activity) => this.show(activity),
-    })
-    await prepareRun(this.context)
+      activity: this.activity,
+      allowance: (agent) => allowanceOf(fleet, store.runs.get(record.id) ?? record, this.state.limits, agent),
+    }
+    await prepareRun(this.context).finally(() => this.activity.end())
     return { type: 'prepared' }
   }
 
+  private async survey(): Promise<LoopEvent> {
+    if (await hasPlannedWork(this.checkout, this.declared)) return { type: 'surveyed', survey: { kind: 'work' } }
+    const found = await this.agreedContext()
+      .then((context) => survey(context, this.declared))
+      .catch(asHeldUp)
+    return { type: 'surveyed', survey: found instanceof HeldUp ? { kind: 'held-up', message: found.message } : found }
+  }
+
   private async iterate(position: number): Promise<LoopEvent> {
-    const context = this.prepared()
     const { used } = this.state.progress
     const choice = chainOf(this.settings)[position] ?? this.settings
     const stillWanted = (): boolean => this.state.progress.wish === 'run'
     try {
-      return { type: 'iterated', result: await iterate(context, { position, choice, used, stillWanted }) }
+      const context = await this.agreedContext().catch(asHeldUp)
+      if (context instanceof HeldUp) return { type: 'iterated', result: { kind: 'skipped', heldUp: context.message } }
+      const result = await iterate(context, { position, choice, used, declared: this.declared, stillWanted })
+      if (result.kind === 'judged') this.declared = result.declared
+      return { type: 'iterated', result }
     } catch (error) {
-      return { type: 'failed', ending: endingInRepo(this.checkout, error), usedIteration: context.current !== null }
+      return {
+        type: 'failed',
+        ending: endingInRepo(this.checkout, error),
+        usedIteration: this.activity.current !== null,
+      }
     } finally {
-      context.current = null
-      context.judged = false
+      this.activity.end()
     }
+  }
+
+  /** Takes the checkpoint that a start or a resume calls for. It waits until now because the baseline checks can be long. */
+  private async agreedContext(): Promise<RunContext> {
+    const { context, occasion } = this
+    if (!context) throw new Error('The run has no sandbox open.')
+    if (occasion) await checkpoint(context, occasion)
+    this.occasion = null
+    return context
   }
 
   private async end(cause: Ending): Promise<void> {
     const { checkout } = this
     this.cancelDeadline?.()
-    this.show('Finishing')
+    this.activity.show('Finishing')
     await checkout.queue
       .run(async () => {
         const { context } = this
         this.context = null
-        if (context) await wrapUp(context).finally(() => context.session.close())
+        if (context) await wrapUp(context).finally(context.close)
       })
       .catch((error: unknown) =>
         checkout.services.log.error({ err: error, checkout: checkout.id }, 'A run did not close cleanly'),
@@ -203,22 +232,12 @@ export class Run implements RunHandle {
     this.tolerate(() => recordEnding(checkout, this.record.id, ending))
     this.tolerate(() => announceEnding(checkout, cause))
     checkout.run = null
-    this.tolerate(() => checkout.plan.refresh())
+    checkout.plan.refresh().catch((err: unknown) => checkout.services.log.error({ err }, 'A plan could not be read'))
+    checkout.services.changes.send()
     checkout.say('Run', ending.message, 'plain')
     checkout.boardChanges.send()
-    checkout.touch()
     checkout.events.send({ type: 'run-ended', ...ending })
     this.announceEnded(ending)
-  }
-
-  private prepared(): RunContext {
-    if (!this.context) throw new Error('The run has no sandbox open.')
-    return this.context
-  }
-
-  private show(activity: string): void {
-    this.activity = activity
-    this.checkout.services.changes.send()
   }
 
   private tolerate(save: () => unknown): void {

@@ -8,16 +8,16 @@ import { limitEnding } from '@main/rules/guards'
 import { FRESH_PROGRESS, type Progress } from '@main/rules/state'
 import type { Environment } from '@main/adapters/process/command'
 import { loginEnvironment } from '@main/adapters/process/login-environment'
-import type { RunRecord, RunRequest } from '@main/adapters/storage/runs'
+import type { RunRequest } from '@main/adapters/storage/runs'
 import type { Engine } from '../engine'
 import { reportLoggedIn } from '../fleet/accounts'
 import { folderGone } from '../plan/plan-reading'
 import type { Checkout } from '../checkout/checkout'
 import { worktreeFor } from '../checkout/worktrees'
-import { completeEnding, recordEnding } from './endings'
-import { DEFAULT_CAP, countersOf, limitsOf, proposeCap, type SavedLoop } from './limits'
+import { DEFAULT_CAP, limitsOf, proposeCap } from './limits'
 import { requireTools, runnablePlan, withRelativeFiles } from './readiness'
 import { Run } from './run'
+import { endInterrupted, environmentOf, progressOf, settingsOf } from './saved-run'
 
 export interface StartRequest {
   path: string
@@ -37,7 +37,7 @@ export async function startRun(engine: Engine, request: StartRequest): Promise<C
   const known = engine.checkouts.at(path)
   const stop = known?.nextStop
   if (known && !existsSync(path)) throw new NightloopError('usage', folderGone(path))
-  const location = known?.record.location ?? (await locateRepository(path))
+  const location = known?.location ?? (await locateRepository(path))
   const saved = known?.savedSettings() ?? DEFAULT_REPO_SETTINGS
   const overrides = completeOverrides(saved, withRelativeFiles(request.overrides, path))
   const asked = { ...saved, ...overrides }
@@ -48,10 +48,13 @@ export async function startRun(engine: Engine, request: StartRequest): Promise<C
   const hostEnv = request.env ?? (await loginEnvironment())
   await requireTools(path, asked, hostEnv)
 
-  const home = engine.checkouts.register(path, location)
+  const home = await engine.checkouts.register(path, location)
   const checkout = inWorktree ? await worktreeFor(engine, home, plan) : home
-  requireFree(engine, checkout.record.location)
+  requireFree(engine, checkout.location)
+  // Another engine's loop is found before anything is recorded.
+  checkout.lock.take(checkout.location)()
   endInterrupted(checkout)
+  checkout.project.tasks.update(plan, null, { parked: null })
   if (!engine.checkouts.all().some((other) => other.run)) engine.night.beginIfRested()
 
   // The plan is pinned, so that a file which the agent creates or deletes cannot change what the run works on.
@@ -111,42 +114,14 @@ export async function resumeRun(
   await requireTools(checkout.path, settings, hostEnv)
   // Another request may have taken it up meanwhile, or begun a new one.
   if (stop.aborted || checkout.run) return
-  requireFree(engine, checkout.record.location)
+  requireFree(engine, checkout.location)
   engine.store.runs.update(record.id, { endedAt: null, ending: null, request })
   new Run(checkout, { ...record, request }, settings, hostEnv, progress).start(cause === 'resume')
 }
 
-export function settingsOf(checkout: Checkout, record: RunRecord): RepoSettings {
-  return { ...checkout.savedSettings(), ...record.request.overrides }
-}
-
-export async function environmentOf(checkout: Checkout, { request }: RunRecord): Promise<Environment> {
-  return checkout.commandEnv ?? { ...(await loginEnvironment()), ...(request.path !== null && { PATH: request.path }) }
-}
-
-/** An iteration that a crash cut off was used. */
-export function progressOf(record: RunRecord): Progress {
-  const counters = countersOf(record)
-  return { ...counters, used: counters.used + Number((record.progress as SavedLoop | null)?.phase === 'working') }
-}
-
-/** The run that a dead engine left, and that nobody has taken up. */
-export function interruptedRun(checkout: Checkout): RunRecord | null {
-  const latest = checkout.run ? null : checkout.services.store.runs.latest(checkout.id)
-  return latest?.endedAt === null ? latest : null
-}
-
-export function endInterrupted(checkout: Checkout): boolean {
-  const record = interruptedRun(checkout)
-  if (!record) return false
-  const ending = { outcome: 'stopped', message: 'Nightloop was cut off during this run.' } as const
-  recordEnding(checkout, record.id, completeEnding(checkout, ending, progressOf(record).used))
-  return true
-}
-
 function requireFree(engine: Engine, { topDir }: RepoLocation): void {
   if (engine.closing.aborted) throw new NightloopError('busy', 'Nightloop is shutting down. Try again in a moment.')
-  const busy = engine.checkouts.all().find((checkout) => checkout.run && checkout.record.location.topDir === topDir)
+  const busy = engine.checkouts.all().find((checkout) => checkout.run && checkout.location.topDir === topDir)
   if (busy) {
     throw new NightloopError(
       'busy',

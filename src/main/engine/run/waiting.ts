@@ -23,7 +23,7 @@ export class Waiting {
     const message = WAIT_LABELS[reason] + (until === null ? '' : ` until ${formatTime(until)}`)
     checkout.say('Wait', message, 'dim')
     checkout.events.send({ type: 'waiting', reason, until, message })
-    checkout.touch()
+    checkout.services.changes.send()
   }
 
   end(): void {
@@ -31,6 +31,5 @@ export class Waiting {
     if (recordId === null) return
     this.current = this.recordId = null
     this.checkout.services.store.waits.end(recordId)
-    this.checkout.touch()
   }
 }

@@ -1,8 +1,10 @@
 import { randomUUID } from 'node:crypto'
+import { z } from 'zod'
 import { NightloopError } from '@shared/errors'
 import { UNKNOWN_USAGE } from '@shared/model/agent'
-import type { Draft, DraftBrief, DraftProblem, DraftResult } from '@shared/model/draft'
-import { Channel, StoredValue, type Checkout, type Engine } from '@main/engine'
+import { Draft, type DraftBrief, type DraftProblem, type DraftResult } from '@shared/model/draft'
+import type { Slot } from '@main/adapters/storage/documents'
+import { Channel, type Checkout, type Engine } from '@main/engine'
 import { askAgent, type DraftRequest } from './ask-agent'
 
 /** Stored while the agent works, so that it is what an engine finds after a quit or a crash. */
@@ -31,7 +33,7 @@ export class Drafts {
   }
 
   of(checkout: Checkout): Draft | null {
-    return this.underWay.get(checkout) ?? this.stored(checkout).value.draft
+    return this.underWay.get(checkout) ?? this.stored(checkout).load()?.draft ?? null
   }
 
   /** One answer from the agent, kept nowhere. */
@@ -81,14 +83,12 @@ export class Drafts {
     this.keep(checkout, null)
   }
 
-  private stored(checkout: Checkout): StoredValue<{ draft: Draft | null }> {
-    return new StoredValue<{ draft: Draft | null }>(this.engine.store.documents.slot(`draft:${checkout.id}`), {
-      draft: null,
-    })
+  private stored(checkout: Checkout): Slot<{ draft: Draft | null }> {
+    return this.engine.store.documents.slot(`draft:${checkout.id}`, z.object({ draft: Draft.nullable() }))
   }
 
   private keep(checkout: Checkout, draft: Draft | null): void {
-    this.stored(checkout).update({ draft })
+    this.stored(checkout).save({ draft })
     this.changes.send()
   }
 }

@@ -4,6 +4,7 @@ import type { Notice } from '@shared/model/inbox'
 import type { GlobalSettings } from '@shared/model/settings'
 import type { Overview } from '@shared/model/status'
 import { routes } from '@shared/routes'
+import type { Notices } from '@main/engine'
 import { Courier } from './courier'
 import { HEARTBEAT_MS, heartbeatPost } from './heartbeat'
 import { Outbox, type Delivery, type OutboxStore } from './outbox'
@@ -25,18 +26,6 @@ export interface NoticeOptions {
   outbox: OutboxStore
   status(): Overview
   log: { warn(message: string): void }
-}
-
-export interface Notices {
-  /** Applies the user's rules. A notice whose id was published before is ignored. */
-  publish(notice: Notice): void
-  /** The notices that are for the desktop. */
-  watch(listener: (notice: Notice) => void): () => void
-  /** How many apps and browser tabs would show one now. The engine has no screen of its own. */
-  watchers(): number
-  /** Sends a notice everywhere, once and whatever the rules say, and tells how each address answered. */
-  test(): Promise<{ target: string; problem: string | null }[]>
-  close(): Promise<void>
 }
 
 export function createNotices(options: NoticeOptions): Notices {

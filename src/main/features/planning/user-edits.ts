@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import type { CallOutput } from '@shared/contract'
 import { NightloopError } from '@shared/errors'
 import type { Plan, PlanEdit } from '@shared/model/plan'
-import { BLANK_RECORD, isQuestion, type Checkout } from '@main/engine'
+import type { Checkout } from '@main/engine'
 import { type MadeEdit, makeEdit, undoEdit } from '@main/adapters/plans'
 
 /** Each holds the plan twice over, so a large plan gets a shorter memory. */
@@ -55,17 +55,19 @@ export class UserEdits {
   }
 
   /** A new task inherits nothing from a deleted one with its id, and one ticked or deleted by hand neither asks nor is verified. */
-  private settleRecords({ file, tasks, before }: MadeEdit, added: string[]): void {
-    const { id: repoId, services, tasks: records } = this.checkout
+  private settleRecords({ tasks, before }: MadeEdit, added: string[]): void {
+    const { project, services } = this.checkout
+    const plan = this.checkout.plan.lastRead()
+    const records = project.tasks
     const open = new Set(tasks.filter((task) => !task.done).map((task) => task.id))
     const closed = new Set(before.tasks.filter(({ id, done }) => !done && !open.has(id)).map((task) => task.id))
     services.store.transaction(() => {
-      for (const id of added) if (records.get(file, id) !== BLANK_RECORD) records.update(file, id, BLANK_RECORD)
+      for (const id of added) records.forget(plan, id)
       for (const id of closed) {
-        const { parked, verified } = records.get(file, id)
-        if (parked !== null || verified) records.update(file, id, { parked: null, verified: false })
+        const { parked, verified } = records.get(plan, id)
+        if (parked !== null || verified) records.update(plan, id, { parked: null, verified: false })
       }
     })
-    services.inbox.resolve((item) => item.repoId === repoId && isQuestion(item) && closed.has(item.taskId ?? ''))
+    project.resolveQuestions([...closed])
   }
 }

@@ -46,13 +46,6 @@ export function folderOf(engine: Engine, { repoId, iteration }: IterationKey): s
   return engine.folders.transcript(repoId, iteration)
 }
 
-/** Tells the views that a repository's history has changed. A removed worktree's is shown with its repository's. */
-export function touch(engine: Engine, repoId: string): void {
-  for (const id of [repoId, repoOf(engine, repoId).parentId]) {
-    if (id !== null && engine.checkouts.has(id)) engine.checkouts.get(id).touch()
-  }
-}
-
 /** A removed worktree's objects are still in the repository that it was made from. Null when that is gone too. */
 export function readerOf(engine: Engine, repoId: string): GitReader | null {
   const { location, parentId } = repoOf(engine, repoId)

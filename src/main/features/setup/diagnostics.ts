@@ -36,7 +36,7 @@ export async function collectDiagnostics(engine: Engine): Promise<string> {
     inbox: engine.inbox.items.map(({ kind, repoId }) => ({ kind, repoId })),
     repos: engine.checkouts.all().map((checkout) => {
       const { id, state, format, done, total, missing, lastEnding } = statusOf(checkout)
-      const owed = checkout.ledger.value.owed?.step
+      const checkoutState = checkout.state.value.kind
       return {
         id,
         state,
@@ -44,7 +44,7 @@ export async function collectDiagnostics(engine: Engine): Promise<string> {
         done,
         total,
         missing,
-        owed,
+        checkoutState,
         lastOutcome: lastEnding?.outcome,
         settings: withoutText(checkout.record.settings),
       }

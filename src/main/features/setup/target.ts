@@ -5,7 +5,15 @@ import { join, resolve } from 'node:path'
 import type { SetupTarget } from '@shared/contract/setup'
 import { NightloopError } from '@shared/errors'
 import { type RepoSettings, withOverrides } from '@shared/model/settings'
-import { Checkout, folderGone, sandboxSpecOf, SerialQueue, withRelativeFiles, type Engine } from '@main/engine'
+import {
+  type Checkout,
+  Project,
+  folderGone,
+  sandboxSpecOf,
+  SerialQueue,
+  withRelativeFiles,
+  type Engine,
+} from '@main/engine'
 import { initRepository, locateRepository } from '@main/adapters/git'
 import type { Environment } from '@main/adapters/process/command'
 import { loginEnvironment } from '@main/adapters/process/login-environment'
@@ -72,7 +80,7 @@ async function visit(engine: Engine, path: string): Promise<Checkout> {
   const id = `visit-${randomBytes(6).toString('hex')}`
   const location = await locateRepository(path)
   const record = { id, path: resolve(path), location, parentId: null, settings: {}, demo: false, removed: false }
-  return new Checkout(record, engine, null)
+  return new Project(record, engine).main
 }
 
 async function emptyRepository({ folders }: Engine): Promise<string> {

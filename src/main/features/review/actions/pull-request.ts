@@ -2,7 +2,7 @@ import { tmpdir } from 'node:os'
 import type { CallInput, CallOutput } from '@shared/contract'
 import { NightloopError } from '@shared/errors'
 import type { Iteration } from '@shared/model/iteration'
-import type { Checkout, Engine } from '@main/engine'
+import { handOff, type Checkout, type Engine } from '@main/engine'
 import { findRemote, forgeProject, pushCommit, type Remote } from '@main/adapters/git'
 import { scrub } from '../../notices/scrub'
 import type { Environment } from '@main/adapters/process/command'
@@ -12,7 +12,6 @@ import { forHost } from '@main/adapters/process/host-path'
 import { HistoryQueries } from '@main/adapters/storage/history-queries'
 import { iterationOf } from '../lookup'
 import { pullRequestBody } from '../report/markdown'
-import { refuseUnaccepted } from './checkout-change'
 
 const GH_LIMIT_MS = 120_000
 const MAX_ITERATIONS = 500
@@ -49,10 +48,7 @@ export async function openPullRequest(
       'usage',
       'The GitHub CLI was not found. Install gh and run "gh auth login". Nothing was pushed.',
     )
-  const { head, remote } = await checkout.queue.run(() => {
-    refuseUnaccepted(checkout)
-    return standing(checkout)
-  })
+  const { head, remote } = await handOff(checkout, () => standing(checkout))
   if (remote.shown !== input.remote)
     throw new NightloopError('conflict', `The remote is now ${remote.shown}. Nothing was pushed: look at it again.`)
   if (isDefault(remote, input.remoteBranch)) {

@@ -3,14 +3,15 @@ import { NightloopError } from '@shared/errors'
 import { sentences } from '@shared/format'
 import type { Iteration } from '@shared/model/iteration'
 import type { LineComment, RejectImpact } from '@shared/model/review'
-import type { Checkout, Engine, SandboxedCheckout } from '@main/engine'
+import { changeCheckout, type Checkout, type Engine, type SandboxedCheckout } from '@main/engine'
 import type { GitReader, TreeChange } from '@main/adapters/git'
 import { editPlan } from '@main/adapters/plans'
 import { HistoryQueries, type IterationKey } from '@main/adapters/storage/history-queries'
+import { iterationsOf } from '@main/rules/checkout-state'
 import { planFilesOf } from '../bookkeeping'
 import { workOf } from '../diffs/diff-files'
 import { iterationOf, requireReader } from '../lookup'
-import { changeCheckout, clearUnaccepted, commitChange } from './checkout-change'
+import { clearUnaccepted, commitChange } from './checkout-change'
 
 /** How far to look for the iterations around one. */
 const NEIGHBOURS = 1000
@@ -40,7 +41,7 @@ export async function impactOfRejecting(engine: Engine, key: IterationKey): Prom
 }
 
 export function reject(engine: Engine, input: CallInput<'review.reject'>): Promise<CallOutput<'review.reject'>> {
-  return changeCheckout(engine, iterationOf(engine, input).repoId, async (sandboxed) => {
+  return changeCheckout(engine.checkouts.get(iterationOf(engine, input).repoId), async (sandboxed) => {
     const { checkout } = sandboxed
     // Read afresh: the wait may have been for this very iteration.
     const iteration = iterationOf(engine, input)
@@ -69,10 +70,10 @@ async function takeOffBranch(
 ): Promise<CallOutput<'review.reject'>> {
   const { checkout } = sandboxed
   const number = iteration.iteration
-  const plan = checkout.plan.require()
+  const plan = await checkout.plan.require()
   if (!isOnBranch(iteration))
     return { commit: null, reopened: [], message: `The work of iteration ${number} was not on the branch.` }
-  if (checkout.ledger.value.pending?.iterations.includes(number)) {
+  if (iterationsOf(checkout.state.value).includes(number)) {
     return { commit: null, reopened: [], message: sentences(await clearUnaccepted(sandboxed)) }
   }
   const ids = plan.tasks.filter(({ id, done }) => done && tasksOf(iteration).includes(id)).map(({ id }) => id)
@@ -92,18 +93,19 @@ async function takeOffBranch(
 }
 
 function tellNextAttempt(checkout: Checkout, iteration: Iteration, note: string): void {
-  const { file, tasks } = checkout.plan.require()
+  const plan = checkout.plan.lastRead()
+  const { tasks, steering } = checkout.project
   const text = sentences(`The user rejected the work of iteration ${iteration.iteration} in review.`, note)
-  const own = tasks.filter(({ id }) => tasksOf(iteration).includes(id))
+  const own = plan.tasks.filter(({ id }) => tasksOf(iteration).includes(id))
   for (const { id, done } of own) {
-    checkout.tasks.addNote(file, id, { question: null, text })
+    tasks.addNote(plan, id, { question: null, text })
     if (done) continue
-    checkout.tasks.update(file, id, { attempts: 0, parked: null, verified: false })
+    tasks.update(plan, id, { attempts: 0, parked: null, verified: false })
     checkout.services.inbox.resolve(
       (item) => item.repoId === checkout.id && item.taskId === id && item.kind === 'parked',
     )
   }
-  if (own.length === 0) checkout.ledger.update({ remark: sentences(checkout.ledger.value.remark, text) })
+  if (own.length === 0) steering.setRemark(sentences(steering.remark, text))
 }
 
 /** Each comment quotes its line, since the code that it is about will be gone. */

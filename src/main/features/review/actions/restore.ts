@@ -1,15 +1,15 @@
 import type { CallOutput } from '@shared/contract'
 import { NightloopError } from '@shared/errors'
 import { sentences } from '@shared/format'
-import type { Engine } from '@main/engine'
+import { changeCheckout, type Engine } from '@main/engine'
 import type { IterationKey } from '@main/adapters/storage/history-queries'
 import { planFilesOf } from '../bookkeeping'
 import { workOf } from '../diffs/diff-files'
 import { iterationOf } from '../lookup'
-import { changeCheckout, commitChange } from './checkout-change'
+import { commitChange } from './checkout-change'
 
 export function restoreAttempt(engine: Engine, key: IterationKey): Promise<CallOutput<'review.restore'>> {
-  return changeCheckout(engine, iterationOf(engine, key).repoId, async (sandboxed) => {
+  return changeCheckout(engine.checkouts.get(iterationOf(engine, key).repoId), async (sandboxed) => {
     const { checkout } = sandboxed
     const attempt = iterationOf(engine, key)
     const { iteration, title, taskId } = attempt
@@ -34,7 +34,7 @@ export function restoreAttempt(engine: Engine, key: IterationKey): Promise<CallO
       commits: commit ? [commit] : [],
       review: null,
     })
-    const open = checkout.plan.refresh().plan?.tasks.some(({ id, done }) => id === taskId && !done) ?? false
+    const open = (await checkout.plan.refresh()).plan?.tasks.some(({ id, done }) => id === taskId && !done) ?? false
     return {
       message: sentences(
         commit

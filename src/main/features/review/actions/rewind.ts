@@ -1,17 +1,18 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
+import { z } from 'zod'
 import type { CallInput, CallOutput } from '@shared/contract'
 import { NightloopError } from '@shared/errors'
 import { sentences } from '@shared/format'
-import type { Snapshot } from '@shared/model/iteration'
-import type { Rewind } from '@shared/model/review'
-import { refsOf, takeSnapshot, type Engine, type SandboxedCheckout } from '@main/engine'
+import { Snapshot } from '@shared/model/iteration'
+import { Rewind } from '@shared/model/review'
+import { changeCheckout, refsOf, takeSnapshot, type Engine, type SandboxedCheckout } from '@main/engine'
 import { backUp } from '@main/adapters/git'
 import type { Slot } from '@main/adapters/storage/documents'
 import { HistoryQueries } from '@main/adapters/storage/history-queries'
 import { planFilesOf } from '../bookkeeping'
 import { hasAll, iterationOf } from '../lookup'
-import { changeCheckout, clearUnaccepted } from './checkout-change'
+import { clearUnaccepted } from './checkout-change'
 
 const KEPT_REWINDS = 50
 const MAX_RELABELLED = 10_000
@@ -19,14 +20,14 @@ const MAX_RELABELLED = 10_000
 type Rewound = CallOutput<'review.rewind'>
 
 const slotOf = (engine: Engine, repoId: string): Slot<(Rewind & { left: Snapshot })[]> =>
-  engine.store.documents.slot(`rewinds:${repoId}`)
+  engine.store.documents.slot(`rewinds:${repoId}`, z.array(Rewind.extend({ left: Snapshot })))
 
 export function listRewinds(engine: Engine, repoId: string): Rewind[] {
   return (slotOf(engine, repoId).load() ?? []).map(({ id, at, description }) => ({ id, at, description }))
 }
 
 export function rewind(engine: Engine, input: CallInput<'review.rewind'>): Promise<Rewound> {
-  return changeCheckout(engine, iterationOf(engine, input).repoId, async (sandboxed) => {
+  return changeCheckout(engine.checkouts.get(iterationOf(engine, input).repoId), async (sandboxed) => {
     const { before, after, iteration } = iterationOf(engine, input)
     // What was staged at its end has been committed since.
     const target = input.to === 'before' ? before : after && { ...after, index: null }
@@ -46,7 +47,7 @@ export function rewind(engine: Engine, input: CallInput<'review.rewind'>): Promi
 }
 
 export function undoRewind(engine: Engine, { repoId, id }: CallInput<'review.undoRewind'>): Promise<Rewound> {
-  return changeCheckout(engine, repoId, async (sandboxed) => {
+  return changeCheckout(engine.checkouts.get(repoId), async (sandboxed) => {
     const undone = slotOf(engine, repoId)
       .load()
       ?.find((entry) => entry.id === id)

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs'
 import type { CallOutput } from '@shared/contract'
 import { NightloopError } from '@shared/errors'
-import { plural, sentences } from '@shared/format'
+import { sentences } from '@shared/format'
 import {
   betweenIterations,
+  mergeWorktree,
   refsOf,
   takeSnapshot,
   type Checkout,
@@ -11,24 +12,9 @@ import {
   type SandboxedCheckout,
 } from '@main/engine'
 import { currentBranch, NESTED_REPOSITORY_MODE, removeWorktree } from '@main/adapters/git'
-import { changeCheckout, refuseUnaccepted } from './checkout-change'
 
-export async function mergeWorktree(engine: Engine, repoId: string): Promise<CallOutput<'worktrees.merge'>> {
-  const { worktree, parent } = worktreeOf(engine, repoId)
-  return worktree.queue.run(() =>
-    changeCheckout(engine, parent.id, async (sandboxed) => {
-      ;[worktree, parent].forEach(refuseUnaccepted)
-      const { head, branch } = await worktree.reader.head()
-      if (branch === null)
-        throw new NightloopError('conflict', `${worktree.name} is on no branch. Switch it to one first.`)
-      const now = await takeSnapshot(sandboxed, 'before-merge')
-      const into = now.branch ?? 'the detached HEAD'
-      const commits = await parent.reader.commitsBetween(now.head, head)
-      if (commits.length === 0) return { message: `${into} already holds all of ${branch}.` }
-      await parent.plan.betweenEdits(() => sandboxed.workspace.merge(now, branch))
-      return { message: `Merged ${plural(commits.length, 'commit')} of ${branch} into ${into}.` }
-    }),
-  )
+export async function mergeIntoRepository(engine: Engine, repoId: string): Promise<CallOutput<'worktrees.merge'>> {
+  return { message: await mergeWorktree(worktreeOf(engine, repoId).worktree) }
 }
 
 export async function discardWorktree(engine: Engine, repoId: string): Promise<CallOutput<'worktrees.remove'>> {
@@ -41,7 +27,7 @@ export async function discardWorktree(engine: Engine, repoId: string): Promise<C
   const saved = filled ? await betweenIterations(worktree, saveUncommitted) : null
   engine.checkouts.remove(worktree)
   await removeWorktree(location)
-  parent.touch()
+  parent.project.gitChanged()
   return {
     message: sentences(
       `Removed ${worktree.name}.`,

@@ -1,18 +1,19 @@
 import { addUsage, UNKNOWN_USAGE } from '@shared/model/agent'
-import type { IterationRow } from '@shared/model/iteration'
+import { IterationRow } from '@shared/model/iteration'
 import { countUnreviewed, type RepoReport, type Report, type ReviewItem } from '@shared/model/review'
 import type { Engine } from '@main/engine'
 import type { Slot } from '@main/adapters/storage/documents'
 import { HistoryQueries, type IterationKey } from '@main/adapters/storage/history-queries'
 import type { RepoRecord } from '@main/adapters/storage/repos'
-import { iterationOf, nameOf, reposIn, touch } from '../lookup'
+import { iterationOf, nameOf, reposIn } from '../lookup'
 import { idleTime } from './idle'
 import { assessRisk } from './risk'
 
 /** A repository's share of the list. Far more than a night's work. */
 const MAX_ITEMS = 1000
 
-const placeSlot = (engine: Engine): Slot<IterationKey> => engine.store.documents.slot('review-place')
+const placeSlot = (engine: Engine): Slot<IterationKey> =>
+  engine.store.documents.slot('review-place', IterationRow.pick({ repoId: true, iteration: true }))
 
 export function buildReport(engine: Engine, repoId?: string): Report {
   const queries = new HistoryQueries(engine.store)
@@ -47,22 +48,18 @@ export function setPlace(engine: Engine, key: IterationKey): void {
 
 export function accept(engine: Engine, keys: IterationKey[], undo: boolean): void {
   const review = undo ? null : { decision: 'accepted' as const, note: '', at: new Date().toISOString() }
-  const changed = new Set<string>()
   engine.store.transaction(() => {
     for (const key of keys) {
       const found = iterationOf(engine, key)
       if (found.verdict === null || found.review?.decision === 'rejected') continue
       engine.store.iterations.update(found.repoId, found.iteration, { review })
-      changed.add(found.repoId)
     }
   })
-  for (const repoId of changed) touch(engine, repoId)
 }
 
 export function acceptAll(engine: Engine, repoId?: string): void {
   for (const { id } of reposIn(engine, repoId)) {
     new HistoryQueries(engine.store).acceptAll(id, new Date().toISOString())
-    touch(engine, id)
   }
 }
 

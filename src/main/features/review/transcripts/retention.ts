@@ -1,5 +1,6 @@
 import { readdir, stat } from 'node:fs/promises'
 import { join } from 'node:path'
+import { z } from 'zod'
 import type { CallOutput } from '@shared/contract'
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '@shared/format'
 import type { DiskUse } from '@shared/model/review'
@@ -14,7 +15,7 @@ type Chore = 'compressed' | 'pruned'
 
 /** Iterations that began before this time have been dealt with. */
 export const doneUntil = (engine: Engine, chore: Chore): Slot<string> =>
-  engine.store.documents.slot(`transcripts-${chore}-until`)
+  engine.store.documents.slot(`transcripts-${chore}-until`, z.string())
 
 /** Applies the settings soon after the start and then every hour. Returns the way to apply them at once. */
 export function keepTidy(engine: Engine): () => Promise<CallOutput<'retention.run'>> {

@@ -10,38 +10,40 @@ import type { Assignment } from '@main/rules/assignment'
 import { failingChecks } from '@main/rules/verdict'
 import { renderEvent } from '@main/adapters/terminal/render-event'
 import { openTranscript } from '@main/adapters/terminal/transcript'
-import { PROMPT_FILE } from '../folders'
-import { checkCommands } from './checking'
+import { HEARTBEAT_FILE, PROMPT_FILE } from '../folders'
+import { checkCommands } from '../checkout/checks'
+import { markingVariables } from '../checkout/ownership'
 import { promptFor } from './prompt'
 import { startHeartbeat } from './heartbeat'
 import { runAgent, type Turn } from './run-agent'
 import type { RunContext } from '../run/context'
 
 const CONVERSATION_LIFE_MS = DAY_MS
+const LAST_WORDS_CHARS = 2000
 
 /** The agent's part of an iteration: its prompt, its process, and its output on disk and on screen. */
-export async function work(
+export async function runAgentTurn(
   context: RunContext,
   iteration: Iteration,
   assignment: Assignment,
   budgetUsd: number | null,
-): Promise<Turn> {
+): Promise<{ turn: Turn; iteration: Iteration }> {
   const { checkout, settings, session, signal } = context
   const commands = checkCommands(checkout, settings)
   const prompt = promptFor(checkout, settings, checkout.plan.lastRead(), assignment, commands)
-  const dir = checkout.services.folders.transcript(checkout.id, iteration.iteration)
+  const dir = checkout.services.folders.transcript(iteration.repoId, iteration.iteration)
   await mkdir(dir, { recursive: true })
   await writeFile(join(dir, PROMPT_FILE), prompt)
 
-  const { conversation } = checkout.ledger.value
+  const { conversation } = checkout.facts.value
   const keepsContext = settings.keepContext && agents[iteration.agent].canResume
   const resumable =
     conversation?.agent === iteration.agent && Date.now() - conversation.startedAt < CONVERSATION_LIFE_MS
   const resume = keepsContext && resumable ? conversation : null
 
   const transcript = openTranscript(dir)
-  context.show('Working')
-  const heartbeat = startHeartbeat(context)
+  context.activity.show('Working')
+  const heartbeat = startHeartbeat(context.activity, settings.idleTimeoutMs, join(dir, HEARTBEAT_FILE))
   try {
     const turn = await runAgent({
       session,
@@ -50,7 +52,11 @@ export async function work(
       choice: { agent: iteration.agent, model: iteration.model },
       prompt,
       request: { readOnly: false, budgetUsd, resume, stopHook: stopHookFor(context, assignment, commands) },
-      env: { NIGHTLOOP_ITERATION: String(iteration.iteration), NIGHTLOOP_TASK_ID: iteration.taskId ?? '' },
+      env: {
+        ...markingVariables(checkout),
+        NIGHTLOOP_ITERATION: String(iteration.iteration),
+        NIGHTLOOP_TASK_ID: iteration.taskId ?? '',
+      },
       signal,
       onOutput(text, events) {
         transcript.writeOutput(text)
@@ -66,8 +72,16 @@ export async function work(
     })
     const next = keepsContext && turn.report.error?.kind !== 'crash' ? (turn.report.conversation ?? resume) : null
     const startedAt = resume?.startedAt ?? Date.now()
-    checkout.ledger.update({ conversation: next && { ...next, agent: iteration.agent, startedAt } })
-    return turn
+    checkout.facts.update({ conversation: next && { ...next, agent: iteration.agent, startedAt } })
+    const spent = {
+      ...iteration,
+      ...turn.report.usage,
+      lastWords: turn.report.finalMessage.trim().slice(-LAST_WORDS_CHARS),
+    }
+    checkout.history.save(spent)
+    // A git command that was ended in the middle leaves its lock behind.
+    if (!turn.report.clean) await context.workspace.obstacle()
+    return { turn, iteration: spent }
   } finally {
     heartbeat.stop()
     await transcript.close().catch((error: unknown) => checkout.warn(messageOf(error)))
@@ -80,25 +94,23 @@ function stopHookFor(
   assignment: Assignment,
   commands: string[],
 ): AgentRequest['stopHook'] {
-  const excused = assignment.kind === 'repair' ? [] : failingChecks(checkout.ledger.value.accepted?.checks ?? [])
+  const excused = assignment.kind === 'repair' ? [] : failingChecks(checkout.state.value.accepted?.checks ?? [])
   const checks = commands.filter((command) => !excused.some((check) => check.command === command))
   if (settings.stopHookRounds === 0 || checks.length === 0) return null
   return { checks, rounds: settings.stopHookRounds, timeoutMs: settings.checkTimeoutMs }
 }
 
 function follow(context: RunContext, iteration: Iteration, event: AgentEvent): void {
-  const { store, fleet, night, changes, log } = context.checkout.services
+  const { store, fleet, log } = context.checkout.services
   try {
-    if (event.type === 'tool-call') context.show(event.activity)
-    else if (event.type === 'retry') context.show('Retrying')
+    if (event.type === 'tool-call') context.activity.show(event.activity)
+    else if (event.type === 'retry') context.activity.show('Retrying')
     else if (event.type === 'quota') {
       const until = event.resetsAt ?? Date.now() + context.settings.limitWaitMs
       fleet.setGate(iteration.agent, { quota: { used: event.used, resetsAt: event.resetsAt, until } })
     } else if (event.type === 'usage') {
       // Saved as it comes, so that the shared budget sees it and a crash does not forget it.
       store.iterations.update(iteration.repoId, iteration.iteration, event.usage)
-      night.recount()
-      changes.send()
     }
   } catch (error) {
     log.error({ err: error }, 'Usage could not be saved')

@@ -3,9 +3,9 @@ import { copyFile, readdir, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Snapshot } from '@shared/model/iteration'
 import { backUp, restoreBackUp } from '@main/adapters/git'
-import type { SandboxedCheckout } from '../checkout/sandboxed'
-import { KEEP_CHECKPOINTS_MS, isExpired, refsOf } from '../checkout/refs'
-import type { Checkout } from '../checkout/checkout'
+import type { SandboxedCheckout } from './sandboxed'
+import { KEEP_CHECKPOINTS_MS, isExpired, refsOf } from './refs'
+import type { Checkout } from './checkout'
 
 const ACCEPTED_PACK = 'accepted.pack'
 
@@ -13,7 +13,7 @@ const ACCEPTED_PACK = 'accepted.pack'
 export async function backUpAccepted(checkout: Checkout, snapshot: Snapshot, holdsNewWork: boolean): Promise<void> {
   const dir = checkout.services.folders.backups(checkout.id)
   const file = join(dir, ACCEPTED_PACK)
-  if ((await backUp(checkout.record.location, snapshot, file)) && holdsNewWork) {
+  if ((await backUp(checkout.location, snapshot, file)) && holdsNewWork) {
     await copyFile(file, join(dir, `${Date.now()}-${snapshot.commit}.pack`))
   }
 }
@@ -22,13 +22,13 @@ export async function backUpAccepted(checkout: Checkout, snapshot: Snapshot, hol
 export async function ensureObjects(checkout: Checkout, snapshot: Snapshot): Promise<boolean> {
   if (await checkout.reader.hasObject(snapshot.tree)) return true
   const file = join(checkout.services.folders.backups(checkout.id), ACCEPTED_PACK)
-  if (existsSync(file)) await restoreBackUp(checkout.record.location, file)
+  if (existsSync(file)) await restoreBackUp(checkout.location, file)
   return checkout.reader.hasObject(snapshot.tree)
 }
 
 /** Nothing is pruned while unaccepted work depends on an old checkpoint. */
 export async function pruneCheckpoints({ checkout, workspace }: SandboxedCheckout, now = Date.now()): Promise<void> {
-  if (checkout.ledger.value.pending) return
+  if (checkout.state.value.kind !== 'clean') return
   const expired = (await checkout.reader.listRefs(refsOf(checkout.id))).filter((ref) => isExpired(ref, now))
   if (expired.length > 0) await workspace.deleteRefs(expired)
   const dir = checkout.services.folders.backups(checkout.id)

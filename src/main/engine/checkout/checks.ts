@@ -1,0 +1,85 @@
+import { join } from 'node:path'
+import { formatDuration } from '@shared/format'
+import type { CheckResult, Snapshot } from '@shared/model/iteration'
+import type { RepoSettings } from '@shared/model/settings'
+import { detectChecks, runChecks } from '@main/adapters/checks'
+import { lstatOf } from '@main/adapters/process/paths'
+import { readDocument } from '../plan/documents'
+import type { RunContext } from '../run/context'
+import type { Checkout } from './checkout'
+import type { PathTest } from './git-queries'
+
+const MAX_REMEMBERED_FILES = 2000
+/** A file's time can lag the clock by a tick of the kernel's. */
+const CLOCK_TICK_MS = 20
+
+export function detectedChecks(checkout: Checkout): string[] {
+  return detectChecks({ read: (file) => readDocument(checkout, file), list: (dir) => checkout.plan.files().list(dir) })
+}
+
+export function checkCommands(checkout: Checkout, settings: RepoSettings): string[] {
+  return settings.checks ?? checkout.facts.value.detectedChecks
+}
+
+/** `cwd` is for a copy of the project. */
+export function runChecksInSandbox(
+  { checkout, session, settings, signal, activity }: RunContext,
+  commands: string[],
+  doing: string,
+  cwd?: string,
+): Promise<CheckResult[]> {
+  return runChecks(commands, {
+    exec: session.exec,
+    cwd,
+    timeoutMs: settings.checkTimeoutMs,
+    signal,
+    onStart: (_, index) => activity.show(commands.length > 1 ? `${doing}, ${index + 1} of ${commands.length}` : doing),
+    onResult({ command, status, durationMs }) {
+      const passed = status === 'passed'
+      const text = `${command} ${passed ? '✓' : `✗ ${status}`} ${formatDuration(durationMs)}`
+      checkout.say('Check', cwd ? `${text} (in a copy)` : text, passed ? 'good' : 'bad')
+    },
+  })
+}
+
+/** Remembers what changed between the snapshots from before and after the checks. `edited` are the agent's files. */
+export async function noteCheckOutputs(
+  checkout: Checkout,
+  from: Snapshot,
+  to: Snapshot,
+  edited: string[],
+): Promise<void> {
+  const changes = await checkout.reader.changes(from.tree, to.tree)
+  const { madeByChecks, reportsOfChecks, changedByChecks } = checkout.facts.value
+  if (changes.length + changedByChecks.length === 0) return
+  const withStatus = (wanted: string): string[] =>
+    changes.flatMap(({ status, path }) => (status === wanted ? path : []))
+  const latest = (paths: string[]): string[] => [...new Set(paths)].slice(-MAX_REMEMBERED_FILES)
+  const modified = withStatus('modified')
+  const stillUncommitted = new Set(
+    changedByChecks.length === 0 ? [] : (await checkout.reader.changes(to.head, to.tree)).map(({ path }) => path),
+  )
+  checkout.facts.update({
+    madeByChecks: latest([...madeByChecks, ...withStatus('added')]),
+    reportsOfChecks: latest([...reportsOfChecks, ...modified.filter((path) => !edited.includes(path))]),
+    changedByChecks: latest([...changedByChecks.filter((path) => stillUncommitted.has(path)), ...modified]),
+  })
+}
+
+/** Files whose uncommitted state is the checks' doing. */
+export function touchedByChecks({ facts }: Checkout): string[] {
+  const { madeByChecks, reportsOfChecks, changedByChecks } = facts.value
+  return [...madeByChecks, ...reportsOfChecks, ...changedByChecks]
+}
+
+/**
+ * Tells the files that the checks write on every run: changing one is no work.
+ * A file that a formatter changed once is told from a report by not having been written again in the latest run.
+ */
+export function checkOutputsOf(checkout: Checkout, checksStartedAt: number): PathTest {
+  const { madeByChecks, reportsOfChecks } = checkout.facts.value
+  const writtenAgain = (path: string): boolean =>
+    (lstatOf(join(checkout.location.topDir, path))?.mtimeMs ?? Infinity) >= checksStartedAt - CLOCK_TICK_MS
+  const outputs = new Set([...madeByChecks, ...reportsOfChecks])
+  return (path) => outputs.has(path) && writtenAgain(path)
+}

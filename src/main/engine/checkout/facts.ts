@@ -1,0 +1,35 @@
+import { z } from 'zod'
+import { AgentId, Usage } from '@shared/model/agent'
+import { Finding } from '@shared/model/iteration'
+
+/** What has been learnt about one checkout. None of it says whose work is where: that is its state. */
+export const CheckoutFacts = z.object({
+  detectedChecks: z.array(z.string()),
+  /** Files that the checks made and git does not ignore. They are neither the user's nor work. */
+  madeByChecks: z.array(z.string()),
+  /** Tracked files that the checks changed although no agent had: reports, most likely. */
+  reportsOfChecks: z.array(z.string()),
+  /** Tracked files that the last run of the checks changed, as a formatter does. */
+  changedByChecks: z.array(z.string()),
+  /** The large files that the user has been told of. */
+  largeFiles: z.array(z.string()),
+  hazards: z.record(z.string(), z.object({ digest: z.string(), finding: Finding })).nullable(),
+  conversation: z.object({ id: z.string(), usage: Usage, agent: AgentId, startedAt: z.number() }).nullable(),
+  /** A worktree that still has to be filled and set up. */
+  needsSetUp: z.boolean(),
+  /** When the last schedule window that started a run opened. */
+  lastWindowAt: z.number(),
+})
+export type CheckoutFacts = z.infer<typeof CheckoutFacts>
+
+export const NO_FACTS: CheckoutFacts = {
+  detectedChecks: [],
+  madeByChecks: [],
+  reportsOfChecks: [],
+  changedByChecks: [],
+  largeFiles: [],
+  hazards: null,
+  conversation: null,
+  needsSetUp: false,
+  lastWindowAt: 0,
+}

@@ -1,0 +1,76 @@
+import { listed } from '@shared/format'
+import { isClean, type Finding, type Iteration } from '@shared/model/iteration'
+import { touchedByChecks } from '../checkout/checks'
+import { changedPaths, planFilesOf } from '../checkout/git-queries'
+import { takeSnapshot } from '../checkout/sandboxed'
+import type { RunContext } from '../run/context'
+import type { Inspection } from './inspect'
+import { taskToCredit } from './record-verdict'
+import { newlyLeftOut } from './uncommittable'
+
+/** Commits what a finished agent left uncommitted, and nothing that is or may be the user's. */
+export async function commitWork(context: RunContext, iteration: Iteration, found: Inspection): Promise<Inspection> {
+  const { checkout, workspace } = context
+  const { base, after } = found
+  if (found.violations.length + found.uncommittable.length > 0) return found
+  const flags = [...found.flags, ...flagLeftOut(found)]
+  if (isClean(after)) return { ...found, flags }
+
+  const { taskId, title } = taskToCredit(iteration, found, found.ticked)
+  const commit = await workspace.commitChanges({
+    since: base,
+    now: after,
+    message: `${taskId ? `${taskId}: ` : ''}${title}\n\nLeft uncommitted by the agent in iteration ${iteration.iteration}; committed by Nightloop.`,
+    leave: [...found.savedByUser, ...found.unclaimed, ...checkout.facts.value.madeByChecks],
+    nobodys: touchedByChecks(checkout),
+  })
+  if (!commit) return { ...found, flags }
+
+  const [now, paths] = await Promise.all([
+    takeSnapshot(context, 'committed'),
+    changedPaths(checkout, after.head, commit),
+  ])
+  const isPlanFile = planFilesOf(checkout, [found.planBefore, found.planAfter])
+  const files = paths.filter((path) => !isPlanFile(path) && !touchedByChecks(checkout).includes(path))
+  const message = `Nightloop committed what was left uncommitted, in ${commit.slice(0, 7)}: ${listed(files)}.`
+  if (files.length > 0) checkout.warn(message)
+  // An agent that commits its own work may have left these out on purpose, or the user may have written them meanwhile.
+  if (files.length > 0 && found.commits.length > 0) {
+    flags.push({
+      kind: 'leftovers-committed',
+      file: files[0] ?? null,
+      line: null,
+      message: `${message} Check that they belong to the task.`,
+    })
+  }
+  // The files are those that were inspected. Any later change to them is found after the checks.
+  return {
+    ...found,
+    flags,
+    after: now.tree === after.tree ? now : { ...after, head: commit },
+    commits: [...found.commits, commit],
+  }
+}
+
+function flagLeftOut({ base, after }: Inspection): Finding[] {
+  return newlyLeftOut(base, after).flatMap(({ path, why }): Finding[] => {
+    if (why === 'large')
+      return [
+        {
+          kind: 'large-file-left',
+          file: path,
+          line: null,
+          message: `${path} is too large to commit, and was left in place.`,
+        },
+      ]
+    if (why !== 'cache' || base.leftOut?.some((old) => old.path === path)) return []
+    return [
+      {
+        kind: 'cache-left',
+        file: path,
+        line: null,
+        message: `${path} looks like a cache, so it was not committed. Ignore it or delete it.`,
+      },
+    ]
+  })
+}

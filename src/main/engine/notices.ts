@@ -1,0 +1,14 @@
+import type { Notice } from '@shared/model/inbox'
+
+/** How the engine reaches a user who is not looking. Whoever opens the engine provides it. */
+export interface Notices {
+  /** Applies the user's rules. A notice whose id was published before is ignored. */
+  publish(notice: Notice): void
+  /** The notices that are for the desktop. */
+  watch(listener: (notice: Notice) => void): () => void
+  /** How many apps and browser tabs would show one now. The engine has no screen of its own. */
+  watchers(): number
+  /** Sends a notice everywhere, once and whatever the rules say, and tells how each address answered. */
+  test(): Promise<{ target: string; problem: string | null }[]>
+  close(): Promise<void>
+}

@@ -1,0 +1,36 @@
+import type { RepoSettings } from '@shared/model/settings'
+import type { Environment } from '@main/adapters/process/command'
+import { loginEnvironment } from '@main/adapters/process/login-environment'
+import type { RunRecord } from '@main/adapters/storage/runs'
+import type { Progress } from '@main/rules/state'
+import type { Checkout } from '../checkout/checkout'
+import { completeEnding, recordEnding } from './endings'
+import { countersOf, savedLoopOf } from './limits'
+
+export function settingsOf(checkout: Checkout, record: RunRecord): RepoSettings {
+  return { ...checkout.savedSettings(), ...record.request.overrides }
+}
+
+export async function environmentOf(checkout: Checkout, { request }: RunRecord): Promise<Environment> {
+  return checkout.commandEnv ?? { ...(await loginEnvironment()), ...(request.path !== null && { PATH: request.path }) }
+}
+
+/** An iteration that a crash cut off was used. */
+export function progressOf(record: RunRecord): Progress {
+  const counters = countersOf(record)
+  return { ...counters, used: counters.used + Number(savedLoopOf(record)?.phase === 'working') }
+}
+
+/** The run that a dead engine left, and that nobody has resumed. */
+export function interruptedRun(checkout: Checkout): RunRecord | null {
+  const latest = checkout.run ? null : checkout.services.store.runs.latest(checkout.id)
+  return latest?.endedAt === null ? latest : null
+}
+
+export function endInterrupted(checkout: Checkout): boolean {
+  const record = interruptedRun(checkout)
+  if (!record) return false
+  const ending = { outcome: 'stopped', message: 'Nightloop was cut off during this run.' } as const
+  recordEnding(checkout, record.id, completeEnding(checkout, ending, progressOf(record).used))
+  return true
+}

@@ -1,0 +1,27 @@
+import type { Finding, Iteration } from '@shared/model/iteration'
+import { describeFailures } from './brief'
+import { brokenChecks, type Judgement } from './verdict'
+
+/**
+ * What the next attempt at the task is told of this one. An interruption or a question leaves earlier feedback standing.
+ * It does not say where the work is, which can still change: the brief adds that.
+ */
+export function feedbackFor(
+  iteration: Iteration,
+  { verdict, reason }: Judgement,
+  earlier: string | null,
+): string | null {
+  if (verdict === 'interrupted' || verdict === 'blocked') return earlier ?? 'The last attempt did not finish.'
+  if (verdict === 'failed') return reason
+  if (verdict === 'no-progress') return `The last iteration made no progress. ${reason}`
+  if (verdict !== 'rejected') return null
+  if (iteration.violations.length > 0)
+    return ['The last attempt was rejected:', ...iteration.violations.map(describeFinding)].join('\n')
+  return [`The last attempt was rejected. ${reason}`, describeFailures(brokenChecks(iteration))]
+    .filter(Boolean)
+    .join('\n\n')
+}
+
+function describeFinding({ file, line, message }: Finding): string {
+  return `- ${message}${file ? ` (${file}${line ? `:${line}` : ''})` : ''}`
+}
