@@ -94,6 +94,7 @@ export const INBOX_LABELS: Record<InboxItem['kind'], string> = {
   parked: 'Task parked',
   host: 'Host refused',
   login: 'Login lost',
+  account: 'Account refused',
   'held-up': 'Held up by git',
   warning: 'Warning',
 }

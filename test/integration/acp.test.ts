@@ -72,12 +72,20 @@ it.each<[string, string[], Parameters<typeof turn>[1], string, RegExp]>([
   expect(report).toMatchObject({ clean: false, error: { kind, message: expect.stringMatching(message) } })
 })
 
-it('is found on PATH, and finishes a plan in the built-in sandbox', async () => {
+it('is found on PATH, stops at once without credit, and finishes a plan in the built-in sandbox', async () => {
   const project = await agentProject({ tasks: 2 })
   cpSync(STAND_IN, join(project.bin, 'goose'))
   const { commands } = await agentStatus(agents.acp, { PATH: project.bin }, project.cli.dataFolder)
   expect(commands).toEqual([{ label: 'Goose', command: ['goose', 'acp'] }])
 
+  const inImage = await project.run('--sandbox', 'container', '-a', 'acp', '--', 'goose')
+  expect([inImage.code, inImage.output]).toEqual([64, expect.stringContaining('Choose the built-in sandbox')])
+  const refused = await project.run('-a', 'acp', '--', 'goose', 'no-credit')
+  expect(refused.end, refused.output).toMatchObject({
+    outcome: 'login-needed',
+    message: expect.stringContaining('Credit balance is too low'),
+  })
+  expect(refused.history).toEqual([])
   const { code, history, output } = await project.run('-a', 'acp', '--', 'goose', 'task')
   expect(code, output).toBe(0)
   expect(history).toMatchObject(Array(2).fill({ agent: 'acp', verdict: 'verified', tokens: 1200, costUsd: 0.25 }))

@@ -76,11 +76,7 @@ describe('preflight', () => {
 
     const topics = 'Agent Login Billing Sandbox Plan Disk Power Notifications Self-test Changes Commits Checks'
     expect(findings.map(({ topic }) => topic).join(' ')).toBe(topics)
-    expect(
-      findings.filter(({ topic, level }) => level !== 'ok' && topic !== 'Disk' && topic !== 'Power'),
-    ).toMatchObject([
-      { level: 'warning', message: expect.stringContaining('Nothing will tell you when an agent is blocked') },
-    ])
+    expect(findings.filter(({ topic, level }) => level !== 'ok' && topic !== 'Disk' && topic !== 'Power')).toEqual([])
     expect(findings[0].message).toBe('Claude Code 2.1.7 is installed.')
     expect((await overview()).repos).toEqual([])
     expect(readdirSync(join(home, 'sandboxes'))).toEqual([])

@@ -5,8 +5,8 @@ import { NoticeKind } from './settings'
 export const InboxItem = z.object({
   id: z.string(),
   /** `held-up` is a loop that paused itself over the state of git, and `warning` needs only reading. */
-  kind: z.enum(['decide', 'blocked', 'parked', 'host', 'login', 'held-up', 'warning']),
-  /** Null for a lost login, which concerns every loop on that agent. */
+  kind: z.enum(['decide', 'blocked', 'parked', 'host', 'login', 'account', 'held-up', 'warning']),
+  /** Null for a lost login or a refused account, which concerns every loop on that agent. */
   repoId: z.string().nullable(),
   taskId: z.string().nullable(),
   iteration: z.number().nullable(),

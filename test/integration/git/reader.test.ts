@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { backUp, currentBranch, initRepository, locateRepository, restoreBackUp } from '@main/adapters/git'
 import { gitRepo, numbered } from '../../support/git-repo'
+import { needs } from '../../support/needs'
 
 test('locates a project in a subfolder, and names the fix where there is no checkout', async () => {
   const repo = await gitRepo({ 'packages/web/a': 'a' })
@@ -22,11 +23,14 @@ test('locates a project in a subfolder, and names the fix where there is no chec
   await expect(locateRepository(repo.dir)).rejects.toThrow('core.worktree')
 })
 
-test.runIf(process.getuid?.() === 0)('says how to trust a repository that another user owns', async () => {
-  const { dir } = await gitRepo()
-  chownSync(dir, 12345, 12345)
-  await expect(locateRepository(dir)).rejects.toThrow(`safe.directory "${dir}"`)
-})
+test.runIf(needs(process.getuid?.() === 0, 'root'))(
+  'says how to trust a repository that another user owns',
+  async () => {
+    const { dir } = await gitRepo()
+    chownSync(dir, 12345, 12345)
+    await expect(locateRepository(dir)).rejects.toThrow(`safe.directory "${dir}"`)
+  },
+)
 
 test('reads HEAD with no commits, on a branch and detached', async () => {
   const repo = await gitRepo(null)

@@ -8,6 +8,7 @@ import { openStore } from '@main/adapters/storage/store'
 import { createCli, isRunning, type CliOptions } from '../../support/cli'
 import { CHECK, sampleRepo, type SampleRepo } from '../../support/sample-repo'
 import { serveEngine } from '../../support/served-engine'
+import { needs } from '../../support/needs'
 
 function scratchCli(options?: CliOptions) {
   const cli = createCli(options)
@@ -72,38 +73,40 @@ test('with a bare PATH, the agent and the check are found through the interactiv
 
 const OWN_MOUNTS = ['--user', '--map-root-user', '--mount']
 
-test.runIf(spawnSync('unshare', [...OWN_MOUNTS, 'mount', '-t', 'tmpfs', 'tmpfs', tmpdir()]).status === 0)(
-  'a full disk ends the run with its cause, and once there is room the work is credited',
-  async () => {
-    const cli = scratchCli()
-    const disk = join(cli.scratch, 'disk')
-    const repo = sampleRepo(join(cli.scratch, 'repo'), {
-      steps: [
-        (a) => {
-          a.finish()
-          a.spawn('dd', ['if=/dev/zero', 'of=../disk/filler'], { stdio: 'ignore' })
-        },
-        (a) => a.finish(),
-      ],
-    })
-    mkdirSync(disk)
-    // The small disk holds the data folder, and is gone when this script and the engine have ended.
-    const script = `mount -t tmpfs -o size=8m tmpfs "$DISK" || exit
+test.runIf(
+  needs(
+    spawnSync('unshare', [...OWN_MOUNTS, 'mount', '-t', 'tmpfs', 'tmpfs', tmpdir()]).status === 0,
+    'a mount namespace',
+  ),
+)('a full disk ends the run with its cause, and once there is room the work is credited', async () => {
+  const cli = scratchCli()
+  const disk = join(cli.scratch, 'disk')
+  const repo = sampleRepo(join(cli.scratch, 'repo'), {
+    steps: [
+      (a) => {
+        a.finish()
+        a.spawn('dd', ['if=/dev/zero', 'of=../disk/filler'], { stdio: 'ignore' })
+      },
+      (a) => a.finish(),
+    ],
+  })
+  mkdirSync(disk)
+  // The small disk holds the data folder, and is gone when this script and the engine have ended.
+  const script = `mount -t tmpfs -o size=8m tmpfs "$DISK" || exit
       "$@" serve > "$DISK/served" & until grep -qs token "$DISK/served"; do kill -0 $! || exit; sleep 0.1; done
       run() { "$@" run --json --sandbox none --check true -a custom -- ${repo.agentArgs.join(' ')} | tail -n 1; }
       run "$@"; rm "$DISK/filler"; run "$@"; "$@" history --json | tr -d '\\n'
       kill $!; wait`
-    const env = { ...cli.env, DISK: disk, NIGHTLOOP_HOME: join(disk, 'data') }
-    const args = [...OWN_MOUNTS, 'sh', '-c', script, 'sh', ...cli.command]
-    const output = execFileSync('unshare', args, { cwd: repo.dir, env, encoding: 'utf8', stdio: 'pipe' })
-    expect(output.split('\n').map((line) => JSON.parse(line))).toMatchObject([
-      { outcome: 'internal', message: expect.stringContaining('disk is full') },
-      { outcome: 'complete', unverified: 0 },
-      [{ verdict: 'verified' }, { verdict: 'verified' }],
-    ])
-    expect(repo.subjects()).toEqual(['Do TASK-2', 'Do TASK-1', 'Start'])
-  },
-)
+  const env = { ...cli.env, DISK: disk, NIGHTLOOP_HOME: join(disk, 'data') }
+  const args = [...OWN_MOUNTS, 'sh', '-c', script, 'sh', ...cli.command]
+  const output = execFileSync('unshare', args, { cwd: repo.dir, env, encoding: 'utf8', stdio: 'pipe' })
+  expect(output.split('\n').map((line) => JSON.parse(line))).toMatchObject([
+    { outcome: 'internal', message: expect.stringContaining('disk is full') },
+    { outcome: 'complete', unverified: 0 },
+    [{ verdict: 'verified' }, { verdict: 'verified' }],
+  ])
+  expect(repo.subjects()).toEqual(['Do TASK-2', 'Do TASK-1', 'Start'])
+})
 
 test('what the user commits in the days after a crash is never rolled back with the agent’s work', async () => {
   const cli = scratchCli()

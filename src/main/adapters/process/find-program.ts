@@ -13,3 +13,10 @@ export async function findProgram(name: string, env: Environment): Promise<strin
   }
   return null
 }
+
+/** For code that cannot wait. */
+export function isOnPath(name: string, env: Environment): boolean {
+  return pathEntries(cleanEnvironment(env)).some(
+    (folder) => isAbsolute(folder) && which.sync(join(folder, name), { pathExt: env.PATHEXT, nothrow: true }) !== null,
+  )
+}

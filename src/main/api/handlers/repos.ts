@@ -61,11 +61,11 @@ export function repoHandlers(engine: Engine): Handlers<typeof repoCalls, typeof 
         await checkout.queue.run(() => sandboxes[sandboxSettings(checkout).sandbox].remove(target))
       },
       'folders.complete': ({ prefix }) => completeFolder(prefix),
-      'settings.get'({ repoId }) {
+      async 'settings.get'({ repoId }) {
         const checkout = checkouts.get(repoId)
         return {
           settings: checkout.savedSettings(),
-          detectedChecks: detectedChecks(checkout),
+          detectedChecks: detectedChecks(checkout, checkout.settings(), await loginEnvironment()),
           proposedIterations: proposeCap(checkout.plan.shown),
         }
       },

@@ -1,5 +1,6 @@
 import type { runCalls, runTopics } from '@shared/contract/runs'
 import { NightloopError } from '@shared/errors'
+import { loginEnvironment } from '@main/adapters/process/login-environment'
 import type { Drafts } from '@main/features/drafting/drafts'
 import {
   allowHost,
@@ -50,7 +51,13 @@ export function runHandlers(engine: Engine, drafts: Drafts): Handlers<typeof run
         const next = assign(situationOf(checkout, plan))
         if ('outcome' in next) throw new NightloopError('usage', `There is no next iteration. ${next.message}`)
         const settings = checkout.settings()
-        return promptFor(checkout, settings, plan, next, settings.checks ?? detectedChecks(checkout))
+        return promptFor(
+          checkout,
+          settings,
+          plan,
+          next,
+          settings.checks ?? detectedChecks(checkout, settings, await loginEnvironment()),
+        )
       },
       'runs.timeline'() {
         const { startedAt } = engine.night

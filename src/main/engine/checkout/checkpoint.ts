@@ -76,7 +76,9 @@ async function adopt(context: RunContext, found: Snapshot, baseline: boolean): P
   if (settings.checks === null) {
     // Within a run detection only adds, so that an agent cannot shed a check.
     const kept = baseline ? [] : checkout.facts.value.detectedChecks
-    checkout.facts.update({ detectedChecks: [...new Set([...kept, ...detectedChecks(checkout)])] })
+    checkout.facts.update({
+      detectedChecks: [...new Set([...kept, ...detectedChecks(checkout, settings, context.hostEnv)])],
+    })
   }
 
   const known: CheckResult[] = changed ? [] : accepted.checks

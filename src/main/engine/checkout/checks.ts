@@ -3,7 +3,11 @@ import { formatDuration } from '@shared/format'
 import type { CheckResult, Snapshot } from '@shared/model/iteration'
 import type { RepoSettings } from '@shared/model/settings'
 import { detectChecks, runChecks } from '@main/adapters/checks'
+import { diskFiles } from '@main/adapters/plans'
+import type { Environment } from '@main/adapters/process/command'
+import { isOnPath } from '@main/adapters/process/find-program'
 import { lstatOf } from '@main/adapters/process/paths'
+import { sandboxes } from '@main/adapters/sandboxes/registry'
 import { readDocument } from '../plan/documents'
 import type { RunContext } from '../run/context'
 import type { Checkout } from './checkout'
@@ -13,8 +17,11 @@ const MAX_REMEMBERED_FILES = 2000
 /** A file's time can lag the clock by a tick of the kernel's. */
 const CLOCK_TICK_MS = 20
 
-export function detectedChecks(checkout: Checkout): string[] {
-  return detectChecks({ read: (file) => readDocument(checkout, file), list: (dir) => checkout.plan.files().list(dir) })
+/** `hostEnv` tells which tools are installed. What an image holds is not known, so there the project's files decide. */
+export function detectedChecks(checkout: Checkout, { sandbox }: RepoSettings, hostEnv: Environment): string[] {
+  const disk = diskFiles(checkout.path)
+  const files = { read: (file: string) => readDocument(checkout, file), list: (dir: string) => disk.list(dir) }
+  return detectChecks(files, (program) => !sandboxes[sandbox].usesHostAgents || isOnPath(program, hostEnv))
 }
 
 export function checkCommands(checkout: Checkout, settings: RepoSettings): string[] {

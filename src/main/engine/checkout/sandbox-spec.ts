@@ -2,6 +2,7 @@ import { statSync } from 'node:fs'
 import { basename, isAbsolute, resolve } from 'node:path'
 import type { AgentId } from '@shared/model/agent'
 import type { RepoSettings } from '@shared/model/settings'
+import { accountOf } from '@main/adapters/agents/acp/known-agents'
 import { agents } from '@main/adapters/agents/registry'
 import type { Environment } from '@main/adapters/process/command'
 import { findProgram } from '@main/adapters/process/find-program'
@@ -23,7 +24,8 @@ export function findAgent(id: AgentId, args: string[], projectDir: string, env: 
   return findProgram(basename(name) === name ? name : resolve(projectDir, name), env)
 }
 
-export function needsOf(id: AgentId, executable: string | null): AgentNeeds {
+export function needsOf(agent: AgentId, executable: string | null): AgentNeeds {
+  const id = accountOf(agent, executable)
   const { hosts, credentialFiles, configPaths } = agents[id]
   return { id, executable, hosts, credentialFiles, configPaths }
 }

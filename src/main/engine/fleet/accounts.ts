@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { formatTime } from '@shared/format'
 import { AGENT_LABELS } from '@shared/labels'
 import type { AgentError, AgentId } from '@shared/model/agent'
+import type { InboxItem } from '@shared/model/inbox'
 import { routes } from '@shared/routes'
 import type { Services } from '../services'
 
@@ -15,6 +16,12 @@ export function reportRefusal(
   if (error.kind === 'login') {
     fleet.setGate(agent, { loginLost: true })
     inbox.raise(null, { kind: 'login', agent, text: `${AGENT_LABELS[agent]} is not logged in: ${error.message}` })
+    return 'login'
+  }
+  if (error.kind === 'account') {
+    fleet.setGate(agent, { loginLost: true })
+    const text = `${AGENT_LABELS[agent]} cannot use its account, and waiting will not help: ${error.message}`
+    inbox.raise(null, { kind: 'account', agent, text })
     return 'login'
   }
   if (error.kind !== 'usage-limit') return 'outage'
@@ -43,5 +50,16 @@ export function reportRefusal(
 /** Lets every loop that waits for this login try again. */
 export function reportLoggedIn({ fleet, inbox }: Services, agent: AgentId): void {
   if (fleet.gate(agent).loginLost) fleet.setGate(agent, { loginLost: false })
-  inbox.resolve((item) => item.kind === 'login' && item.agent === agent)
+  inbox.resolve((item) => closesAccount(item) && item.agent === agent)
+}
+
+export function closesAccount({ kind }: InboxItem): boolean {
+  return kind === 'login' || kind === 'account'
+}
+
+/** Why a run that does not wait for the user ends at this agent's closed account. */
+export function closedAccountMessage({ inbox }: Services, agent: AgentId): string {
+  const item = inbox.items.find((open) => closesAccount(open) && open.agent === agent)
+  if (item && (item.kind === 'account' || agent === 'acp')) return item.text
+  return `${AGENT_LABELS[agent]} is not logged in. Log in with: nightloop run --login --agent ${agent}`
 }

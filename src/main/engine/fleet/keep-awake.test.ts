@@ -6,6 +6,7 @@ import { DEFAULT_GLOBAL_SETTINGS } from '@shared/model/settings'
 import { shouldStayAwake } from '@shared/stay-awake'
 import { anOverview, aRepo, aRun } from '../../../../test/support/overview'
 import { keepAwake } from './keep-awake'
+import { needsLinux } from '../../../../test/support/needs'
 
 it('stays awake for work and quota waits on this machine only', () => {
   const waiting = (reason: 'limit' | 'paused' | 'login') => aRepo({ run: aRun({ wait: { reason, until: null } }) })
@@ -24,7 +25,7 @@ it('stays awake for work and quota waits on this machine only', () => {
   expect(shouldStayAwake(anOverview({ repos: [running], settings }))).toBe(false)
 })
 
-it.runIf(process.platform === 'linux')('holds one inhibitor, which ends with its input', async () => {
+it.runIf(needsLinux())('holds one inhibitor, which ends with its input', async () => {
   const dir = mkdtempSync(join(tmpdir(), 'nightloop-awake-'))
   const log = join(dir, 'log')
   const script = `#!/bin/sh\necho "held $1" >>'${log}'; shift 3; "$@"; echo released >>'${log}'\n`

@@ -44,7 +44,7 @@ export async function runAgent(call: AgentCall): Promise<Turn> {
       ...call.request,
       model: choice.model,
       // Extra arguments are written for the agent of choice, and would break another CLI.
-      args: choice.agent === settings.agent || choice.agent === 'custom' ? settings.agentArgs : [],
+      args: choice.agent === settings.agent || agents[choice.agent].binary === null ? settings.agentArgs : [],
       scratchDir,
       homeDir: session.homeDir,
       sandboxed: settings.sandbox !== 'none',
@@ -104,7 +104,7 @@ async function supervise(call: AgentCall, request: AgentRequest, stdinFile: stri
     } else if (event.type === 'subagent-started') {
       if (++subagents > settings.maxSubagents) cutFor('subagents')()
     } else if (event.type === 'retry') {
-      const wayOut = settings.fallbacks.length > 0 || event.error.kind === 'login' || event.error.kind === 'usage-limit'
+      const wayOut = settings.fallbacks.length > 0 || ['login', 'account', 'usage-limit'].includes(event.error.kind)
       if (++retries >= RETRIES_WITH_WAY_OUT && wayOut) cutFor('retries')()
     }
   }

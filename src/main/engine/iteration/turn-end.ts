@@ -13,6 +13,7 @@ const PROVIDER_TROUBLE: Partial<Record<AgentError['kind'], string>> = {
   overload: 'The provider was overloaded',
   network: 'The provider could not be reached',
   login: 'The agent is not logged in',
+  account: 'The provider refused the agent’s account',
 }
 
 /** The error, where it was the provider that turned the agent away. */

@@ -2,7 +2,7 @@ import { NightloopError, messageOf } from '@shared/errors'
 import type { InboxItem } from '@shared/model/inbox'
 import type { Engine } from '../engine'
 import { holdsUp, isQuestion } from './inbox'
-import { reportLoggedIn } from '../fleet/accounts'
+import { closesAccount, reportLoggedIn } from '../fleet/accounts'
 import type { Checkout } from '../checkout/checkout'
 import { resumeRun } from '../run/start'
 import { planRefOf, type PlanRef } from './task-records'
@@ -28,7 +28,7 @@ function open(engine: Engine, id: string): Opened {
 
 /** Loops that waited for a dismissed login try again, since nothing else would ever release them. */
 export function dismiss(engine: Engine, id: string): void {
-  const agent = engine.inbox.items.find((item) => item.id === id && item.kind === 'login')?.agent
+  const agent = engine.inbox.items.find((item) => item.id === id && closesAccount(item))?.agent
   if (agent) reportLoggedIn(engine, agent)
   engine.inbox.resolve((item) => item.id === id)
 }

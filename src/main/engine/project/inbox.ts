@@ -21,6 +21,7 @@ const ANNOUNCEMENTS: Record<InboxItem['kind'], { kind: NoticeKind; says: string 
   parked: { kind: 'parked', says: 'parked a task' },
   host: { kind: 'host', says: 'was refused a host' },
   login: { kind: 'login', says: 'needs you to log in' },
+  account: { kind: 'login', says: 'cannot use its account' },
   'held-up': { kind: 'blocked', says: 'is held up' },
   warning: { kind: 'warning', says: 'has a warning' },
 }
@@ -108,5 +109,5 @@ export class Inbox {
 }
 
 function subjectOf({ kind, repoId, taskId, agent, host, text }: InboxItem): string {
-  return JSON.stringify([kind, repoId, taskId, agent, host, kind === 'login' ? null : text])
+  return JSON.stringify([kind, repoId, taskId, agent, host, kind === 'login' || kind === 'account' ? null : text])
 }

@@ -3,7 +3,7 @@ import { NightloopError } from '@shared/errors'
 import type { AgentId } from '@shared/model/agent'
 import type { Plan } from '@shared/model/plan'
 import type { RepoSettings } from '@shared/model/settings'
-import { agents } from '@main/adapters/agents/registry'
+import { agents, imageProblem } from '@main/adapters/agents/registry'
 import { diskFiles } from '@main/adapters/plans'
 import type { Environment } from '@main/adapters/process/command'
 import { sandboxes } from '@main/adapters/sandboxes/registry'
@@ -34,8 +34,13 @@ export async function requireTools(projectDir: string, settings: RepoSettings, e
     const { label, binary, installCommand } = agents[id]
     const [command] = settings.agentArgs
     if (binary === null && !command) {
-      throw new NightloopError('usage', 'The custom agent has no command. Give it after --, or in the settings.')
+      throw new NightloopError(
+        'usage',
+        `The ${id === 'acp' ? 'ACP' : id} agent has no command. Give it after --, or in the settings.`,
+      )
     }
+    const unfit = !backend.usesHostAgents && imageProblem(agents[id])
+    if (unfit) throw new NightloopError('usage', unfit)
     if (backend.usesHostAgents && !(await findAgent(id, settings.agentArgs, projectDir, env))) {
       const message =
         binary === null

@@ -1,4 +1,4 @@
-import { AGENT_LABELS, WAIT_LABELS } from '@shared/labels'
+import { WAIT_LABELS } from '@shared/labels'
 import type { RunEnding } from '@shared/model/run'
 import type { RepoSettings } from '@shared/model/settings'
 import { setAlarm } from '../fleet/clock'
@@ -6,6 +6,7 @@ import type { Declaration, Effect, Ending, LoopEvent, LoopState, Progress } from
 import { step } from '@main/rules/step'
 import type { Environment } from '@main/adapters/process/command'
 import type { RunRecord } from '@main/adapters/storage/runs'
+import { closedAccountMessage } from '../fleet/accounts'
 import { iterate } from '../iteration/iterate'
 import { checkpoint, type Occasion } from '../checkout/checkpoint'
 import { asHeldUp, HeldUp } from '../checkout/held-up'
@@ -154,8 +155,7 @@ export class Run implements RunHandle {
       onWait: (reason, until) => {
         if (reason !== 'login' || this.state.limits.waitsForUser)
           return this.tolerate(() => this.waiting.begin(reason, until))
-        const message = `${AGENT_LABELS[settings.agent]} is not logged in. Log in with: nightloop run --login --agent ${settings.agent}`
-        fail({ outcome: 'login-needed', message })
+        fail({ outcome: 'login-needed', message: closedAccountMessage(this.checkout.services, settings.agent) })
       },
     })
   }

@@ -105,7 +105,7 @@ export class Machine {
         inboxId: id,
         at: createdAt,
       },
-      kind: kind === 'held-up' ? 'warning' : kind,
+      kind: kind === 'held-up' ? 'warning' : kind === 'account' ? 'login' : kind,
       title: `${repoName ? `${repoName}: ` : ''}${INBOX_LABELS[kind]} (on ${this.host})`,
     }
   }

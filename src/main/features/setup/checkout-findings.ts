@@ -81,7 +81,9 @@ async function inspectChecks(
   { quick, signal, refused }: Options & { refused: string[] },
 ): Promise<void> {
   const { checkout, settings } = target
-  const commands = settings.checks ?? [...new Set([...checkCommands(checkout, settings), ...detectedChecks(checkout)])]
+  const commands = settings.checks ?? [
+    ...new Set([...checkCommands(checkout, settings), ...detectedChecks(checkout, settings, target.hostEnv)]),
+  ]
   if (commands.length === 0) return progress.found(NO_CHECKS)
   if (quick) return progress.found(ok('Checks', `Each iteration will be checked with: ${commands.join('; ')}`))
   const refusedTo = new Map<string, string[]>()

@@ -72,5 +72,6 @@ it('warns when the machine may sleep, or nobody would be told of a block', () =>
   expect(powerFinding(false, { ...DEFAULT_GLOBAL_SETTINGS, keepAwake: false }).level).toBe('warning')
   expect(noticeFinding(DEFAULT_GLOBAL_SETTINGS, 1, {}).level).toBe('ok')
   expect(noticeFinding({ ...DEFAULT_GLOBAL_SETTINGS, notify: [] }, 1, {}).level).toBe('warning')
+  expect(noticeFinding(DEFAULT_GLOBAL_SETTINGS, 0, {}).level).toBe('warning')
   expect(noticeFinding(DEFAULT_GLOBAL_SETTINGS, 0, { DISPLAY: ':0' }).fix).toContain('nightloop open')
 })

@@ -95,6 +95,7 @@ export function InboxActions({ item }: { item: InboxItem }): ReactElement {
           <ActionButton perform={retry}>I have logged in: resume</ActionButton>
         </Row>
       )
+    case 'account':
     case 'held-up':
       return (
         <Row>

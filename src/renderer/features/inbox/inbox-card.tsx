@@ -27,6 +27,7 @@ const ICONS: Record<InboxItem['kind'], LucideIcon> = {
   parked: SquareParking,
   host: Globe,
   login: KeyRound,
+  account: KeyRound,
   'held-up': GitBranch,
   warning: TriangleAlert,
 }

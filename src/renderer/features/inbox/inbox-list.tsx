@@ -5,7 +5,7 @@ import { hrefOf } from '../../router'
 import { InboxCard } from './inbox-card'
 
 /** What holds up the most work comes first. */
-const URGENCY: InboxItem['kind'][] = ['login', 'decide', 'blocked', 'held-up', 'parked', 'host', 'warning']
+const URGENCY: InboxItem['kind'][] = ['login', 'account', 'decide', 'blocked', 'held-up', 'parked', 'host', 'warning']
 
 /** Shows up to `limit` items, and links to the inbox for the rest. */
 export function InboxList({ items, limit = items.length }: { items: InboxItem[]; limit?: number }): ReactElement {
