@@ -22,7 +22,7 @@ export function withDescendants(tasks: readonly Pick<Task, 'id' | 'parent'>[], i
 }
 
 /** The open, required tasks that wait for nothing. `finished` are taken as done. */
-function readyTasks(tasks: readonly Task[], skip: ReadonlySet<string>, finished = NONE): Task[] {
+export function readyTasks(tasks: readonly Task[], skip: ReadonlySet<string>, finished = NONE): Task[] {
   const open = tasks.filter((task) => !task.done && !finished.has(task.id))
   const openIds = new Set(open.map((task) => task.id))
   const wanted = open.filter(isWanted)

@@ -46,6 +46,7 @@ const TABLE: SettingsTable<RepoSettings> = {
   plan: { name: 'plan', one: text('FILE'), help: 'The plan, in place of the detected one' },
   prompt: { name: 'prompt', one: text('FILE'), help: "The prompt, in place of the plan's own" },
   mode: { name: 'mode', one: choice(Mode.options), help: 'The kind of work' },
+  bySection: { name: 'by-section', one: toggle, help: 'Do a whole section of the plan in each iteration' },
   completionPromise: { name: 'completion-promise', one: text('TEXT'), help: 'Your own phrase for COMPLETE' },
   onBlock: { name: 'on-block', one: choice(RepoSettings.shape.onBlock.options), help: 'Whether a question ends the run or only parks its task' },
   worktree: { name: 'worktree', one: toggle, help: 'Work in a separate git worktree' },

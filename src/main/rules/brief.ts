@@ -1,12 +1,13 @@
 import { formatDuration } from '@shared/format'
 import type { CheckResult } from '@shared/model/iteration'
-import type { Plan, Task } from '@shared/model/plan'
+import { type Plan, type Task, ToolFormat } from '@shared/model/plan'
 import type { TaskRecord } from '@shared/model/status'
 import type { Assignment } from './assignment'
 import { failingChecks } from './verdict'
 
 /** Enough for a stack trace and a summary, without crowding the task out of the agent's context. */
 const OUTPUT_TAIL_CHARS = 6000
+const MAX_DOCUMENTS = 20
 
 export interface BriefFacts {
   projectDir: string
@@ -14,6 +15,9 @@ export interface BriefFacts {
   prompt: string
   plan: Plan
   assignment: Assignment
+  /** The tasks to finish after the assigned one. */
+  also: Task[]
+  howToTick: string
   steering: string[]
   summary: string | null
   record: Pick<TaskRecord, 'notes' | 'feedback' | 'allowTestChanges'> & { asideRef?: string }
@@ -62,6 +66,7 @@ export function describeTask(task: Task): string {
   return [
     `${task.id}: ${task.title}`,
     task.description === task.title ? '' : task.description.trim(),
+    task.details,
     list('It is done when:', task.criteria),
     list('Steps:', task.steps),
     task.specFile && `The full specification is in ${task.specFile}.`,
@@ -77,10 +82,29 @@ export function fenced(text: string): string {
   return `${fence}\n${text.trim()}\n${fence}`
 }
 
-function describeAssignment({ assignment, plan }: BriefFacts): string {
+function describeTasks(task: Task, { also, plan, howToTick }: BriefFacts): string {
+  const isTools = ToolFormat.safeParse(plan.format).success
+  const documents = plan.documents.filter(({ role, exists }) => isTools && exists && ['prd', 'spec'].includes(role))
+  return [
+    ...[task, ...also].map(describeTask),
+    list(
+      'Read what bears on it in the specification and design:',
+      documents.slice(0, MAX_DOCUMENTS).map(({ file }) => file),
+    ),
+    also.length === 0
+      ? `Work on this task alone. When it is really done, mark it done in ${plan.file} and commit. Do not push.`
+      : `Work on these ${also.length + 1} tasks, in this order, and on no other. Mark each one done in ${plan.file} when it really is, and commit. Do not push.`,
+    isTools && howToTick,
+  ]
+    .filter(Boolean)
+    .join('\n\n')
+}
+
+function describeAssignment(facts: BriefFacts): string {
+  const { assignment, plan } = facts
   switch (assignment.kind) {
     case 'task':
-      return `${describeTask(assignment.task)}\n\nWork on this task alone. When it is really done, mark it done in ${plan.file} and commit. Do not push.`
+      return describeTasks(assignment.task, facts)
     case 'initialize':
       return `Set the project up and write ${plan.file}, as described above. Build no feature yet. Commit, and do not push.`
     case 'prompt':

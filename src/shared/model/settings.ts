@@ -67,6 +67,8 @@ export const RepoSettings = z.strictObject({
   plan: line.nullable(),
   prompt: line.nullable(),
   mode: Mode,
+  /** An iteration takes the open tasks of a whole section. */
+  bySection: z.boolean(),
   completionPromise: line.nullable(),
   onBlock: z.enum(['stop', 'continue']),
   worktree: z.boolean(),
@@ -127,6 +129,7 @@ export const DEFAULT_REPO_SETTINGS: RepoSettings = {
   plan: null,
   prompt: null,
   mode: 'implement',
+  bySection: false,
   completionPromise: null,
   onBlock: 'stop',
   worktree: false,

@@ -1,12 +1,21 @@
-import { join } from 'node:path'
+import { existsSync } from 'node:fs'
+import { dirname, join, resolve } from 'node:path'
 import { readPlainFile } from '../process/plain-file'
 import type { RepoLocation } from './types'
 
 const MAX_HEAD_BYTES = 64 * 1024
 
 /** Null when HEAD is detached, the repository is gone, or its refs are in a reftable, which only git can read. */
-export function currentBranch(location: RepoLocation): string | null {
+export function currentBranch(location: Pick<RepoLocation, 'gitDir'>): string | null {
   const head = readPlainFile(join(location.gitDir, 'HEAD'), MAX_HEAD_BYTES)?.content.toString() ?? ''
   const branch = /^ref: refs\/heads\/(\S+)/.exec(head)?.[1]
   return branch === undefined || branch === '.invalid' ? null : branch
+}
+
+/** The branch of a folder that may not be registered. It follows a `.git` file unchecked, so it is only a hint. */
+export function branchAt(dir: string): string | null {
+  const dotGit = join(dir, '.git')
+  if (!existsSync(dotGit)) return dirname(dir) === dir ? null : branchAt(dirname(dir))
+  const link = /^gitdir: (.+)/.exec(readPlainFile(dotGit, MAX_HEAD_BYTES)?.content.toString() ?? '')?.[1]
+  return currentBranch({ gitDir: link === undefined ? dotGit : resolve(dir, link) })
 }

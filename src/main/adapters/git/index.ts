@@ -1,6 +1,6 @@
 export { backUp, restoreBackUp } from './back-up'
 export { isBinary, NESTED_REPOSITORY_MODE } from './blobs'
-export { currentBranch } from './current-branch'
+export { branchAt, currentBranch } from './current-branch'
 export { findHazards } from './hazards'
 export { initRepository, locateRepository } from './locate'
 export { pushCommit } from './push'

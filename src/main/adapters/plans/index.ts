@@ -1,4 +1,4 @@
-export { dependantsOf, nextTask, tasksOfIteration } from '@shared/task-order'
+export { dependantsOf, nextTask, readyTasks, tasksOfIteration } from '@shared/task-order'
 export { exportBeads, pushToBeads } from './beads/bd'
 export { diskFiles, writePlanFiles } from './disk'
 export { editPlan } from './editing/edit-plan'

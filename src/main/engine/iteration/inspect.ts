@@ -8,6 +8,7 @@ import { checkCommands } from '../checkout/checks'
 import { bookkeepingOf, changedPaths, pathsOf } from '../checkout/git-queries'
 import { changedUnwatched, commitOwners } from '../checkout/ownership'
 import { takeSnapshot } from '../checkout/sandboxed'
+import { alsoAssigned } from '../project/situation'
 import type { RunContext } from '../run/context'
 import { guardUsersWork } from './guard-users-work'
 import { newHazards } from './hazards'
@@ -90,6 +91,7 @@ export async function inspectSnapshot(
     before: planBefore,
     after: reading.problem ? { problem: reading.problem } : { plan: reading.plan },
     taskId,
+    alsoAssigned: alsoAssigned(checkout, settings, planBefore, taskId).map(({ id }) => id),
     prefix: location.prefix,
   })
   const [work, guarded, uncommittable, hazards] = await Promise.all([

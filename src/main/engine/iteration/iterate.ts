@@ -10,6 +10,7 @@ import type { RunContext } from '../run/context'
 import { runAgentTurn } from './agent-turn'
 import { applyVerdict } from './apply-verdict'
 import { beginIteration, withdrawIteration } from './begin'
+import { refreshBeads, revertBeads } from './beads'
 import { commitWork } from './commit-work'
 import { checkCompletionClaim } from './completion-claim'
 import { gatherEvidence } from './gather-evidence'
@@ -34,6 +35,7 @@ export async function iterate(context: RunContext, admission: Admission): Promis
   const { checkout, settings } = context
 
   // 1. Save a checkpoint, and pick the work.
+  if (checkout.state.value.kind === 'clean') await refreshBeads(context)
   const picked = await pickTask(context, admission.declared).catch(asHeldUp)
   if (picked instanceof HeldUp) return { kind: 'skipped', heldUp: picked.message }
   const allowance = context.allowance(admission.choice.agent)
@@ -53,6 +55,7 @@ export async function iterate(context: RunContext, admission: Admission): Promis
   }
 
   // 3. See what it did. A call that the provider refused before any work was done is no iteration.
+  await refreshBeads(context)
   const found = await inspectIteration(context, iteration)
   if (refused && !iteration.tokens && sameContent(found.after, iteration.before)) {
     await withdrawIteration(checkout, iteration)
@@ -94,6 +97,7 @@ export async function judgeIteration(
 
   // 7. Accept the work, keep it for the next attempt, or roll it back.
   const obstacle = await applyVerdict(context, found.cutOff, evidence.checked)
+  await revertBeads(context, found.planAfter)
   const iteration = context.checkout.history.require(begun.iteration)
   return { iteration, judgement, question, heldUp: obstacle ?? heldUp }
 }

@@ -5,9 +5,10 @@ import type { Assignment } from '@main/rules/assignment'
 import { unacceptedWorkOf } from '@main/rules/checkout-state'
 import { describeSandbox } from '@main/adapters/sandboxes/describe'
 import { composePrompt } from '@main/rules/brief'
-import { ownPrompt, repoPrompt, type PlanFiles } from '@main/adapters/plans'
+import { ownPrompt, repoPrompt, tickInstruction, type PlanFiles } from '@main/adapters/plans'
 import type { Checkout } from '../checkout/checkout'
 import { readDocument } from '../plan/documents'
+import { alsoAssigned } from '../project/situation'
 
 export function readNamedPrompt(files: PlanFiles, file: string): string {
   const text = files.read(file)
@@ -27,14 +28,18 @@ export function promptFor(
   const { accepted } = checkout.state.value
   const summary = plan.documents.find(({ role }) => role === 'summary')
   const record = tasks.get(plan, assignment.task?.id ?? null)
+  const also = alsoAssigned(checkout, settings, plan, assignment.task?.id ?? null)
+  const notes = [record, ...also.map(({ id }) => tasks.get(plan, id))].flatMap((one) => one.notes)
   return composePrompt({
     projectDir: checkout.path,
     prompt: basePrompt(checkout.plan.files(), settings, plan),
     plan,
     assignment,
+    also,
+    howToTick: tickInstruction(plan),
     steering: steering.notesFor(checkout).map(({ text }) => text),
     summary: summary ? readDocument(checkout, summary.file) : null,
-    record: { ...record, allowTestChanges: record.allowTestChanges || settings.allowTestChanges },
+    record: { ...record, notes, allowTestChanges: record.allowTestChanges || settings.allowTestChanges },
     remark: steering.remark,
     workInCheckout: unacceptedWorkOf(checkout.state.value) !== null,
     sandbox: describeSandbox(settings),

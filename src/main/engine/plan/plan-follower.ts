@@ -2,6 +2,7 @@ import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { NightloopError } from '@shared/errors'
 import type { Plan, Task } from '@shared/model/plan'
+import { branchAt } from '@main/adapters/git'
 import { diskFiles, type PlanFiles } from '@main/adapters/plans'
 import type { DocumentStore } from '@main/adapters/storage/documents'
 import { coalesced } from '../channel'
@@ -28,7 +29,10 @@ export class PlanFollower {
   private readonly refreshSoon = coalesced(SETTLE_MS, () => this.read())
   private readonly watch = new FolderWatch((dir, name) => {
     if (dir !== this.owner.gitDir()) this.refreshSoon()
-    else if (name === 'HEAD') this.owner.onChange()
+    else if (name === 'HEAD') {
+      this.owner.onChange()
+      if (this.latest && this.latest.candidates.length > 1) this.refreshSoon()
+    }
   })
   private latest: PlanReading | null = null
   /** What the latest reading depends on, besides the disk. */
@@ -78,19 +82,21 @@ export class PlanFollower {
     const watched = before?.disk.folders ?? new Set<string>()
     // Watching begins before the reading, so that no write falls between the two.
     if (!this.closed) this.watch.set([this.owner.gitDir(), ...[...watched].map((dir) => join(projectDir, dir))])
-    const sameRequest = before?.disk.projectDir === projectDir && this.readWith?.chosen === chosen
+    const sameBranch = !before || before.candidates.length < 2 || before.branch === branchAt(projectDir)
+    const sameRequest = before?.disk.projectDir === projectDir && this.readWith?.chosen === chosen && sameBranch
     if (sameRequest && before.plan && this.readWith?.known === this.known.value && before.disk.isCurrent())
       return before
 
     const reading = readProjectPlan(projectDir, chosen, this.known.value, before?.disk)
     if (!this.closed && [...reading.disk.folders].some((dir) => !watched.has(dir))) this.refreshSoon()
 
-    const same = (key: 'plan' | 'problem' | 'candidates'): boolean => isDeepStrictEqual(before?.[key], reading[key])
+    const same = (key: 'plan' | 'problem' | 'candidates' | 'byBranch'): boolean =>
+      isDeepStrictEqual(before?.[key], reading[key])
     if (reading.plan && before?.plan && same('plan')) reading.plan = before.plan
     this.latest = reading
     if (reading.plan) this.remember(reading.plan)
     this.readWith = { chosen, known: this.known.value }
-    if (before && !(same('plan') && same('problem') && same('candidates'))) this.owner.onChange()
+    if (before && !(same('plan') && same('problem') && same('candidates') && same('byBranch'))) this.owner.onChange()
     return reading
   }
 

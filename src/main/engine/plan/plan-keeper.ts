@@ -1,6 +1,7 @@
+import { isDeepStrictEqual } from 'node:util'
 import { z } from 'zod'
 import { NightloopError } from '@shared/errors'
-import { Plan, type Task } from '@shared/model/plan'
+import { Plan, Task } from '@shared/model/plan'
 import {
   mergePlans,
   overlayFiles,
@@ -30,6 +31,9 @@ const AcceptedPlan = z.object({
 })
 type AcceptedPlan = z.infer<typeof AcceptedPlan>
 
+const UnsentEdits = z.object({ edits: z.array(z.object({ before: Task, after: Task })) })
+type UnsentEdits = z.infer<typeof UnsentEdits>
+
 /** Beyond this many, edits are remembered as one. An agent's copy from between two of those is then taken for its own work. */
 const MAX_EDITS = 8
 
@@ -39,6 +43,8 @@ export type PlanChange<Result = Texts> = (files: PlanFiles, plan: Plan) => Resul
 /** Keeps the accepted copy of one repository's plan, and the user's edits apart from the agent's. */
 export class PlanKeeper extends PlanFollower {
   readonly accepted: StoredValue<AcceptedPlan>
+  /** The user's edits to a Beads export, oldest first, that `bd` has not been told of. It runs only in a run's sandbox. */
+  readonly unsent: StoredValue<UnsentEdits>
   private readonly writes = new SerialQueue()
 
   constructor(owner: PlanOwner, documents: DocumentStore) {
@@ -49,6 +55,7 @@ export class PlanKeeper extends PlanFollower {
       savedByUser: [],
       edits: [],
     })
+    this.unsent = new StoredValue(documents, `unsent-edits:${owner.id}`, UnsentEdits, { edits: [] })
   }
 
   /** Runs `work` when none of the user's edits is half applied. */
@@ -72,7 +79,8 @@ export class PlanKeeper extends PlanFollower {
       await writePlanFiles(this.owner.projectDir(), edited.texts)
       if (accepted && before) this.acceptEdit(accepted, before)
       this.expectTasks(plan, edited.tasks)
-      await this.refresh()
+      const { plan: now } = await this.refresh()
+      if (now?.format === 'beads') this.noteUnsent(plan.tasks, now.tasks)
       return edited
     })
   }
@@ -143,6 +151,15 @@ export class PlanKeeper extends PlanFollower {
       this.accepted.update({ edits: [] })
       return changed.map(([file]) => file)
     })
+  }
+
+  private noteUnsent(earlier: Task[], tasks: Task[]): void {
+    const byId = new Map(earlier.map((task) => [task.id, task]))
+    const edits = tasks.flatMap((after) => {
+      const before = byId.get(after.id)
+      return before && !isDeepStrictEqual(before, after) ? [{ before, after }] : []
+    })
+    this.unsent.update({ edits: [...this.unsent.value.edits, ...edits] })
   }
 
   private acceptedTextsOf(changed: Texts): Texts {

@@ -3,11 +3,15 @@ import { z } from 'zod'
 import { NightloopError } from '@shared/errors'
 import { Task, type Plan, type PlanLocation, type PlanProblem } from '@shared/model/plan'
 import { emptyPlan } from '@main/rules/assignment'
-import { findPlans, locatePlan, readPlan, recordFiles, type Texts } from '@main/adapters/plans'
+import { branchAt } from '@main/adapters/git'
+import { defaultPlan, findPlans, locatePlan, readPlan, recordFiles, type Texts } from '@main/adapters/plans'
 import { DiskView } from './disk-view'
 
 export type PlanReading = ({ plan: Plan; problem: null } | { plan: null; problem: PlanProblem }) & {
   candidates: PlanLocation[]
+  /** The checked-out branch, where there are several plans, and whether it names the one that was read. */
+  branch: string | null
+  byBranch: boolean
   /** The files that the plan was read from. */
   texts: Texts
   disk: DiskView
@@ -21,7 +25,7 @@ export const KnownTasks = z.object({
 })
 export type KnownTasks = z.infer<typeof KnownTasks>
 
-/** Reads the chosen plan of a project folder, or else the first that it has. */
+/** Reads the chosen plan of a project folder, or else the one that its branch names, or the likeliest. */
 export function readProjectPlan(
   projectDir: string,
   chosen: string | null,
@@ -30,13 +34,21 @@ export function readProjectPlan(
 ): PlanReading {
   const disk = new DiskView(projectDir, earlier)
   const { files, texts } = recordFiles(disk)
-  const candidates = findPlans(disk)
-  const location = chosen === null ? candidates[0] : locatePlan(disk, chosen)
+  const all = findPlans(disk)
+  const branch = all.length > 1 ? branchAt(projectDir) : null
+  const ranked = branch === null ? all : findPlans(disk, branch)
+  const usual = defaultPlan(ranked, branch)
+  const undecided = usual && 'problem' in usual ? usual.problem : null
+  // A plan that was in use stays so when a second appears, and in a worktree, whose branch names none.
+  const inUse = undecided ? ranked.find(({ file }) => file === known?.file) : undefined
+  const candidates = inUse ? [inUse, ...ranked.filter((other) => other !== inUse)] : ranked
+  const location = chosen !== null ? locatePlan(disk, chosen) : undecided ? inUse : candidates[0]
+  const byBranch = chosen === null && usual !== null && 'byBranch' in usual && usual.byBranch
   const result =
     location && existsSync(projectDir)
       ? readPlan(files, location, known?.file === location.file ? known.tasks : undefined)
-      : { problem: noPlan(projectDir) }
-  const found = { candidates, texts, disk }
+      : { problem: undecided ?? noPlan(projectDir) }
+  const found = { candidates, branch, byBranch, texts, disk }
   return 'plan' in result ? { ...found, ...result, problem: null } : { ...found, ...result, plan: null }
 }
 

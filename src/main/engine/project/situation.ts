@@ -1,5 +1,6 @@
-import type { Plan } from '@shared/model/plan'
-import { nextTask } from '@main/adapters/plans'
+import type { Plan, Task } from '@shared/model/plan'
+import type { RepoSettings } from '@shared/model/settings'
+import { nextTask, readyTasks, tasksOfIteration } from '@main/adapters/plans'
 import type { Situation } from '@main/rules/assignment'
 import { unacceptedWorkOf } from '@main/rules/checkout-state'
 import type { Checkout } from '../checkout/checkout'
@@ -12,9 +13,7 @@ export function situationOf(checkout: Checkout, plan: Plan, declaredComplete = f
   const skipped = new Set([...tasks.skipped(plan), ...elsewhere.keys()])
   // Half-done work is finished before anything else is begun on top of it.
   const work = unacceptedWorkOf(checkout.state.value)
-  const resumed =
-    work &&
-    nextTask(plan.tasks, new Set([...skipped, ...plan.tasks.flatMap(({ id }) => (id === work.taskId ? [] : id))]))
+  const resumed = work && readyTasks(plan.tasks, skipped).find(({ id }) => id === work.taskId)
   return {
     plan,
     next: resumed ?? nextTask(plan.tasks, skipped),
@@ -25,6 +24,14 @@ export function situationOf(checkout: Checkout, plan: Plan, declaredComplete = f
     checks: checkout.state.value.accepted?.checks ?? [],
     declaredComplete,
   }
+}
+
+/** The tasks that an iteration for this one is to finish as well: the rest of its section, or a parent that it completes. */
+export function alsoAssigned(checkout: Checkout, settings: RepoSettings, plan: Plan, taskId: string | null): Task[] {
+  const task = plan.tasks.find(({ id }) => id === taskId)
+  if (!task || (!settings.bySection && task.parent === null)) return []
+  const skip = new Set([...checkout.project.tasks.skipped(plan), ...takenElsewhere(checkout, plan).keys()])
+  return tasksOfIteration(plan.tasks, task, { wholeSection: settings.bySection, skip }).slice(1)
 }
 
 /**

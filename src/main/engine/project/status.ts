@@ -98,7 +98,7 @@ export function boardOf(checkout: Checkout): Board {
     plan,
     problem,
     candidates,
-    chosen: checkout.settings().plan !== null,
+    chosen: checkout.settings().plan !== null || checkout.plan.reading.byBranch,
     warnings: plan ? planWarnings(plan) : [],
     records: Object.fromEntries(situation?.records ?? []),
     next: situation?.next?.id ?? null,

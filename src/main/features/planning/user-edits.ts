@@ -55,7 +55,7 @@ export class UserEdits {
   }
 
   /** A new task inherits nothing from a deleted one with its id, and one ticked or deleted by hand neither asks nor is verified. */
-  private settleRecords({ tasks, before }: MadeEdit, added: string[]): void {
+  private settleRecords({ edit, tasks, before }: MadeEdit, added: string[]): void {
     const { project, services } = this.checkout
     const plan = this.checkout.plan.lastRead()
     const records = project.tasks
@@ -63,6 +63,9 @@ export class UserEdits {
     const closed = new Set(before.tasks.filter(({ id, done }) => !done && !open.has(id)).map((task) => task.id))
     services.store.transaction(() => {
       for (const id of added) records.forget(plan, id)
+      if (edit.type === 'split' && records.get(plan, edit.id).held) {
+        for (const id of added) records.update(plan, id, { held: true })
+      }
       for (const id of closed) {
         const { parked, verified } = records.get(plan, id)
         if (parked !== null || verified) records.update(plan, id, { parked: null, verified: false })

@@ -100,6 +100,11 @@ export function PlanSettings({ bind }: { bind: Bind<RepoSettings> }): ReactEleme
           help="For a plan that is only a prompt: what the agent puts in its promise tag when all is done."
           placeholder="COMPLETE"
         />
+        <SwitchSetting
+          bound={bind('bySection')}
+          label="A section in each iteration"
+          help="For a list of many small tasks: the agent gets the open tasks under one heading, up to 15, and they are checked together."
+        />
         <SelectSetting bound={bind('onBlock')} label="When the agent is blocked" options={ON_BLOCK} />
       </Group>
       <Group title="Branch">
