@@ -296,6 +296,10 @@ test('a line in colour codes is a task, and conflict markers raise a warning', (
   expect(only(edited(texts, { type: 'set-done', ids: [plan.tasks[0].id], done: true }))).toMatch(/^- \[x\] Green\n<{7}/)
 })
 
+test("a story's notes are kept for the brief", () => {
+  expect(planOf({ 'prd.json': '[{ "title": "A", "notes": "Use v2" }]' }).tasks[0].details).toBe('Notes: Use v2')
+})
+
 test('a list of bare titles takes a description and criteria', () => {
   const texts = { 'prd.json': '[{ "title": "A", "passes": false }]' }
   const draft = { title: 'B', description: 'Why', criteria: ['one', 'two'] }

@@ -94,6 +94,12 @@ function specReader(files: PlanFiles, planFile: string, shape: JsonShape): (entr
   }
 }
 
+/** Earlier iterations leave what they learned here. */
+function notesOf(entry: Node): string {
+  const notes = textsOf(propertyOf(entry, KEYS.notes)?.value).join('\n')
+  return notes && `Notes: ${notes}`
+}
+
 function taskOf(node: Node, spec: Spec | null, line: number): ReadTask {
   const valueOf = (field: Field): Node | undefined =>
     (fieldProperty(node, field) ?? propertyOf(spec?.root, KEYS[field]))?.value
@@ -108,6 +114,7 @@ function taskOf(node: Node, spec: Spec | null, line: number): ReadTask {
     dependsOn: dependenciesOf(valueOf('dependsOn')),
     done: isDone(propertyOf(node, KEYS.done)?.value),
     section: scalarOf(propertyOf(node, KEYS.section)?.value),
+    details: notesOf(node),
     specFile: spec && spec.text !== null ? spec.file : null,
     line,
   })

@@ -12,6 +12,7 @@ export const KEYS = {
   priority: ['priority'],
   dependsOn: ['dependencies', 'dependsOn', 'depends', 'blockedBy'],
   done: ['passes', 'complete', 'completed', 'done', 'passed', 'pass', 'status'],
+  notes: ['notes'],
   section: ['category', 'phase'],
   spec: ['specFilePath', 'spec', 'specFile', 'file'],
   /** The text of a step or criterion that is an object. */
