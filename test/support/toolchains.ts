@@ -31,6 +31,8 @@ const TOOLCHAINS = {
       'libsurefire-java',
     ],
   },
+  rspec: { debian: ['ruby-rspec'] },
+  jest: { npm: ['jest@29', 'mocha@11'] },
   pnpm: { npm: ['pnpm@10'] },
   commitlint: { npm: ['husky@9', '@commitlint/cli@19', '@commitlint/config-conventional@19'] },
   playwright: { npm: ['@playwright/test@1'] },
