@@ -57,6 +57,13 @@ export function formatTime(at: Moment | null, now = Date.now()): string {
   return `${day().format(date)}${year} ${formatClock(at)}`
 }
 
+/** A moment still to come: "06:30", "06:30 tomorrow", or with its date. */
+export function formatDeadline(at: Moment, now = Date.now()): string {
+  const tomorrow = new Date(now)
+  tomorrow.setDate(tomorrow.getDate() + 1)
+  return new Date(at).toDateString() === tomorrow.toDateString() ? `${formatClock(at)} tomorrow` : formatTime(at, now)
+}
+
 /** "just now", "12 s ago", "6 min ago". */
 export function formatAgo(at: Moment, now = Date.now()): string {
   const ms = now - new Date(at).getTime()

@@ -2,7 +2,7 @@ import type { AgentId } from './model/agent'
 import type { InboxItem } from './model/inbox'
 import type { Verdict } from './model/iteration'
 import type { PlanFormat } from './model/plan'
-import type { Outcome, WaitReason } from './model/run'
+import type { Outcome, RunEnding, WaitReason } from './model/run'
 import type { NoticeKind, SandboxKind } from './model/settings'
 import type { RepoState } from './model/status'
 
@@ -30,6 +30,11 @@ export const OUTCOME_LABELS: Record<Outcome, string> = {
   busy: 'Another loop has this checkout',
   stopped: 'Stopped',
   internal: 'Nightloop hit an error',
+}
+
+/** The outcome `budget` stands for deadlines too. */
+export function endingLabel({ outcome, limit }: Pick<RunEnding, 'outcome' | 'limit'>): string {
+  return limit === 'deadline' || limit === 'shared-deadline' ? 'Reached its deadline' : OUTCOME_LABELS[outcome]
 }
 
 export const WAIT_LABELS: Record<WaitReason, string> = {

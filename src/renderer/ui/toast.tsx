@@ -12,14 +12,15 @@ const SHOWN_LONG_MS = 15_000
 interface Message {
   text: string
   failed?: boolean
-  undo?: () => unknown
+  action?: { label: string; perform: () => unknown }
 }
 
 const queue = new Aria.UNSTABLE_ToastQueue<Message>({ maxVisibleToasts: 3 })
 
-/** Confirms an action. A failure of `undo` is shown as well. */
-export function toast(text: string, { undo }: Pick<Message, 'undo'> = {}): void {
-  queue.add({ text, undo }, { timeout: undo ? SHOWN_LONG_MS : SHOWN_MS })
+/** Confirms an action. A failure of `undo` or `action` is shown as well. */
+export function toast(text: string, { undo, action }: { undo?: () => unknown } & Pick<Message, 'action'> = {}): void {
+  const offered = undo ? { label: 'Undo', perform: undo } : action
+  queue.add({ text, action: offered }, { timeout: offered ? SHOWN_LONG_MS : SHOWN_MS })
 }
 
 export function toastError(error: unknown): void {
@@ -30,11 +31,11 @@ export function Toasts(): ReactElement {
   return (
     <Aria.UNSTABLE_ToastRegion queue={queue} className={styles.region}>
       {({ toast: shown }) => {
-        const { text, failed, undo } = shown.content
+        const { text, failed, action } = shown.content
         const Icon = failed ? CircleAlert : Info
-        const runUndo = (): void => {
+        const perform = (): void => {
           queue.close(shown.key)
-          Promise.resolve().then(undo).catch(toastError)
+          Promise.resolve().then(action?.perform).catch(toastError)
         }
         return (
           <Aria.UNSTABLE_Toast toast={shown} className={styles.toast} data-tone={failed ? 'rejected' : 'running'}>
@@ -42,9 +43,9 @@ export function Toasts(): ReactElement {
             <Aria.UNSTABLE_ToastContent className={styles.text}>
               <Aria.Text slot="title">{text}</Aria.Text>
             </Aria.UNSTABLE_ToastContent>
-            {undo && (
-              <Button size="sm" onPress={runUndo}>
-                Undo
+            {action && (
+              <Button size="sm" onPress={perform}>
+                {action.label}
               </Button>
             )}
             <Button slot="close" variant="ghost" size="sm" icon={X} aria-label="Close" />

@@ -22,15 +22,24 @@ export const runCalls = {
   'runs.pause': { input: OfRepoOrAll, output: z.number() },
   'runs.resume': { input: OfRepoOrAll, output: z.number() },
   'runs.steer': { input: OfRepo.extend({ text: UserText }), output: Done },
+  /** Takes back a note that no accepted iteration has had. */
+  'runs.withdrawSteering': { input: OfRepo.extend({ noteId: z.string() }), output: Done },
+  /** Raises the limits that ended the last run, by what the repository's `extension` says, and resumes it. */
+  'runs.extend': { input: OfRepo, output: Done },
   /** Exactly what the next iteration would be sent. */
   'runs.previewPrompt': { input: OfRepo, output: z.string() },
   /** Tonight's iterations and waits, in every repository. */
   'runs.timeline': { input: Nothing, output: z.object({ iterations: z.array(IterationRow), waits: z.array(Wait) }) },
 
-  /** Answers a question, a block or a parked task, and resumes the loop. Answering twice does no harm. */
+  /** Answers a question, a block or a parked task, and resumes the loop. A second, different answer is refused. */
   'inbox.answer': {
     input: OfItem.extend({ text: UserText, allowTestChanges: z.boolean().optional() }),
-    output: z.object({ resumed: z.boolean(), problem: z.string().nullable() }),
+    output: z.object({
+      resumed: z.boolean(),
+      problem: z.string().nullable(),
+      /** The call that would get the loop going, and the words for its button. */
+      remedy: z.object({ call: z.enum(['runs.resume', 'runs.extend']), label: z.string() }).optional(),
+    }),
   },
   /** Tries again with no answer: unparks the task, or resumes the loops that a login or git held up. */
   'inbox.retry': { input: OfItem, output: Done },
@@ -38,6 +47,8 @@ export const runCalls = {
   'inbox.skip': { input: OfItem, output: Done },
   'inbox.allowHost': { input: OfItem.extend({ always: z.boolean() }), output: Done },
   'inbox.dismiss': { input: OfItem, output: Done },
+  /** Undoes a dismissal or, with `unhold`, a skip. */
+  'inbox.reopen': { input: OfItem.extend({ unhold: z.boolean().optional() }), output: Done },
 }
 
 export const ScreenEvent = z.object({

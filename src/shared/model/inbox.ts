@@ -15,6 +15,8 @@ export const InboxItem = z.object({
   text: z.string(),
   /** How many open tasks wait on this one. */
   dependants: z.number(),
+  /** In the overview: no run takes up its task until the user lets it go. */
+  parked: z.boolean().optional(),
   createdAt: z.string(),
 })
 export type InboxItem = z.infer<typeof InboxItem>

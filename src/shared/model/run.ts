@@ -19,8 +19,22 @@ export const Outcome = z.enum([
 ])
 export type Outcome = z.infer<typeof Outcome>
 
+/** The `shared` ones are the night's, for all repositories. */
+export const LimitKind = z.enum([
+  'cap',
+  'dollars',
+  'tokens',
+  'deadline',
+  'shared-dollars',
+  'shared-tokens',
+  'shared-deadline',
+])
+export type LimitKind = z.infer<typeof LimitKind>
+
 export const RunEnding = z.object({
   outcome: Outcome,
+  /** Which one it was, for the outcome `budget`. */
+  limit: LimitKind.optional(),
   iterations: z.number(),
   /** Tasks that are ticked with no passing checks behind them. */
   unverified: z.number(),

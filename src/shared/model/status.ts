@@ -54,6 +54,19 @@ export const RepoStatus = z.object({
   done: z.number(),
   verified: z.number(),
   total: z.number(),
+  /** Of the open ones: those that the user holds, and those that wait for an answer or were parked. */
+  held: z.number().optional(),
+  waiting: z.number().optional(),
+  /** Open tasks that are optional. They are in none of the other counts. */
+  optional: z.number().optional(),
+  /** For a worktree: what it adds to its project's counts, so that a sum over repositories has each task once. */
+  adds: z.object({ done: z.number(), verified: z.number(), total: z.number() }).optional(),
+  /** The project's steering notes that no accepted iteration has had. `sent`: an agent has it now. */
+  steering: z.array(z.object({ id: z.string(), text: z.string(), sent: z.boolean() })).optional(),
+  /** When the run that is going stops starting iterations. */
+  deadline: z.string().optional(),
+  /** Where a limit ended the last run: what `runs.extend` would allow. */
+  extension: z.string().optional(),
   branch: z.string().nullable(),
   /** Those of the active run, or else of the saved settings. */
   agent: AgentId,

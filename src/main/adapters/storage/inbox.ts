@@ -34,6 +34,10 @@ export class InboxStore {
     this.table.update({ id: item.id }, { repoId: item.repoId, item, ...(planFile !== undefined && { planFile }) })
   }
 
+  reopen(id: string): void {
+    this.table.update({ id }, { resolvedAt: null })
+  }
+
   resolve(id: string): void {
     this.table.update({ id }, { resolvedAt: new Date().toISOString() })
   }

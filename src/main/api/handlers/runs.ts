@@ -8,8 +8,10 @@ import {
   detectedChecks,
   dismiss,
   endingOfError,
+  extendRun,
   pauseRuns,
   promptFor,
+  reopen,
   resumeRuns,
   retry,
   situationOf,
@@ -44,6 +46,8 @@ export function runHandlers(engine: Engine, drafts: Drafts): Handlers<typeof run
         checkout.project.steering.add(text)
         checkout.say('Steer', `For the next iteration: ${text}`)
       },
+      'runs.withdrawSteering': ({ repoId, noteId }) => checkouts.get(repoId).project.steering.finish([noteId]),
+      'runs.extend': ({ repoId }) => extendRun(engine, checkouts.get(repoId)),
       async 'runs.previewPrompt'({ repoId }) {
         const checkout = checkouts.get(repoId)
         const plan = await checkout.plan.require()
@@ -72,6 +76,7 @@ export function runHandlers(engine: Engine, drafts: Drafts): Handlers<typeof run
       'inbox.retry': ({ id }) => retry(engine, id),
       'inbox.skip': ({ id }) => skip(engine, id),
       'inbox.allowHost': ({ id, always }) => allowHost(engine, id, always),
+      'inbox.reopen': ({ id, unhold }) => reopen(engine, id, unhold),
       'inbox.dismiss': ({ id }) => dismiss(engine, id),
     },
     topics: {

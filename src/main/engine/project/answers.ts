@@ -4,6 +4,7 @@ import type { Engine } from '../engine'
 import { holdsUp, isQuestion } from './inbox'
 import { closesAccount, reportLoggedIn } from '../fleet/accounts'
 import type { Checkout } from '../checkout/checkout'
+import { extensionOf, refundQuestion } from '../run/extend'
 import { resumeRun } from '../run/start'
 import { planRefOf, type PlanRef } from './task-records'
 
@@ -14,10 +15,15 @@ interface Opened {
   wasOpen: boolean
 }
 
-interface Resumption {
+export interface Resumption {
   resumed: boolean
+  /** Why the loop does not go on. */
   problem: string | null
+  /** The call that would get it going, and the words for its button. */
+  remedy?: { call: 'runs.resume' | 'runs.extend'; label: string }
 }
+
+const FREED = { parked: null, held: false, attempts: 0 }
 
 function open(engine: Engine, id: string): Opened {
   const record = engine.store.inbox.get(id)
@@ -33,34 +39,67 @@ export function dismiss(engine: Engine, id: string): void {
   engine.inbox.resolve((item) => item.id === id)
 }
 
-/** The answer is kept with the task for every later attempt. A second, different answer is added, and starts nothing. */
+/**
+ * Settles a question, and gets the work going. The answer is kept with the task for every later attempt.
+ * Only the first answer counts: a different one is refused with `conflict`, and the same one again changes nothing.
+ */
 export async function answer(engine: Engine, id: string, text: string, allowTestChanges = false): Promise<Resumption> {
-  const { item, checkout, plan, wasOpen } = open(engine, id)
+  // Nothing is awaited before the item is closed, so two callers cannot both find it open.
+  const opened = open(engine, id)
+  const { item, checkout, plan, wasOpen } = opened
   if (!checkout || !isQuestion(item))
     throw new NightloopError('usage', 'That item is not a question, so it takes no answer.')
+  if (!wasOpen) {
+    const given = answerGiven(opened)
+    if (given === text) return { resumed: false, problem: null }
+    const cause = given === null ? 'That question is closed' : `That question was already answered with “${given}”`
+    throw new NightloopError('conflict', `${cause}, so this answer was not sent. To add to it, steer the loop.`)
+  }
   engine.store.transaction(() => {
-    const note = { question: item.text, text }
-    const repeated = checkout.project.tasks
-      .get(plan, item.taskId)
-      .notes.some((old) => old.question === item.text && old.text === text)
-    if (!repeated) checkout.project.tasks.addNote(plan, item.taskId, note)
-    if (allowTestChanges) checkout.project.tasks.update(plan, item.taskId, { allowTestChanges })
-    if (wasOpen) checkout.project.tasks.update(plan, item.taskId, { parked: null, held: false, attempts: 0 })
+    checkout.project.tasks.addNote(plan, item.taskId, { question: item.text, text })
+    checkout.project.tasks.update(plan, item.taskId, { ...FREED, ...(allowTestChanges && { allowTestChanges }) })
+    refundQuestion(checkout)
     dismiss(engine, id)
   })
-  return wasOpen ? goOn(engine, checkout, 'answer') : { resumed: false, problem: null }
+  return goOn(engine, checkout, 'answer')
+}
+
+function answerGiven({ item, checkout, plan }: Opened): string | null {
+  const notes = checkout?.project.tasks.get(plan, item.taskId).notes ?? []
+  return notes.find(({ question, at }) => question === item.text && at >= item.createdAt)?.text ?? null
+}
+
+/** Undoes a dismissal or, with `unhold`, a skip. The task waits for its answer again. */
+export function reopen(engine: Engine, id: string, unhold = false): void {
+  const opened = open(engine, id)
+  const { item, checkout, plan, wasOpen } = opened
+  if (wasOpen) return
+  if (!checkout || !isQuestion(item)) return engine.inbox.reopen([id])
+  const attempted = checkout.project.checkouts.some(({ run }) => run?.status().run.current?.taskId === item.taskId)
+  const done = checkout.plan.shown?.tasks.some((task) => task.id === item.taskId && task.done)
+  if (answerGiven(opened) !== null || attempted || done)
+    throw new NightloopError('conflict', 'The task has moved on since, so its question cannot come back.')
+  engine.store.transaction(() => {
+    if (unhold || checkout.run)
+      checkout.project.tasks.update(plan, item.taskId, { parked: item.text, ...(unhold && { held: false }) })
+    engine.inbox.reopen([id])
+  })
 }
 
 export async function retry(engine: Engine, id: string): Promise<void> {
   const { item, checkout, plan, wasOpen } = open(engine, id)
   if (!wasOpen) return
-  if (checkout && isQuestion(item))
-    checkout.project.tasks.update(plan, item.taskId, { parked: null, held: false, attempts: 0 })
-  dismiss(engine, id)
+  engine.store.transaction(() => {
+    if (checkout && isQuestion(item)) {
+      checkout.project.tasks.update(plan, item.taskId, FREED)
+      refundQuestion(checkout)
+    }
+    dismiss(engine, id)
+  })
   if (!checkout || !holdsUp(item)) return
   if (item.kind === 'held-up') checkout.run?.ask('resume')
   const { problem } = await goOn(engine, checkout, item.kind === 'held-up' ? 'resume' : 'answer')
-  if (problem) throw new NightloopError('usage', problem)
+  if (problem && !checkout.run) throw new NightloopError('usage', problem)
 }
 
 export async function skip(engine: Engine, id: string): Promise<void> {
@@ -92,9 +131,15 @@ export async function allowHost(engine: Engine, id: string, always: boolean): Pr
   dismiss(engine, id)
 }
 
-function goOn(engine: Engine, checkout: Checkout, cause: 'answer' | 'resume'): Promise<Resumption> {
-  return resumeRun(engine, checkout, cause).then(
-    () => ({ resumed: checkout.run !== null, problem: null }),
-    (error: unknown) => ({ resumed: false, problem: messageOf(error) }),
-  )
+async function goOn(engine: Engine, checkout: Checkout, cause: 'answer' | 'resume'): Promise<Resumption> {
+  try {
+    await resumeRun(engine, checkout, cause)
+  } catch (error) {
+    const label = extensionOf(checkout)?.label
+    return { resumed: false, problem: messageOf(error), ...(label && { remedy: { call: 'runs.extend', label } }) }
+  }
+  const run = checkout.run?.status().run
+  if (run?.pausing || run?.wait?.reason === 'paused')
+    return { resumed: false, problem: 'It is paused.', remedy: { call: 'runs.resume', label: 'Resume' } }
+  return { resumed: run !== undefined && !run.stopping, problem: null }
 }

@@ -89,6 +89,15 @@ export class Inbox {
     if (settled.length > 0) this.write(() => settled.forEach(({ id }) => this.store.inbox.resolve(id)))
   }
 
+  /** Opens them again as they were, with no second notice. */
+  reopen(ids: string[]): void {
+    for (const id of ids) {
+      const item = this.store.inbox.get(id)?.item
+      if (item && !this.items.some((other) => subjectOf(other) === subjectOf(item)))
+        this.write(() => this.store.inbox.reopen(id))
+    }
+  }
+
   /** Keeps items open when their task has moved to another checkout, id or plan. */
   move(
     matches: (item: InboxItem) => boolean,

@@ -1,13 +1,16 @@
 import { existsSync } from 'node:fs'
-import { INBOX_LABELS, OUTCOME_LABELS, STATE_LABELS } from '@shared/labels'
+import { endingLabel, INBOX_LABELS, STATE_LABELS } from '@shared/labels'
 import { AgentId } from '@shared/model/agent'
-import type { Outcome } from '@shared/model/run'
+import type { InboxItem } from '@shared/model/inbox'
+import type { RunEnding } from '@shared/model/run'
 import type { Board, Overview, RepoStatus } from '@shared/model/status'
 import { currentBranch } from '@main/adapters/git'
 import { planWarnings } from '@main/adapters/plans'
 import type { RunRecord } from '@main/adapters/storage/runs'
 import type { Engine } from '../engine'
-import { holdsUp } from './inbox'
+import { extensionOf } from '../run/extend'
+import { countsOf } from './counts'
+import { holdsUp, isQuestion } from './inbox'
 import { situationOf } from './situation'
 import { countTasks } from '../plan/plan-reading'
 import type { Checkout } from '../checkout/checkout'
@@ -16,8 +19,9 @@ import { windowOf } from '../fleet/scheduler'
 export function statusOf(checkout: Checkout): RepoStatus {
   const { store, night } = checkout.services
   const plan = checkout.plan.shown
-  const records = plan && checkout.project.tasks.of(plan, checkout)
   const latest = store.runs.latest(checkout.id)
+  const deadline = (checkout.run && latest?.request.deadline) ?? null
+  const extension = extensionOf(checkout, latest)
   const totals = night.totals().find(({ repoId }) => repoId === checkout.id)
   const opensAt = windowOf(checkout, Date.now())?.opensAt
   const { agent, sandbox } = checkout.settings()
@@ -32,8 +36,10 @@ export function statusOf(checkout: Checkout): RepoStatus {
     problem: problemOf(checkout),
     missing: checkout.plan.reading.problem !== null && !existsSync(checkout.path),
     format: plan?.format ?? null,
-    ...countTasks(plan),
-    verified: plan?.tasks.filter(({ id, optional }) => !optional && records?.get(id)?.verified).length ?? 0,
+    ...countsOf(checkout),
+    steering: checkout.project.steering.waiting(),
+    ...(deadline !== null && { deadline: new Date(deadline).toISOString() }),
+    ...(extension && { extension: extension.label }),
     branch: currentBranch(checkout.location),
     agent,
     sandbox,
@@ -54,15 +60,15 @@ function stateOf(checkout: Checkout, latest: RunRecord | null): Pick<RepoStatus,
   if (checkout.recovering) return { state: 'running', activity: 'Recovering', run }
   if (item) return { state: 'needs-you', activity: INBOX_LABELS[item.kind], run }
   if (latest && !latest.ending) return { state: 'paused', activity: 'Interrupted', run }
-  return { state: 'idle', activity: idleActivity(checkout, latest?.ending?.outcome), run }
+  return { state: 'idle', activity: idleActivity(checkout, latest?.ending), run }
 }
 
 /** How the last run ended stops being the news once the repository cannot start, or has open tasks again. */
-function idleActivity(checkout: Checkout, outcome: Outcome | undefined): string {
+function idleActivity(checkout: Checkout, ending?: RunEnding | null): string {
   if (problemOf(checkout)) return existsSync(checkout.path) ? 'No usable plan' : 'Folder missing'
-  if (!outcome) return 'Not started'
+  if (!ending) return 'Not started'
   const { done, total } = countTasks(checkout.plan.shown)
-  return outcome === 'complete' && done < total ? STATE_LABELS.idle : OUTCOME_LABELS[outcome]
+  return ending.outcome === 'complete' && done < total ? STATE_LABELS.idle : endingLabel(ending)
 }
 
 function problemOf(checkout: Checkout): string | null {
@@ -72,7 +78,7 @@ function problemOf(checkout: Checkout): string | null {
 export function overviewOf({ checkouts, inbox, settings, night, fleet, store }: Engine): Overview {
   return {
     repos: checkouts.all().map(statusOf),
-    inbox: [...inbox.items],
+    inbox: inbox.items.map((item) => (isParked(checkouts, item) ? { ...item, parked: true } : item)),
     settings: settings.value,
     nightStartedAt: night.startedAt,
     usage: night.spent(),
@@ -88,6 +94,12 @@ export function overviewOf({ checkouts, inbox, settings, night, fleet, store }: 
     unreviewed: store.iterations.countUnreviewed(),
     machines: [],
   }
+}
+
+function isParked(checkouts: Engine['checkouts'], item: InboxItem): boolean {
+  const project = isQuestion(item) && item.taskId !== null && checkouts.projectOf(item.repoId ?? '')
+  const plan = project && project.checkouts.find(({ id }) => id === item.repoId)?.plan.shown
+  return !!plan && project.tasks.get(plan, item.taskId).parked !== null
 }
 
 export function boardOf(checkout: Checkout): Board {

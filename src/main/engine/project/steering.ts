@@ -47,6 +47,11 @@ export class Steering {
     return this.notes.filter(({ id }) => !inHand.includes(id))
   }
 
+  waiting(): (Saved['notes'][number] & { sent: boolean })[] {
+    const sent = this.checkouts().flatMap(({ state }) => (state.value.kind === 'running' ? state.value.steering : []))
+    return this.notes.map((note) => ({ ...note, sent: sent.includes(note.id) }))
+  }
+
   add(text: string): void {
     this.saved.update({ notes: [...this.notes, { id: randomUUID(), text }] })
   }

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { failureOf } from '@shared/errors'
-import { OUTCOME_LABELS } from '@shared/labels'
+import { sentences } from '@shared/format'
+import { endingLabel } from '@shared/labels'
 import { Outcome, type RunEnding } from '@shared/model/run'
 import { routes } from '@shared/routes'
 import { countUnverified } from '@main/rules/assignment'
@@ -10,6 +11,7 @@ import { folderGone } from '../plan/plan-reading'
 import type { Checkout } from '../checkout/checkout'
 import { CUT_OFF, notJudgedYet } from '../iteration/recover-iteration'
 import { HeldUp } from '../checkout/held-up'
+import { limitsReached } from './limits'
 
 export function endingOfError(error: unknown): Ending {
   if (error instanceof HeldUp) return { outcome: 'blocked', message: error.message, asked: true }
@@ -30,9 +32,17 @@ export function endingInRepo(checkout: Checkout, error: unknown): Ending {
 
 export function completeEnding(checkout: Checkout, { outcome, message }: Ending, iterations: number): RunEnding {
   const plan = checkout.plan.shown
+  const { runs, iterations: history } = checkout.services.store
+  const record = outcome === 'budget' || outcome === 'max-iterations' ? runs.latest(checkout.id) : null
+  const limit = record && outcome === 'budget' && limitsReached(checkout, record).find((kind) => kind !== 'cap')
+  const last = record && history.since(record.startedAt).findLast(({ runId }) => runId === record.id)
   return {
     outcome,
-    message,
+    ...(limit && { limit }),
+    message: sentences(
+      message,
+      !!last?.asideRef && `The last attempt was set aside: its work can be restored from iteration ${last.iteration}.`,
+    ),
     iterations,
     unverified: plan ? countUnverified({ plan, records: checkout.project.tasks.of(plan, checkout) }) : 0,
   }
@@ -62,14 +72,16 @@ export function markUnjudged(checkout: Checkout): void {
 export function announceEnding(checkout: Checkout, { outcome, message, asked }: Ending): void {
   if (outcome === 'stopped' || outcome === 'login-needed' || asked) return
   const complete = outcome === 'complete'
+  const recorded = checkout.services.store.runs.latest(checkout.id)?.ending
+  const ending = recorded?.outcome === outcome ? recorded : { outcome, message }
   checkout.services.notices.publish({
     id: randomUUID(),
     kind: complete ? 'complete' : 'ended',
     repoId: checkout.id,
     repoName: checkout.name,
     taskId: null,
-    title: complete ? `${checkout.name} is complete` : `${checkout.name}: ${OUTCOME_LABELS[outcome].toLowerCase()}`,
-    body: message,
+    title: complete ? `${checkout.name} is complete` : `${checkout.name}: ${endingLabel(ending).toLowerCase()}`,
+    body: ending.message,
     route: routes.repo(checkout.id),
     inboxId: null,
     at: new Date().toISOString(),

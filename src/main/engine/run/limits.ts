@@ -2,7 +2,10 @@ import { z } from 'zod'
 import { AGENT_LABELS } from '@shared/labels'
 import type { AgentChoice, AgentId } from '@shared/model/agent'
 import type { Plan } from '@shared/model/plan'
+import type { LimitKind } from '@shared/model/run'
 import type { RepoSettings } from '@shared/model/settings'
+import type { Checkout } from '../checkout/checkout'
+import { nextClockTime } from '../fleet/clock'
 import type { Fleet } from '../fleet/fleet'
 import { dollarsSpent, limitEnding } from '@main/rules/guards'
 import { FRESH_PROGRESS, type Limits, Progress } from '@main/rules/state'
@@ -24,6 +27,29 @@ const PROPOSED_SLACK = 1.25
 export function proposeCap(plan: Plan | null): number {
   const open = plan?.tasks.filter(({ done, optional }) => !done && !optional).length ?? 0
   return open === 0 ? DEFAULT_CAP : Math.ceil(open * PROPOSED_SLACK)
+}
+
+export function settingsOf(checkout: Checkout, record: RunRecord): RepoSettings {
+  return { ...checkout.savedSettings(), ...record.request.overrides }
+}
+
+/** All that keeps this run from starting another iteration, in the order in which the loop looks. */
+export function limitsReached(checkout: Checkout, record: RunRecord): LimitKind[] {
+  const { maxCostUsd, maxTokens } = settingsOf(checkout, record)
+  const { settings, night } = checkout.services
+  const shared = settings.value
+  const counters = countersOf(record)
+  const now = Date.now()
+  const amounts: [LimitKind, used: number | null, limit: number | null][] = [
+    ['dollars', dollarsSpent(counters), maxCostUsd],
+    ['tokens', counters.usage.tokens, maxTokens],
+    ['cap', counters.used, record.maxIterations],
+    ['deadline', now, record.request.deadline],
+    ['shared-dollars', night.spent().costUsd, shared.maxCostUsd],
+    ['shared-tokens', night.spent().tokens, shared.maxTokens],
+    ['shared-deadline', now, shared.until === null ? null : nextClockTime(shared.until, Date.parse(record.startedAt))],
+  ]
+  return amounts.flatMap(([kind, used, limit]) => (limit !== null && (used ?? 0) >= limit ? kind : []))
 }
 
 export function chainOf({ agent, model, fallbacks }: RepoSettings): AgentChoice[] {

@@ -1,4 +1,3 @@
-import type { RepoSettings } from '@shared/model/settings'
 import type { Environment } from '@main/adapters/process/command'
 import { loginEnvironment } from '@main/adapters/process/login-environment'
 import type { RunRecord } from '@main/adapters/storage/runs'
@@ -7,9 +6,7 @@ import type { Checkout } from '../checkout/checkout'
 import { completeEnding, recordEnding } from './endings'
 import { countersOf, savedLoopOf } from './limits'
 
-export function settingsOf(checkout: Checkout, record: RunRecord): RepoSettings {
-  return { ...checkout.savedSettings(), ...record.request.overrides }
-}
+export { settingsOf } from './limits'
 
 export async function environmentOf(checkout: Checkout, { request }: RunRecord): Promise<Environment> {
   return checkout.commandEnv ?? { ...(await loginEnvironment()), ...(request.path !== null && { PATH: request.path }) }

@@ -5,15 +5,19 @@ import { completeOverrides, DEFAULT_REPO_SETTINGS, type RepoSettings } from '@sh
 import { nextClockTime } from '../fleet/clock'
 import { locateRepository, type RepoLocation } from '@main/adapters/git'
 import { limitEnding } from '@main/rules/guards'
-import { FRESH_PROGRESS, type Progress } from '@main/rules/state'
+import { FRESH_PROGRESS, type Ending, type Progress } from '@main/rules/state'
 import type { Environment } from '@main/adapters/process/command'
 import { loginEnvironment } from '@main/adapters/process/login-environment'
 import type { RunRequest } from '@main/adapters/storage/runs'
 import type { Engine } from '../engine'
 import { reportLoggedIn } from '../fleet/accounts'
+import { planKey } from '../project/task-records'
+import { isQuestion } from '../project/inbox'
 import { folderGone } from '../plan/plan-reading'
 import type { Checkout } from '../checkout/checkout'
 import { worktreeFor } from '../checkout/worktrees'
+import { completeEnding } from './endings'
+import { extensionOf } from './extend'
 import { DEFAULT_CAP, limitsOf, proposeCap } from './limits'
 import { requireTools, runnablePlan, withRelativeFiles } from './readiness'
 import { Run } from './run'
@@ -44,6 +48,12 @@ export async function startRun(engine: Engine, request: StartRequest): Promise<C
   const inWorktree = asked.worktree && !known?.parent
   if (!inWorktree) requireFree(engine, location)
 
+  // A command that is run again tries again. The app has the Inbox for that, so there a question keeps its task waiting.
+  const questions =
+    origin === 'app' ? engine.inbox.items.filter((item) => known?.project.owns(item) && isQuestion(item)) : []
+  if (questions.some(({ repoId, taskId, kind }) => repoId === known?.id && taskId === null && kind !== 'parked'))
+    throw new NightloopError('usage', 'The agent is waiting for your answer. Answer or dismiss it in the Inbox.')
+
   const plan = runnablePlan(path, asked)
   const hostEnv = request.env ?? (await loginEnvironment())
   await requireTools(path, asked, hostEnv)
@@ -55,6 +65,11 @@ export async function startRun(engine: Engine, request: StartRequest): Promise<C
   checkout.lock.take(checkout.location)()
   endInterrupted(checkout)
   checkout.project.tasks.update(plan, null, { parked: null })
+  for (const { id, taskId, text } of questions) {
+    const stored = engine.store.inbox.get(id)
+    if (taskId !== null && stored?.resolvedAt === null && stored.planFile === planKey(plan))
+      checkout.project.tasks.update(plan, taskId, { parked: text })
+  }
   if (!engine.checkouts.all().some((other) => other.run)) engine.night.beginIfRested()
 
   // The plan is pinned, so that a file which the agent creates or deletes cannot change what the run works on.
@@ -106,10 +121,15 @@ export async function resumeRun(
     ? { ...FRESH_PROGRESS, used, usage, unpricedTokens, calls }
     : { ...saved, wish }
 
-  const spent =
-    limitEnding(progress, limitsOf(settings, record), Date.now())?.message ??
-    engine.fleet.refusal(Date.parse(record.startedAt))
-  if (spent && record.endedAt) throw new NightloopError('usage', `${spent} Start a new run to go on.`)
+  const refusal = engine.fleet.refusal(Date.parse(record.startedAt))
+  const spent: Ending | null =
+    limitEnding(progress, limitsOf(settings, record), Date.now()) ??
+    (refusal === null ? null : { outcome: 'budget', message: refusal })
+  if (spent && record.endedAt) {
+    // The question that ended the run is settled, so the limit is now what holds it.
+    engine.store.runs.update(record.id, { ending: completeEnding(checkout, spent, used) })
+    throw new NightloopError('usage', `${spent.message} Extend it in the app, or start a new run.`)
+  }
   const hostEnv = await environmentOf(checkout, record)
   await requireTools(checkout.path, settings, hostEnv)
   // Another request may have taken it up meanwhile, or begun a new one.
@@ -117,6 +137,21 @@ export async function resumeRun(
   requireFree(engine, checkout.location)
   engine.store.runs.update(record.id, { endedAt: null, ending: null, request })
   new Run(checkout, { ...record, request }, settings, hostEnv, progress).start(cause === 'resume')
+}
+
+/** Raises the limits that ended the latest run, as `extensionOf` words it, and goes on. */
+export async function extendRun(engine: Engine, checkout: Checkout): Promise<void> {
+  const record = engine.store.runs.latest(checkout.id)
+  const extension = extensionOf(checkout, record)
+  if (!record || !extension)
+    throw new NightloopError('conflict', 'No limit is holding this loop, so nothing was changed.')
+  if (!extension.run) {
+    await startRun(engine, { path: checkout.path, origin: 'app', overrides: record.request.overrides })
+    return
+  }
+  engine.store.runs.update(record.id, extension.run)
+  engine.settings.update(extension.shared)
+  await resumeRun(engine, checkout, 'resume')
 }
 
 function requireFree(engine: Engine, { topDir }: RepoLocation): void {

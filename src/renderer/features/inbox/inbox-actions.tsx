@@ -22,20 +22,22 @@ function Answer({ item }: { item: InboxItem }): ReactElement {
   const repo = useRepo(repoId)
   const [allowTestChanges, setAllowTestChanges] = useState(false)
   const answer = useAction(async (text: string, sent: () => void) => {
-    const { resumed, problem } = await client.call('inbox.answer', {
+    const { resumed, problem, remedy } = await client.call('inbox.answer', {
       id,
       text,
       ...(allowTestChanges && { allowTestChanges }),
     })
     sent()
-    if (problem) toastError(`Your answer is saved, but the loop did not resume. ${problem}`)
+    const held = `Your answer is saved, but the loop did not resume. ${problem}`
+    if (remedy && repoId)
+      toast(held, { action: { label: remedy.label, perform: () => client.call(remedy.call, { repoId }) } })
+    else if (problem) toastError(held)
     else toast(resumed ? `Answered. ${repo?.name} goes on.` : 'Answered. The next attempt gets it.')
   })
   const skip = async (): Promise<void> => {
     await client.call('inbox.skip', { id })
-    if (!repoId || !taskId) return
     toast(`${shownId(taskId) ?? 'The task'} is on hold.`, {
-      undo: () => client.call('tasks.set', { repoId, ids: [taskId], held: false }),
+      undo: () => client.call('inbox.reopen', { id, unhold: true }),
     })
   }
   return (

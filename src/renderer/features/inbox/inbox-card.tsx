@@ -17,7 +17,7 @@ import { routes } from '@shared/routes'
 import { shownId } from '@shared/task-names'
 import { client, useAction, useRepo } from '../../client'
 import { hrefOf, withQuery } from '../../router'
-import { Card, IconButton, Mark, Sentence, useNow, AgentText } from '../../ui'
+import { Card, IconButton, Mark, Sentence, toast, useNow, AgentText } from '../../ui'
 import { InboxActions } from './inbox-actions'
 import styles from './inbox-card.module.css'
 
@@ -32,12 +32,24 @@ const ICONS: Record<InboxItem['kind'], LucideIcon> = {
   warning: TriangleAlert,
 }
 
+function afterDismissal({ taskId, parked }: InboxItem): string {
+  if (taskId === null) return 'Dismissed. The next run tries again, with no answer.'
+  const task = shownId(taskId) ?? 'The task'
+  return parked
+    ? `Dismissed. ${task} stays parked until you let it go on the board.`
+    : `Dismissed. ${task} stays open, and the next run tries it with no answer.`
+}
+
 export function InboxCard({ item }: { item: InboxItem }): ReactElement {
   const { id, kind, taskId, iteration, dependants, text } = item
   const repo = useRepo(item.repoId)
   const now = useNow(MINUTE_MS / 4)
-  const dismiss = useAction(() => client.call('inbox.dismiss', { id }))
-  const subject = repo?.name ?? (item.agent && AGENT_LABELS[item.agent])
+  const dismiss = useAction(async () => {
+    await client.call('inbox.dismiss', { id })
+    if (kind === 'decide' || kind === 'blocked' || kind === 'parked')
+      toast(afterDismissal(item), { undo: () => client.call('inbox.reopen', { id }) })
+  })
+  const subject = repo?.name ?? (item.agent ? AGENT_LABELS[item.agent] : 'Nightloop')
   const isAgentText = kind === 'decide' || kind === 'blocked'
   return (
     <Card

@@ -1,6 +1,6 @@
 import { Bot, Clapperboard, GitBranch, Server, Shield, ShieldOff } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
-import { dotted, formatDuration, formatTime, SECOND_MS } from '@shared/format'
+import { dotted, formatDeadline, formatDuration, formatTime, SECOND_MS } from '@shared/format'
 import { SANDBOX_LABELS } from '@shared/labels'
 import type { ActiveRun, RepoStatus } from '@shared/model/status'
 import { routes } from '@shared/routes'
@@ -11,13 +11,14 @@ import styles from './repo-header.module.css'
 import { RepoMenu } from './repo-menu'
 import { controlsOf, RunButton } from './run-controls'
 
-function RunProgress({ run }: { run: ActiveRun }): ReactNode {
+function RunProgress({ run, deadline }: { run: ActiveRun; deadline?: string }): ReactNode {
   const now = useNow()
   const elapsedMs = run.current && now - Date.parse(run.current.startedAt)
   return dotted(
     run.used > 0 && `iteration ${run.used} of ${run.maxIterations}`,
     elapsedMs !== null && formatDuration(elapsedMs - (elapsedMs % SECOND_MS)),
     run.wait?.until && `until ${formatTime(run.wait.until)}`,
+    deadline && `nothing new after ${formatDeadline(deadline, now)}`,
     run.pausing && 'pauses after this one',
   )
 }
@@ -34,7 +35,7 @@ export function RepoHeader({ repo }: { repo: RepoStatus }): ReactElement {
         <StateMark repo={repo} />
         <span className={`${styles.progress} dim truncate numeric`}>
           {repo.run ? (
-            <RunProgress run={repo.run} />
+            <RunProgress run={repo.run} deadline={repo.deadline} />
           ) : (
             repo.nextScheduledAt && `starts ${formatTime(repo.nextScheduledAt)}`
           )}

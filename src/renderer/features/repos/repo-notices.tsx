@@ -1,11 +1,11 @@
-import { Flag, X } from 'lucide-react'
+import { Flag, Play, X } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { dotted, formatTime, plural } from '@shared/format'
-import { OUTCOME_LABELS } from '@shared/labels'
+import { endingLabel } from '@shared/labels'
 import type { Outcome } from '@shared/model/run'
 import type { RepoStatus } from '@shared/model/status'
 import { routes } from '@shared/routes'
-import { useOverview } from '../../client'
+import { client, useAction, useOverview } from '../../client'
 import { withQuery } from '../../router'
 import { Button, Callout, IconButton, LinkButton, repoLook, Sentence, type Tone } from '../../ui'
 import { openLogin } from '../consoles/store'
@@ -13,6 +13,7 @@ import { InboxList } from '../inbox/inbox-list'
 import { openPreflight } from '../preflight/store'
 import styles from './repo-notices.module.css'
 import { useHiddenEndings } from './store'
+import { WaitingNotes } from './waiting-notes'
 
 const TONES: Partial<Record<Outcome, Tone>> = {
   stopped: 'neutral',
@@ -24,6 +25,11 @@ const TONES: Partial<Record<Outcome, Tone>> = {
 }
 
 function NextStep({ repo, outcome }: { repo: RepoStatus; outcome: Outcome }): ReactElement {
+  const history = (
+    <LinkButton size="sm" to={routes.repo(repo.id, 'history')}>
+      See the history
+    </LinkButton>
+  )
   switch (outcome) {
     case 'complete':
       return (
@@ -45,19 +51,31 @@ function NextStep({ repo, outcome }: { repo: RepoStatus; outcome: Outcome }): Re
           Run the preflight
         </Button>
       )
-    case 'budget':
+    case 'budget': {
+      const limit = repo.lastEnding?.limit
+      // A run's own deadline came from its start dialog, a flag or a schedule: no page of settings need show it.
+      if (limit === 'deadline') return history
+      const page = limit?.startsWith('shared')
+        ? routes.settings
+        : withQuery(routes.repo(repo.id, 'settings'), { section: 'limits' })
       return (
-        <LinkButton size="sm" to={withQuery(routes.repo(repo.id, 'settings'), { section: 'limits' })}>
+        <LinkButton size="sm" to={page}>
           See the limits
         </LinkButton>
       )
+    }
     default:
-      return (
-        <LinkButton size="sm" to={routes.repo(repo.id, 'history')}>
-          See the history
-        </LinkButton>
-      )
+      return history
   }
+}
+
+function Extend({ repoId, label }: { repoId: string; label: string }): ReactElement {
+  const extend = useAction(() => client.call('runs.extend', { repoId }))
+  return (
+    <Button size="sm" icon={Play} isPending={extend.pending} onPress={() => extend.run()}>
+      {label}
+    </Button>
+  )
 }
 
 /** Why the last run ended, until the user closes it or the next run begins. */
@@ -68,7 +86,7 @@ function LastEnding({ repo }: { repo: RepoStatus }): ReactElement | null {
   const tone = outcome === 'complete' ? repoLook(repo).tone : (TONES[outcome] ?? 'attention')
   const title = (
     <>
-      {OUTCOME_LABELS[outcome]}{' '}
+      {endingLabel(repo.lastEnding)}{' '}
       <span className={styles.when}>
         {dotted(`last run, ended ${formatTime(at)}`, plural(iterations, 'iteration'))}
       </span>
@@ -76,6 +94,7 @@ function LastEnding({ repo }: { repo: RepoStatus }): ReactElement | null {
   )
   const actions = (
     <>
+      {repo.extension && <Extend repoId={repo.id} label={repo.extension} />}
       <NextStep repo={repo} outcome={outcome} />
       <IconButton size="sm" icon={X} label="Hide this" onPress={() => useHiddenEndings.setState({ [repo.id]: at })} />
     </>
@@ -95,6 +114,7 @@ export function RepoNotices({ repo }: { repo: RepoStatus }): ReactElement {
   return (
     <div className={styles.notices}>
       {items.length > 0 ? <InboxList items={items} limit={1} /> : <LastEnding repo={repo} />}
+      <WaitingNotes repo={repo} />
     </div>
   )
 }

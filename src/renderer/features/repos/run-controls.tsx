@@ -1,5 +1,6 @@
 import { Pause, Play, Square, type LucideIcon } from 'lucide-react'
 import type { ReactElement } from 'react'
+import { hasWorkLeft, startable } from '@shared/counts'
 import type { RepoStatus } from '@shared/model/status'
 import { client, useAction } from '../../client'
 import { Button, IconButton } from '../../ui'
@@ -12,11 +13,6 @@ export interface RunControl {
   /** Already under way. */
   pending?: boolean
   perform: () => unknown
-}
-
-export function hasWorkLeft(repo: RepoStatus): boolean {
-  const isOpen = repo.total === 0 ? repo.lastEnding?.outcome !== 'complete' : repo.done < repo.total
-  return !repo.run && !repo.problem && repo.format !== null && isOpen
 }
 
 const isPaused = ({ state, run }: RepoStatus): boolean => state === 'paused' || run?.wait?.reason === 'paused'
@@ -45,7 +41,7 @@ export function controlsOfAll(repos: RepoStatus[]): RunControl[] {
     active.length > paused.length && { label: 'Pause all', icon: Pause, perform: () => client.call('runs.pause', {}) },
     paused.length > 0 && { label: 'Resume all', icon: Play, perform: () => client.call('runs.resume', {}) },
     active.length > 0 && { label: 'Stop all', icon: Square, perform: () => client.call('runs.stop', {}) },
-    repos.some(hasWorkLeft) && { label: 'Start all', icon: Play, primary: true, perform: () => openStart() },
+    startable(repos).length > 0 && { label: 'Start all', icon: Play, primary: true, perform: () => openStart() },
   ].filter((control) => control !== false)
 }
 

@@ -1,13 +1,12 @@
 import { useState, type ReactElement } from 'react'
+import { describeOpen, startable } from '@shared/counts'
 import { messageOf } from '@shared/errors'
-import { plural } from '@shared/format'
 import { GlobalSettings } from '@shared/model/settings'
 import type { RepoStatus } from '@shared/model/status'
 import { client, useOverview } from '../../client'
 import { Checkbox, TextField } from '../../ui'
 import { RepoFindings } from '../preflight/repo-findings'
 import { usePreflights } from '../preflight/use-preflights'
-import { hasWorkLeft } from '../repos/run-controls'
 import { CLOCK, DOLLARS, NUMBER } from '../settings/codecs'
 import { ContinueOnBlock, StartFrame } from './start-frame'
 import styles from './start.module.css'
@@ -17,7 +16,7 @@ const { shape } = GlobalSettings
 
 export function StartAll(): ReactElement {
   const { repos, settings } = useOverview()
-  const [offered] = useState(() => repos.filter(hasWorkLeft))
+  const [offered] = useState(() => startable(repos))
   const [leftOut, setLeftOut] = useState<Record<string, boolean>>({})
   const waiting = offered.filter(({ id }) => repos.some((repo) => repo.id === id && !repo.run))
   const chosen = waiting.filter((repo) => !leftOut[repo.id])
@@ -48,8 +47,7 @@ export function StartAll(): ReactElement {
   const heading = (repo: RepoStatus): ReactElement => (
     <Checkbox isSelected={!leftOut[repo.id]} onChange={(selected) => setLeftOut({ ...leftOut, [repo.id]: !selected })}>
       <span>
-        <strong>{repo.name}</strong>{' '}
-        {repo.total > 0 && <span className={styles.count}>{plural(repo.total - repo.done, 'open task')}</span>}
+        <strong>{repo.name}</strong> {repo.total > 0 && <span className={styles.count}>{describeOpen(repo)}</span>}
       </span>
     </Checkbox>
   )
@@ -70,7 +68,7 @@ export function StartAll(): ReactElement {
       <ContinueOnBlock isSelected={continues} onChange={setContinues} />
       <RepoFindings repos={waiting} preflightOf={preflightOf} headingOf={heading} leftOut={leftOut} />
       {offered.length === 0 && (
-        <p className="dim">No idle repository has open tasks. Add tasks on a repository’s board.</p>
+        <p className="dim">No idle repository has a task that can start. Add tasks on a board, or answer the Inbox.</p>
       )}
     </StartFrame>
   )

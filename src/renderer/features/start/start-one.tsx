@@ -1,6 +1,7 @@
 import { useState, type ReactElement } from 'react'
 import type { CallOutput } from '@shared/contract'
-import { dotted, plural } from '@shared/format'
+import { describeOpen } from '@shared/counts'
+import { dotted } from '@shared/format'
 import { SANDBOX_LABELS } from '@shared/labels'
 import { RepoSettings } from '@shared/model/settings'
 import type { RepoStatus } from '@shared/model/status'
@@ -38,7 +39,14 @@ function StartForm({
   const [worktree, setWorktree] = useState(settings.worktree)
 
   const start = async (): Promise<void> => {
-    const limits = { maxIterations: cap.value, maxCostUsd: dollars.value, maxTokens: tokens.value, until: until.value }
+    // A cap that was left as proposed is not the user's own limit, and so is not spent on questions.
+    const isProposed = settings.maxIterations === null && cap.value === proposedIterations
+    const limits = {
+      maxIterations: isProposed ? null : cap.value,
+      maxCostUsd: dollars.value,
+      maxTokens: tokens.value,
+      until: until.value,
+    }
     const onBlock = continues ? 'continue' : 'stop'
     const { repoId } = await client.call('runs.start', { repoId: repo.id, overrides: { ...limits, onBlock, worktree } })
     if (repoId !== repo.id) navigate(routes.repo(repoId))
@@ -47,7 +55,7 @@ function StartForm({
     <StartFrame
       title={`Start ${repo.name}`}
       description={dotted(
-        repo.total > 0 && plural(repo.total - repo.done, 'open task'),
+        repo.total > 0 && describeOpen(repo),
         agentName(settings.agent, repo),
         settings.model,
         SANDBOX_LABELS[settings.sandbox],

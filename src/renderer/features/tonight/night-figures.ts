@@ -1,7 +1,8 @@
+import { isRejected } from '@shared/counts'
 import type { IterationRow } from '@shared/model/iteration'
 import type { RepoStatus } from '@shared/model/status'
 
-export function sum(values: number[]): number {
+function sum(values: number[]): number {
   return values.reduce((total, value) => total + value, 0)
 }
 
@@ -17,8 +18,8 @@ export function estimateMsLeft(repos: RepoStatus[], concurrency: number): number
 
 /** How many attempts were rejected, and how many of those were made good by a verified one at the same task. */
 export function countRejections(iterations: IterationRow[]): { rejected: number; passedLater: number } {
-  const rejected = iterations.filter((row) => row.verdict === 'rejected')
-  const verified = iterations.filter((row) => row.verdict === 'verified')
+  const rejected = iterations.filter(isRejected)
+  const verified = iterations.filter((row) => row.verdict === 'verified' && !isRejected(row))
   const passedLater = rejected.filter(({ repoId, taskId, iteration }) =>
     verified.some(
       (row) => row.repoId === repoId && row.iteration > iteration && row.credited.some((id) => id === taskId),

@@ -1,5 +1,6 @@
 import { memo, useDeferredValue, type ReactElement } from 'react'
-import { dotted, formatRoughDuration, formatTime, formatUsage, plural, UNKNOWN } from '@shared/format'
+import { describeOpen } from '@shared/counts'
+import { dotted, formatRoughDuration, formatTime, formatUsage, UNKNOWN } from '@shared/format'
 import type { RepoStatus } from '@shared/model/status'
 import { routes } from '@shared/routes'
 import { taskName } from '@shared/task-names'
@@ -22,7 +23,7 @@ function doing(repo: RepoStatus): string {
     return verified === total ? 'All tasks verified' : `All done, ${done - verified} unverified`
   if (!run && nextScheduledAt) return `Starts ${formatTime(nextScheduledAt)}`
   const isStale = lastEnding?.outcome === 'complete' && done < total
-  return (!run && !isStale && lastEnding?.message) || (total > 0 ? plural(total - done, 'open task') : '')
+  return (!run && !isStale && lastEnding?.message) || (total > 0 ? describeOpen(repo) : '')
 }
 
 const RepoRow = memo(function RepoRow({ repo }: { repo: RepoStatus }): ReactElement {

@@ -1,12 +1,13 @@
 import { CircleCheck, Coins, Flag, Undo2, type LucideIcon } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
+import { totalCounts } from '@shared/counts'
 import { dotted, formatRoughDuration, formatTokens, formatUsd, plural } from '@shared/format'
 import type { IterationRow } from '@shared/model/iteration'
 import { routes } from '@shared/routes'
 import { useOverview } from '../../client'
 import { hrefOf } from '../../router'
 import { Progress, type Tone } from '../../ui'
-import { countRejections, estimateMsLeft, sum } from './night-figures'
+import { countRejections, estimateMsLeft } from './night-figures'
 import styles from './totals.module.css'
 
 interface TotalProps {
@@ -40,9 +41,7 @@ function Total({ label, icon: Icon, tone, value, of, note, to, children }: Total
 
 function Tasks(): ReactElement {
   const { repos, settings } = useOverview()
-  const [verified = 0, done = 0, total = 0] = (['verified', 'done', 'total'] as const).map((key) =>
-    sum(repos.map((repo) => repo[key])),
-  )
+  const { verified, done, total } = totalCounts(repos)
   const msLeft = estimateMsLeft(repos, settings.concurrency)
   const ahead = msLeft === null ? `${total - done} open` : `about ${formatRoughDuration(msLeft)} to go`
   return (
