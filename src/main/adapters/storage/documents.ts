@@ -29,12 +29,29 @@ export class DocumentStore {
   /** As `slot`, read from memory. */
   cached<T>(key: string, schema: z.ZodType<T>, blank: T): Omit<Cached<T>, 'drop'> {
     const slot = this.slot(key, schema)
-    const cache = this.transactions.cached(() => slot.load() ?? blank)
+    return this.cachedBy(
+      () => slot.load() ?? blank,
+      (value) => slot.save(value),
+    )
+  }
+
+  /** `pattern` is one of SQL's LIKE. */
+  keysLike(pattern: string): string[] {
+    return this.table.all<{ key: string }>('SELECT key FROM documents WHERE key LIKE ?', pattern).map(({ key }) => key)
+  }
+
+  delete(key: string): void {
+    this.table.run('DELETE FROM documents WHERE key = ?', key)
+  }
+
+  /** As `cached`, for a value that is spread over several documents. */
+  cachedBy<T>(load: () => T, save: (value: T) => void): Omit<Cached<T>, 'drop'> {
+    const cache = this.transactions.cached(load)
     return {
       get: () => cache.get(),
       set: (value) =>
         this.transactions.run(() => {
-          slot.save(value)
+          save(value)
           cache.set(value)
         }),
     }

@@ -1,5 +1,4 @@
 import { NightloopError } from '@shared/errors'
-import { editPlan, writePlanFiles } from '@main/adapters/plans'
 import { takeSnapshot, type SandboxedCheckout } from './sandboxed'
 
 /** Takes back ticks that nothing supports, and commits that where the tick was committed. */
@@ -11,8 +10,7 @@ export async function reopenTasks(sandboxed: SandboxedCheckout, ticked: string[]
     const ids = plan?.tasks.filter(({ id, done }) => done && ticked.includes(id)).map(({ id }) => id) ?? []
     if (!plan || ids.length === 0) return
     const since = await takeSnapshot(sandboxed, 'ticked')
-    await writePlanFiles(checkout.path, editPlan(checkout.plan.files(), plan, { type: 'set-done', ids, done: false }))
-    await checkout.plan.refresh()
+    await checkout.plan.reopen(plan, ids)
     if (workspace.isMidOperation() || since.index === null) return
     try {
       const now = await takeSnapshot(sandboxed, 'reopened')

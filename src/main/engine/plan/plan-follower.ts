@@ -1,42 +1,38 @@
-import { join } from 'node:path'
-import { isDeepStrictEqual } from 'node:util'
 import { NightloopError } from '@shared/errors'
 import type { Plan, Task } from '@shared/model/plan'
-import { branchAt } from '@main/adapters/git'
 import { diskFiles, type PlanFiles } from '@main/adapters/plans'
 import type { DocumentStore } from '@main/adapters/storage/documents'
 import { coalesced } from '../channel'
-import { StoredValue } from '../stored-value'
-import { FolderWatch } from './folder-watch'
-import { KnownTasks, readProjectPlan, type PlanReading } from './plan-reading'
+import { SerialQueue } from '../serial-queue'
+import { DiskSource, type PlanFolder } from './disk-source'
+import { LargeValue } from './large-value'
+import { isSame } from './pieces'
+import { KnownTasks, type PlanReading } from './plan-reading'
+import { isLarge } from './plan-worker'
+import type { TaskSource } from './task-source'
 
 /** Long enough for an editor's save, which is several events, to be read once. */
 const SETTLE_MS = 80
 
-export interface PlanOwner {
+export interface PlanOwner extends PlanFolder {
   id: string
-  projectDir(): string
-  gitDir(): string
-  chosenPlan(): string | null
+  /** Where the tasks come from, when that is not the project's folder. It is asked at each reading. */
+  otherSource?(): TaskSource | null
   onChange(): void
   /** The tasks or the branch differ from those of the last reading, which may have been another engine's. */
   onTasks(before: KnownTasks, plan: Plan): void
 }
 
-/** One repository's plan as it is on disk: follows its files, and remembers the last good reading. */
+/** One checkout's tasks as their source has them now. It remembers the last good reading. */
 export class PlanFollower {
-  private readonly known: StoredValue<KnownTasks>
-  private readonly refreshSoon = coalesced(SETTLE_MS, () => this.read())
-  private readonly watch = new FolderWatch((dir, name) => {
-    if (dir !== this.owner.gitDir()) this.refreshSoon()
-    else if (name === 'HEAD') {
-      this.owner.onChange()
-      if (this.latest && this.latest.candidates.length > 1) this.refreshSoon()
-    }
-  })
+  protected readonly known: LargeValue<KnownTasks>
+  /** For a source that has noticed a change. A reading that fails here fails again for whoever next needs it. */
+  readonly refreshSoon = coalesced(SETTLE_MS, () => void (this.closed || this.refresh().catch(() => {})))
+  private readonly reads = new SerialQueue()
+  private readonly disk: DiskSource
   private latest: PlanReading | null = null
-  /** What the latest reading depends on, besides the disk. */
-  private readWith: { chosen: string | null; known: KnownTasks } | null = null
+  /** The source's own object for `latest`. */
+  private given: PlanReading | null = null
   private lastGood: Plan | null = null
   private closed = false
 
@@ -44,11 +40,16 @@ export class PlanFollower {
     protected readonly owner: PlanOwner,
     documents: DocumentStore,
   ) {
-    this.known = new StoredValue(documents, `known-tasks:${owner.id}`, KnownTasks, {
+    this.known = new LargeValue(documents, `known-tasks:${owner.id}`, KnownTasks, {
       file: null,
       branch: null,
       tasks: [],
     })
+    this.disk = new DiskSource(owner, { change: () => this.refreshSoon(), branch: () => owner.onChange() })
+  }
+
+  get source(): TaskSource {
+    return this.owner.otherSource?.() ?? this.disk
   }
 
   get hasReading(): boolean {
@@ -56,7 +57,7 @@ export class PlanFollower {
   }
 
   get reading(): PlanReading {
-    return this.latest ?? this.read()
+    return this.latest ?? this.take(this.source.readNow(this.known.value))
   }
 
   /** The plan to show: it stays while its file is broken or half written. */
@@ -70,37 +71,34 @@ export class PlanFollower {
     return diskFiles(this.owner.projectDir())
   }
 
-  /** Reads the plan again if any of its files has changed. */
+  /** Reads the tasks again if they may have changed. */
   refresh(): Promise<PlanReading> {
-    return Promise.resolve().then(() => this.read())
+    return this.reads.run(async () => {
+      for (;;) {
+        const known = this.known.value
+        const reading = await this.source.read(known)
+        if (this.closed) return (this.latest = reading)
+        if (reading !== this.given && isLarge(reading.plan)) await this.known.prepare({ tasks: reading.plan?.tasks })
+        // Otherwise an edit has been made meanwhile, and this reading is from before it.
+        if (known === this.known.value) return this.take(reading)
+      }
+    })
   }
 
-  private read(): PlanReading {
+  private take(given: PlanReading): PlanReading {
     const before = this.latest
-    const projectDir = this.owner.projectDir()
-    const chosen = this.owner.chosenPlan()
-    const watched = before?.disk.folders ?? new Set<string>()
-    // Watching begins before the reading, so that no write falls between the two.
-    if (!this.closed) this.watch.set([this.owner.gitDir(), ...[...watched].map((dir) => join(projectDir, dir))])
-    const sameBranch = !before || before.candidates.length < 2 || before.branch === branchAt(projectDir)
-    const sameRequest = before?.disk.projectDir === projectDir && this.readWith?.chosen === chosen && sameBranch
-    if (sameRequest && before.plan && this.readWith?.known === this.known.value && before.disk.isCurrent())
-      return before
-
-    const reading = readProjectPlan(projectDir, chosen, this.known.value, before?.disk)
-    if (!this.closed && [...reading.disk.folders].some((dir) => !watched.has(dir))) this.refreshSoon()
-
-    const same = (key: 'plan' | 'problem' | 'candidates' | 'byBranch'): boolean =>
-      isDeepStrictEqual(before?.[key], reading[key])
-    if (reading.plan && before?.plan && same('plan')) reading.plan = before.plan
+    if (before && given === this.given) return before
+    const same = (key: 'plan' | 'problem' | 'candidates' | 'byBranch'): boolean => isSame(before?.[key], given[key])
+    const samePlan = same('plan')
+    const reading = given.plan && before?.plan && samePlan ? { ...given, plan: before.plan } : given
+    this.given = given
     this.latest = reading
     if (reading.plan) this.remember(reading.plan)
-    this.readWith = { chosen, known: this.known.value }
-    if (before && !(same('plan') && same('problem') && same('candidates') && same('byBranch'))) this.owner.onChange()
+    if (before && !(samePlan && same('problem') && same('candidates') && same('byBranch'))) this.owner.onChange()
     return reading
   }
 
-  /** The plan as it is on disk now. Throws its problem as a plan error. */
+  /** The plan as it is now. Throws its problem as a plan error. */
   async require(): Promise<Plan> {
     await this.refresh()
     return this.lastRead()
@@ -116,7 +114,8 @@ export class PlanFollower {
   close(): void {
     this.closed = true
     this.refreshSoon.cancel()
-    this.watch.close()
+    this.disk.close()
+    this.owner.otherSource?.()?.close()
   }
 
   protected remember(plan: Plan): void {
@@ -128,7 +127,7 @@ export class PlanFollower {
 
   /** The next reading gives its tasks the ids of these. False where that is no news. */
   protected expectTasks({ file, branch }: Plan, tasks: Task[]): boolean {
-    if (isDeepStrictEqual({ file, branch, tasks }, this.known.value)) return false
+    if (isSame({ file, branch, tasks }, this.known.value)) return false
     this.known.update({ file, branch, tasks })
     return true
   }

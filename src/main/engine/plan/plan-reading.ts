@@ -14,7 +14,13 @@ export type PlanReading = ({ plan: Plan; problem: null } | { plan: null; problem
   byBranch: boolean
   /** The files that the plan was read from. */
   texts: Texts
-  disk: DiskView
+}
+
+export type DiskReading = PlanReading & { disk: DiskView }
+
+/** Whether reading the same plan again would give the same. */
+export function isCurrent({ disk, candidates, branch }: DiskReading): boolean {
+  return (candidates.length < 2 || branch === branchAt(disk.projectDir)) && disk.isCurrent()
 }
 
 /** The tasks of the last reading, so that those without an id keep theirs. */
@@ -31,7 +37,7 @@ export function readProjectPlan(
   chosen: string | null,
   known?: KnownTasks,
   earlier?: DiskView,
-): PlanReading {
+): DiskReading {
   const disk = new DiskView(projectDir, earlier)
   const { files, texts } = recordFiles(disk)
   const all = findPlans(disk)

@@ -3,14 +3,15 @@ import { listed, plural } from '@shared/format'
 import type { Snapshot } from '@shared/model/iteration'
 import type { Plan } from '@shared/model/plan'
 import type { Resolver } from '@main/adapters/git'
-import { exists, mergePlans, writePlanFiles, type Texts } from '@main/adapters/plans'
+import { exists, writePlanFiles, type Texts } from '@main/adapters/plans'
 import { changeCheckout, handOff, requireAccepted } from '../checkout/between-iterations'
 import type { Checkout } from '../checkout/checkout'
 import { buildsOn } from '../checkout/git-queries'
 import { takeSnapshot, type SandboxedCheckout } from '../checkout/sandboxed'
 import { noticeMergedTasks } from './merged-tasks'
 import { planResolver } from './plan-conflicts'
-import { commonPlanOf, commonTexts, copyPlan, filesOf } from './worktree-plan'
+import { isLarge, runJob } from '../plan/plan-worker'
+import { commonPlanOf, commonTexts, copyPlan } from './worktree-plan'
 
 /** Merges a worktree's branch into the repository's current one, and its plan into the project's. Returns what to tell the user. */
 export function mergeWorktree(worktree: Checkout): Promise<string> {
@@ -77,12 +78,8 @@ async function mergedPlan(worktree: Checkout): Promise<MergedPlan | null> {
   if (theirs && theirs.plan.branch !== plan.branch)
     return { plan, files: Object.keys(theirs.texts), texts: null, worktreeTexts: own.texts }
 
-  const sides = theirs && {
-    base: filesOf(await commonTexts(worktree, own)),
-    ours: filesOf(own.texts),
-    theirs: filesOf(theirs.texts),
-  }
-  const merged = { ...own.texts, ...(sides && mergePlans(plan, sides, plan.tasks).texts) }
+  const sides = theirs && { plan, base: await commonTexts(worktree, own), ours: own.texts, theirs: theirs.texts }
+  const merged = { ...own.texts, ...(sides && (await runJob('merge', sides, isLarge(plan)))) }
   const files = [...new Set([...Object.keys(merged), ...Object.keys(theirs?.texts ?? {})])]
   const differing = files.filter((name) => (merged[name] ?? null) !== (theirs?.texts[name] ?? null))
   return {

@@ -5,6 +5,8 @@ import type { RepoRecord } from '@main/adapters/storage/repos'
 import { readStore, type Store } from '@main/adapters/storage/store'
 import { foldersOf } from '../folders'
 import { holdsUp } from './inbox'
+import { parseStored } from '@main/adapters/storage/table'
+import { loadLarge } from '../plan/large-value'
 import { countTasks, readProjectPlan, KnownTasks } from '../plan/plan-reading'
 import { realFolder } from './real-folder'
 import { planKey, skippedAmong } from './task-records'
@@ -41,7 +43,8 @@ export function readSavedChoices(home: string, dir: string): SavedChoices {
   return withStore(home, none, (store) => {
     const record = listed(store).find(({ path }) => realFolder(path) === realFolder(dir))
     if (!record) return none
-    const known = store.documents.slot(`known-tasks:${record.id}`, KnownTasks).load()
+    const key = `known-tasks:${record.id}`
+    const known = parseStored(KnownTasks.nullable(), loadLarge(store.documents, key), key)
     return {
       plan: record.settings.plan ?? null,
       skipped: skippedAmong(

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { z } from 'zod'
 import { NightloopError } from '@shared/errors'
 import type { Plan } from '@shared/model/plan'
-import { mergePlans, NO_FILES, overlayFiles, planPaths, type PlanFiles, type Texts } from '@main/adapters/plans'
+import { NO_FILES, overlayFiles, planPaths, type PlanFiles, type Texts } from '@main/adapters/plans'
 import type { Slot } from '@main/adapters/storage/documents'
 import type { Checkout } from '../checkout/checkout'
 import { readProjectPlan } from '../plan/plan-reading'
@@ -77,9 +77,6 @@ export async function syncPlan(worktree: Checkout): Promise<void> {
   if (!theirs || !own || theirs.plan.branch !== plan.branch) return
   const common = await commonTexts(worktree, own)
   if (isDeepStrictEqual(common, theirs.texts)) return
-  await worktree.plan.change(
-    (files, now) =>
-      mergePlans(now, { base: filesOf(common), ours: files, theirs: filesOf(theirs.texts) }, now.tasks).texts,
-  )
+  await worktree.plan.change({ kind: 'merge', base: common, theirs: theirs.texts })
   commonPlanOf(worktree).save(theirs.texts)
 }

@@ -1,27 +1,13 @@
 import { randomUUID } from 'node:crypto'
 import type { CallOutput } from '@shared/contract'
 import { NightloopError } from '@shared/errors'
-import type { Plan, PlanEdit } from '@shared/model/plan'
+import type { PlanEdit } from '@shared/model/plan'
 import type { Checkout } from '@main/engine'
-import { type MadeEdit, makeEdit, undoEdit } from '@main/adapters/plans'
+import type { MadeEdit } from '@main/adapters/plans'
 
 /** Each holds the plan twice over, so a large plan gets a shorter memory. */
 const MAX_EDITS = 100
 const MAX_REMEMBERED_TASKS = 200_000
-
-/**
- * The accepted copy lacks what the agent has written since, so an edit is made to it without regard to that:
- * a conflict that the user settled on disk is not raised again, and tasks that it lacks are passed over.
- */
-function forAcceptedCopy(edit: PlanEdit, plan: Plan): PlanEdit {
-  const known = new Set(plan.tasks.map((task) => task.id))
-  return {
-    ...edit,
-    ...(edit.type === 'update' && { seen: {} }),
-    ...('ids' in edit && { ids: edit.ids.filter((id) => known.has(id)) }),
-    ...('before' in edit && edit.before !== null && !known.has(edit.before) && { before: null }),
-  }
-}
 
 /** The user's edits to one repository's plan, and the means to undo them. */
 export class UserEdits {
@@ -30,11 +16,8 @@ export class UserEdits {
   constructor(private readonly checkout: Checkout) {}
 
   async apply(edit: PlanEdit): Promise<CallOutput<'plan.edit'>> {
-    const made = await this.checkout.plan.edit(
-      (files, plan) => makeEdit(files, plan, edit),
-      (files, plan) => makeEdit(files, plan, forAcceptedCopy(edit, plan)),
-    )
-    if (Object.keys(made.texts).length === 0) return { editId: null, added: [] }
+    const made = await this.checkout.plan.apply(edit)
+    if (!made || Object.keys(made.texts).length === 0) return { editId: null, added: [] }
 
     const earlier = new Set(made.before.tasks.map((task) => task.id))
     const added = made.tasks.map((task) => task.id).filter((id) => !earlier.has(id))
@@ -50,7 +33,7 @@ export class UserEdits {
   async undo(editId: string): Promise<void> {
     const made = this.made.get(editId)
     if (!made) throw new NightloopError('not-found', 'That edit has been undone already, or is too old to undo.')
-    await this.checkout.plan.edit((files, plan) => undoEdit(files, plan, made))
+    await this.checkout.plan.change({ kind: 'undo', made })
     this.made.delete(editId)
   }
 

@@ -5,7 +5,6 @@ import type { Iteration } from '@shared/model/iteration'
 import type { LineComment, RejectImpact } from '@shared/model/review'
 import { changeCheckout, type Checkout, type Engine, type SandboxedCheckout } from '@main/engine'
 import type { GitReader, TreeChange } from '@main/adapters/git'
-import { editPlan } from '@main/adapters/plans'
 import { HistoryQueries, type IterationKey } from '@main/adapters/storage/history-queries'
 import { iterationsOf } from '@main/rules/checkout-state'
 import { planFilesOf } from '../bookkeeping'
@@ -82,9 +81,7 @@ async function takeOffBranch(
     message: `Revert iteration ${number}: ${iteration.title}\n\nRejected in review.`,
     refusal: (files) =>
       `Iteration ${number} cannot be reverted: later changes overlap its work in ${files}. Nothing was changed. Reject the later work first, or rewind to before it.`,
-    alongside: async () =>
-      ids.length > 0 &&
-      checkout.plan.change((files, now) => editPlan(files, now, { type: 'set-done', ids, done: false })),
+    alongside: async () => ids.length > 0 && checkout.plan.apply({ type: 'set-done', ids, done: false }),
   })
   const outcome = commit
     ? `was reverted in ${commit.slice(0, 7)}`
