@@ -11,3 +11,11 @@ export function splitLines(text: string): string[] {
 export function lineEndOf(text: string): string {
   return /\r\n?|\n/.exec(text)?.[0] ?? '\n'
 }
+
+/** On one line, and with nothing that Markdown, HTML or a mention would act on. */
+export function markdownLiteral(text: string): string {
+  return text
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .replace(/[\\`*_[\]<>|~&$]/g, '\\$&')
+    .replace(/@(?=\w)/g, '@\u200b')
+}

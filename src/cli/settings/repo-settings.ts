@@ -44,6 +44,7 @@ const TABLE: SettingsTable<RepoSettings> = {
   proveTests: { name: 'prove-tests', one: toggle, help: 'Run new tests on the old code, to see that they can fail' },
 
   plan: { name: 'plan', one: text('FILE'), help: 'The plan, in place of the detected one' },
+  forge: { name: 'forge', one: text('URL'), help: "The repository's page, where origin does not give it" },
   prompt: { name: 'prompt', one: text('FILE'), help: "The prompt, in place of the plan's own" },
   mode: { name: 'mode', one: choice(Mode.options), help: 'The kind of work' },
   bySection: { name: 'by-section', one: toggle, help: 'Do a whole section of the plan in each iteration' },

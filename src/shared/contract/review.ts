@@ -132,16 +132,21 @@ export const reviewCalls = {
       body: z.string(),
     }),
   },
-  /** Pushes, never by force, and opens a draft pull request with `gh`. `remote` is the address that the user saw. */
+  /** Pushes, never by force, and opens a draft pull request. `remote` is the address that the user saw. */
   'handoff.pullRequest': {
     input: OfRepo.extend({
       remote: z.string().max(4096),
       remoteBranch: z.string().min(1).max(200),
       title: z.string().trim().min(1, 'write a title').max(256),
       body: z.string().max(65_000),
+      /** Where the branch has a pull request already, `body` takes the place of its description. */
+      replaceDescription: z.boolean().optional(),
     }),
-    output: z.object({ url: z.string() }),
+    /** `keptDescription`: the branch had a pull request, which the push has updated and whose text is as it was. */
+    output: z.object({ url: z.string(), keptDescription: z.boolean().optional() }),
   },
+  /** Stops `handoff.pullRequest` before its next step. That call then says how far it got. */
+  'handoff.cancel': { input: OfRepo, output: Done },
   /** Merges a worktree's branch into the branch of the repository that it was made from. */
   'worktrees.merge': { input: OfRepo, output: Said },
   /** Deletes its folder. The branch, the history and a checkpoint of uncommitted work stay. */

@@ -65,6 +65,15 @@ export const RepoSettings = z.strictObject({
   proveTests: z.boolean(),
 
   plan: line.nullable(),
+  /** The repository's page, where origin's address does not give it. */
+  forge: z
+    .string()
+    .max(2048)
+    .regex(
+      /^https?:\/\/\w[\w.-]*(:\d{1,5})?(\/[\w.-]+){2,}\/?$/,
+      'give the repository’s page, such as https://HOST/OWNER/NAME',
+    )
+    .nullable(),
   prompt: line.nullable(),
   mode: Mode,
   /** An iteration takes the open tasks of a whole section. */
@@ -127,6 +136,7 @@ export const DEFAULT_REPO_SETTINGS: RepoSettings = {
   allowTestChanges: false,
   proveTests: false,
   plan: null,
+  forge: null,
   prompt: null,
   mode: 'implement',
   bySection: false,

@@ -1,8 +1,11 @@
 import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
+import which from 'which'
 import { openPullRequest } from '@main/features/review/actions/pull-request'
 import { testRepo } from '../../support/engine'
+import { hostOnStandIn } from '../../support/forge-repo'
+import { githubStandIn } from '../../support/github-stand-in'
 
 function script(file: string, body: string) {
   writeFileSync(file, `#!/bin/sh\n${body}\n`)
@@ -54,6 +57,36 @@ test('a draft pull request carries the evidence, and nothing that the repository
 
   script(join(scratch, 'bin/gh'), 'echo "run gh auth login" >&2; exit 4')
   await expect(open()).rejects.toThrow('was pushed, but gh opened no pull request: run gh auth login')
+})
+
+test('without gh, the forge’s API opens it, and every ending says what left the machine', async () => {
+  const { engine, client, repo, scratch, env } = await testRepo()
+  const hub = await hostOnStandIn(repo, scratch, env.HOME)
+  const repoId = repo.id
+  await repo.run()
+  await client.call('review.reject', { repoId, iteration: 2, note: 'No' })
+  const preview = await client.call('handoff.preview', { repoId })
+  expect(preview.body).toMatch(/1 verified.*1 reverted[^]*Part 2\n\n- \*\*Reverted\.\*\*.*\n- Commits/)
+  const userEnv = { ...env, PATH: dirname(await which('git')), GH_TOKEN: hub.token }
+  const open = (change = {}) => openPullRequest(engine, { repoId, ...preview, ...change }, userEnv)
+
+  hub.behaviour.intercept = async () => void (await client.call('handoff.cancel', { repoId }))
+  await expect(open()).rejects.toThrow('You cancelled it. Nothing was pushed.')
+  expect(hub.branches()).toEqual(['main'])
+  hub.behaviour.intercept = (request) => (request.startsWith('POST') ? [422, { message: 'No drafts' }] : undefined)
+  await expect(open()).rejects.toThrow(/^nightloop\S+ was pushed, but the forge opened no pull request: .*No drafts$/)
+
+  hub.behaviour.intercept = undefined
+  const url = `${hub.address}/pull/1`
+  expect([await open(), await open({ body: 'New' })]).toEqual([{ url }, { url, keptDescription: true }])
+  expect(hub.pulls).toMatchObject([{ draft: true, branch: preview.remoteBranch, body: preview.body }])
+  await open({ body: 'New', replaceDescription: true })
+  expect(hub.pulls).toMatchObject([{ body: 'New' }])
+
+  const other = await githubStandIn()
+  repo.git('remote', 'set-url', 'origin', other.address)
+  await expect(open({ remote: other.address })).rejects.toThrow('since an agent first ran here')
+  expect(other.requests).toEqual([])
 })
 
 test('a worktree is merged unless that conflicts, and its history outlives it', async () => {

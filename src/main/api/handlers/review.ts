@@ -1,7 +1,7 @@
 import type { reviewCalls, reviewTopics } from '@shared/contract/review'
 import type { Engine } from '@main/engine'
 import { loginEnvironment } from '@main/adapters/process/login-environment'
-import { openPullRequest, previewPullRequest } from '@main/features/review/actions/pull-request'
+import { cancelPullRequest, openPullRequest, previewPullRequest } from '@main/features/review/actions/pull-request'
 import { impactOfRejecting, reject } from '@main/features/review/actions/reject'
 import { restoreAttempt } from '@main/features/review/actions/restore'
 import { listRewinds, rewind, undoRewind } from '@main/features/review/actions/rewind'
@@ -67,7 +67,8 @@ export function reviewHandlers(engine: Engine): Handlers<typeof reviewCalls, typ
       'review.undoRewind': (input) => undoRewind(engine, input),
 
       'handoff.preview': ({ repoId }) => previewPullRequest(engine, repoId),
-      'handoff.pullRequest': async (input) => openPullRequest(engine, input, await loginEnvironment()),
+      'handoff.pullRequest': (input) => openPullRequest(engine, input, loginEnvironment()),
+      'handoff.cancel': ({ repoId }) => cancelPullRequest(engine, repoId),
       'worktrees.merge': ({ repoId }) => mergeIntoRepository(engine, repoId),
       'worktrees.remove': ({ repoId }) => discardWorktree(engine, repoId),
 

@@ -4,6 +4,7 @@ import { agents } from '@main/adapters/agents/registry'
 import { currentBranch } from '@main/adapters/git'
 import { prepareForRun, writePlanFiles } from '@main/adapters/plans'
 import { pruneCheckpoints } from '../checkout/backups'
+import { pinRemotes } from '../issues/forge-access'
 import { finishPendingStep } from '../iteration/recover-iteration'
 import { HeldUp } from '../checkout/held-up'
 import { planKey } from '../project/task-records'
@@ -16,6 +17,7 @@ import { catchUp, setUpWorktree } from '../checkout/worktrees'
 /** All that is done once, before a run's first iteration. */
 export async function prepareRun(context: RunContext): Promise<void> {
   const { checkout, settings, workspace } = context
+  await pinRemotes(checkout)
   const heldUp = await finishPendingStep(context)
   if (heldUp !== null) {
     checkout.raise({ kind: 'held-up', text: heldUp })

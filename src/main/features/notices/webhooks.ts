@@ -2,7 +2,7 @@ import { dotted } from '@shared/format'
 import type { Notice } from '@shared/model/inbox'
 import type { NoticeKind, Webhook } from '@shared/model/settings'
 import { jsonPost, type Post } from './post'
-import { scrub } from './scrub'
+import { scrub } from '@main/adapters/process/scrub'
 
 const URGENT: NoticeKind[] = ['blocked', 'decide', 'login']
 

@@ -3,7 +3,7 @@ import { homedir, release } from 'node:os'
 import { join } from 'node:path'
 import { version } from '../../../../package.json'
 import { LOG_FILE, statusOf, type Engine } from '@main/engine'
-import { scrub } from '../notices/scrub'
+import { scrub } from '@main/adapters/process/scrub'
 import { loginEnvironment } from '@main/adapters/process/login-environment'
 import { sandboxes } from '@main/adapters/sandboxes/registry'
 

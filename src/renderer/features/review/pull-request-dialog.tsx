@@ -1,8 +1,19 @@
-import { GitPullRequestDraft } from 'lucide-react'
-import { useState, type ReactElement } from 'react'
+import { GitPullRequestDraft, RefreshCw } from 'lucide-react'
+import { useRef, useState, type ReactElement } from 'react'
 import type { CallOutput } from '@shared/contract'
 import { client, useAction, useCall } from '../../client'
-import { Button, Callout, Dialog, ErrorState, LoadingState, TextArea, TextField, useDraft } from '../../ui'
+import {
+  Button,
+  Callout,
+  Dialog,
+  ErrorState,
+  LoadingState,
+  TextArea,
+  TextField,
+  toast,
+  toastError,
+  useDraft,
+} from '../../ui'
 
 const TITLE = 'Open a draft pull request'
 
@@ -13,33 +24,73 @@ interface DialogProps {
 
 function Form({ repoId, onClose, preview }: DialogProps & { preview: CallOutput<'handoff.preview'> }): ReactElement {
   const [edits, setEdits, discard] = useDraft<Partial<typeof preview>>(`review.pull-request.${repoId}`, {})
-  const { branch, remote, remoteBranch, title, body } = { ...preview, ...edits }
-  const [url, setUrl] = useState<string>()
+  const { branch, remote, remoteBranch, title } = { ...preview, ...edits }
+  const body = edits.body ?? preview.body
+  const [opened, setOpened] = useState<CallOutput<'handoff.pullRequest'>>()
+  const [tried, setTried] = useState(false)
+  const closed = useRef(false)
   const send = useAction(
-    async () => {
-      setUrl((await client.call('handoff.pullRequest', { repoId, remote, remoteBranch, title, body })).url)
-      discard()
+    async (replaceDescription?: boolean) => {
+      setTried(true)
+      try {
+        const request = { repoId, remote, remoteBranch, title, body, replaceDescription }
+        const result = await client.call('handoff.pullRequest', request)
+        if (closed.current) toast(`It was too late to cancel. The pull request is open: ${result.url}`)
+        if (!result.keptDescription) discard()
+        setOpened(result)
+      } catch (error) {
+        if (!closed.current) throw error
+        toastError(error)
+      }
     },
     { inline: true },
   )
-  if (url) {
+  const close = (): void => {
+    closed.current = true
+    if (send.pending) client.call('handoff.cancel', { repoId }).catch(toastError)
+    onClose()
+  }
+  const failure = send.error && (
+    <Callout tone="rejected" role="alert">
+      {send.error.message}
+    </Callout>
+  )
+  if (opened) {
+    const kept = opened.keptDescription
     return (
-      <Dialog size="sm" title="The draft is open" onClose={onClose}>
-        <a className="link" href={url} target="_blank" rel="noreferrer">
-          {url}
+      <Dialog
+        size="sm"
+        title={kept ? 'The pull request is updated' : 'The draft is open'}
+        description={kept && 'This branch had one already. It has the new commits, and its old description.'}
+        onClose={close}
+        footer={
+          kept && (
+            <Button icon={RefreshCw} isPending={send.pending} onPress={() => send.run(true)}>
+              Replace its description
+            </Button>
+          )
+        }
+      >
+        <a className="link" href={opened.url} target="_blank" rel="noreferrer">
+          {opened.url}
         </a>
+        {failure}
       </Dialog>
     )
+  }
+  const refresh = (): void => {
+    setEdits({ ...edits, body: undefined })
+    toast('The description is the history’s again.', { undo: () => setEdits(edits) })
   }
   return (
     <Dialog
       size="lg"
       title={TITLE}
-      description={`This pushes ${branch} to ${remote}. Nothing has left this machine yet.`}
-      onClose={onClose}
+      description={`This pushes ${branch} to ${remote}.${tried ? '' : ' Nothing has left this machine yet.'}`}
+      onClose={close}
       footer={
         <>
-          <Button onPress={onClose}>Cancel</Button>
+          <Button onPress={close}>Cancel</Button>
           <Button variant="primary" icon={GitPullRequestDraft} isPending={send.pending} onPress={() => send.run()}>
             Push and open the draft
           </Button>
@@ -60,11 +111,19 @@ function Form({ repoId, onClose, preview }: DialogProps & { preview: CallOutput<
         value={body}
         onChange={(value) => setEdits({ ...edits, body: value })}
       />
-      {send.error && (
-        <Callout tone="rejected" role="alert">
-          {send.error.message}
+      {body !== preview.body && (
+        <Callout
+          tone="neutral"
+          actions={
+            <Button size="sm" icon={RefreshCw} onPress={refresh}>
+              Refresh
+            </Button>
+          }
+        >
+          You edited the description, so it no longer follows later work and rejections.
         </Callout>
       )}
+      {failure}
     </Dialog>
   )
 }

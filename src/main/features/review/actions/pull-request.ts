@@ -1,19 +1,14 @@
-import { tmpdir } from 'node:os'
 import type { CallInput, CallOutput } from '@shared/contract'
-import { NightloopError } from '@shared/errors'
+import { messageOf, NightloopError } from '@shared/errors'
 import type { Iteration } from '@shared/model/iteration'
-import { handOff, type Checkout, type Engine } from '@main/engine'
-import { findRemote, forgeProject, pushCommit, type Remote } from '@main/adapters/git'
-import { scrub } from '../../notices/scrub'
+import { handOff, pullRequestBody, userExec, type Checkout, type Engine } from '@main/engine'
+import { findRemote, pushCommit, type Remote } from '@main/adapters/git'
 import type { Environment } from '@main/adapters/process/command'
-import { hostExec } from '@main/adapters/process/exec'
-import { findProgram } from '@main/adapters/process/find-program'
-import { forHost } from '@main/adapters/process/host-path'
+import { scrub } from '@main/adapters/process/scrub'
 import { HistoryQueries } from '@main/adapters/storage/history-queries'
 import { iterationOf } from '../lookup'
-import { pullRequestBody } from '../report/markdown'
+import { findOpener } from './pull-request-openers'
 
-const GH_LIMIT_MS = 120_000
 const MAX_ITERATIONS = 500
 const MAX_TITLE_CHARS = 200
 const USUAL_DEFAULTS = ['main', 'master']
@@ -34,50 +29,59 @@ export async function previewPullRequest(engine: Engine, repoId: string): Promis
   }
 }
 
-/** `userEnv` holds the user's credentials. Neither git nor gh is run in the repository. */
+const underWay = new WeakMap<Checkout, AbortController>()
+
+/** `userEnv` holds the user's credentials. Every failure says whether anything was pushed. */
 export async function openPullRequest(
   engine: Engine,
   input: CallInput<'handoff.pullRequest'>,
-  userEnv: Environment,
-): Promise<{ url: string }> {
-  const env = forHost(userEnv)
+  userEnv: Environment | Promise<Environment>,
+): Promise<CallOutput<'handoff.pullRequest'>> {
   const checkout = engine.checkouts.get(input.repoId)
-  const gh = await findProgram('gh', env)
-  if (!gh)
-    throw new NightloopError(
-      'usage',
-      'The GitHub CLI was not found. Install gh and run "gh auth login". Nothing was pushed.',
+  if (underWay.has(checkout)) throw new NightloopError('busy', `A pull request of ${checkout.name} is being opened.`)
+  const cancel = new AbortController()
+  const { signal } = cancel
+  underWay.set(checkout, cancel)
+  let state = (cause: string): string => `${cause} Nothing was pushed.`
+  try {
+    const { head, remote } = await unlessAborted(
+      handOff(checkout, () => standing(checkout)),
+      signal,
     )
-  const { head, remote } = await handOff(checkout, () => standing(checkout))
-  if (remote.shown !== input.remote)
-    throw new NightloopError('conflict', `The remote is now ${remote.shown}. Nothing was pushed: look at it again.`)
-  if (isDefault(remote, input.remoteBranch)) {
-    throw new NightloopError(
-      'usage',
-      `${input.remoteBranch} is the default branch. Name a new branch for the pull request.`,
-    )
+    if (remote.shown !== input.remote)
+      throw new NightloopError('conflict', `The remote is now ${remote.shown}. Look at it again.`)
+    const env = await userEnv
+    const opener = await unlessAborted(findOpener(checkout, remote, env), signal)
+    if (isDefault(remote, input.remoteBranch) || input.remoteBranch === opener.defaultBranch) {
+      throw new NightloopError(
+        'usage',
+        `${input.remoteBranch} is the default branch. Name a new branch for the pull request.`,
+      )
+    }
+    // A request that has left is seen through, as nobody could say what became of one that was cut off.
+    state = (cause) => cause
+    await pushCommit({ location: checkout.location, remote, exec: userExec(env) }, head, input.remoteBranch)
+    state = (cause) => `${input.remoteBranch} was pushed, but ${opener.name} opened no pull request: ${cause}`
+    signal.throwIfAborted()
+    return await opener.open(input)
+  } catch (error) {
+    throw new NightloopError(error instanceof NightloopError ? error.code : 'internal', state(messageOf(error)))
+  } finally {
+    underWay.delete(checkout)
   }
+}
 
-  const exec = hostExec({ cwd: tmpdir(), env: { ...env, GH_PROMPT_DISABLED: '1' }, keepLeftovers: true })
-  await pushCommit(checkout.record.location, exec, remote, head, input.remoteBranch)
-  const flags = [
-    '--draft',
-    `--repo=${await forgeProject(remote, exec)}`,
-    `--head=${input.remoteBranch}`,
-    `--title=${input.title}`,
-    '--body-file=-',
-  ]
-  const { code, stdout, stderr } = await exec(
-    { argv: [gh, 'pr', 'create', ...flags] },
-    { input: input.body, timeoutMs: GH_LIMIT_MS },
-  )
-  // For a branch that has a pull request, the push has updated it, and gh's refusal names it.
-  const url = /https?:\/\/\S+\/pull\/\d+/.exec(code === 0 ? stdout.toString() : stderr)?.[0]
-  if (url) return { url }
-  throw new NightloopError(
-    'conflict',
-    `${input.remoteBranch} was pushed, but gh opened no pull request: ${stderr.trim() || 'it gave no reason'}`,
-  )
+export function cancelPullRequest(engine: Engine, repoId: string): void {
+  underWay.get(engine.checkouts.get(repoId))?.abort(new NightloopError('conflict', 'You cancelled it.'))
+}
+
+function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason as Error)
+    if (signal.aborted) abort()
+    signal.addEventListener('abort', abort, { once: true })
+    work.then(resolve, reject)
+  })
 }
 
 async function standing(checkout: Checkout): Promise<{ head: string; branch: string; remote: Remote }> {

@@ -1,21 +1,13 @@
 import { dotted, formatRoughDuration, formatTime, formatUsage, plural } from '@shared/format'
 import { OUTCOME_LABELS, VERDICT_LABELS, WAIT_LABELS } from '@shared/labels'
-import type { Iteration, IterationRow } from '@shared/model/iteration'
+import type { IterationRow } from '@shared/model/iteration'
 import { hasNews, type RepoReport, type Report, type ReviewItem } from '@shared/model/review'
-import { scrub } from '../../notices/scrub'
-
-const MAX_BODY_CHARS = 60_000
+import { markdownLiteral as literal } from '@shared/text'
+import { scrub } from '@main/adapters/process/scrub'
 
 /** Someone else's words on one line, without secrets, and with nothing that Markdown, HTML or a mention would act on. */
 function words(text: string): string {
   return literal(scrub(text))
-}
-
-function literal(text: string): string {
-  return text
-    .replace(/[\s\p{Cc}]+/gu, ' ')
-    .replace(/[\\`*_[\]<>|~&$]/g, '\\$&')
-    .replace(/@(?=\w)/g, '@\u200b')
 }
 
 export function reportAsMarkdown(report: Report): string {
@@ -33,30 +25,6 @@ export function reportAsMarkdown(report: Report): string {
     ),
   )
   return `${['# Nightloop report', summary, ...sections].join('\n\n')}\n`
-}
-
-/** The evidence for the iterations whose commits a pull request holds, oldest first. */
-export function pullRequestBody(iterations: Iteration[]): string {
-  const verified = iterations.filter(({ verdict }) => verdict === 'verified').length
-  let body = `Made in ${plural(iterations.length, 'iteration')} of a Nightloop run, ${verified} verified by checks that Nightloop ran itself.\n`
-  for (const [index, iteration] of iterations.entries()) {
-    const facts = [
-      `**${verdictOf(iteration)}.** ${words(iteration.reason)}`,
-      ...(iteration.review?.decision === 'rejected' ? ['Rejected in review, and reverted.'] : []),
-      ...iteration.criteria.map((criterion) => `Criterion: ${words(criterion)}`),
-      ...iteration.checks.map(({ command, status }) => `Check ${status}: ${words(command)}`),
-      ...iteration.flags.map(
-        ({ message, file, line }) =>
-          `Flag: ${words(message)}${file ? ` (${literal(file)}${line ? `:${line}` : ''})` : ''}`,
-      ),
-      `Commits: ${iteration.commits.map((id) => id.slice(0, 10)).join(', ')}`,
-    ]
-    const part = `\n### ${titleOf(iteration)}\n\n${facts.map((fact) => `- ${fact}\n`).join('')}`
-    if (body.length + part.length > MAX_BODY_CHARS)
-      return `${body}\n${plural(iterations.length - index, 'more iteration')} did not fit.\n`
-    body += part
-  }
-  return body
 }
 
 function section(repo: RepoReport, items: ReviewItem[]): string {
