@@ -20,10 +20,11 @@ import { addServeCommand } from './commands/serve'
 import { addStatusCommand } from './commands/status'
 import { addTasksCommand } from './commands/tasks'
 import { addTestNoticeCommand } from './commands/test-notice'
+import { addWorktreesCommand } from './commands/worktrees'
 
 const GROUPS: Record<string, ((program: Command) => void)[]> = {
   'Start here:': [addOpenCommand, addDemoCommand, addInitCommand, addPlanCommand],
-  'Repositories:': [addRepoCommands, addConfigCommand, addDoctorCommand],
+  'Repositories:': [addRepoCommands, addConfigCommand, addDoctorCommand, addWorktreesCommand],
   'Loops:': [addRunCommand, addControlCommands, addReplyCommands],
   'Results:': [addStatusCommand, addTasksCommand, addHistoryCommand, addReportCommand, addIterationCommands],
   'The engine:': [addServeCommand, addTestNoticeCommand, addDiagnosticsCommand, addConnectCommand],

@@ -51,7 +51,8 @@ const TABLE: SettingsTable<RepoSettings> = {
   completionPromise: { name: 'completion-promise', one: text('TEXT'), help: 'Your own phrase for COMPLETE' },
   onBlock: { name: 'on-block', one: choice(RepoSettings.shape.onBlock.options), help: 'Whether a question ends the run or only parks its task' },
   worktree: { name: 'worktree', one: toggle, help: 'Work in a separate git worktree' },
-  setupCommand: { name: 'setup-command', one: text('CMD'), help: 'Prepares a new worktree' },
+  setupCommand: { name: 'setup-command', one: text('CMD'), help: 'Prepares a worktree; if unset, proposed from the lockfiles' },
+  copy: { name: 'copy', each: text('GLOB'), help: 'Ignored files that a worktree gets' },
 
   maxIterations: { name: 'max-iterations', short: 'n', one: whole, help: 'The cap on iterations; if unset, 10 for run' },
   maxAttempts: { name: 'max-attempts', one: whole, help: 'Attempts at a task before it is parked' },

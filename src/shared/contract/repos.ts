@@ -23,7 +23,13 @@ export const repoCalls = {
   },
   'settings.get': {
     input: OfRepo,
-    output: z.object({ settings: RepoSettings, detectedChecks: z.array(z.string()), proposedIterations: z.number() }),
+    output: z.object({
+      settings: RepoSettings,
+      detectedChecks: z.array(z.string()),
+      proposedIterations: z.number(),
+      /** What a worktree is set up with while no command is set. */
+      proposedSetUp: z.string().nullable().optional(),
+    }),
   },
   'settings.set': { input: OfRepo.extend({ settings: RepoSettings.partial() }), output: RepoSettings },
   'settings.setGlobal': { input: z.object({ settings: GlobalSettings.partial() }), output: GlobalSettings },

@@ -81,7 +81,10 @@ export const RepoSettings = z.strictObject({
   completionPromise: line.nullable(),
   onBlock: z.enum(['stop', 'continue']),
   worktree: z.boolean(),
+  /** Null takes the one that the lockfiles suggest. */
   setupCommand: line.nullable(),
+  /** Ignored files that a worktree gets, as patterns of a .gitignore. */
+  copy: lines,
 
   /** Null means 10 on the command line, and the open tasks plus a quarter in the app. */
   maxIterations: count.nullable(),
@@ -144,6 +147,7 @@ export const DEFAULT_REPO_SETTINGS: RepoSettings = {
   onBlock: 'stop',
   worktree: false,
   setupCommand: null,
+  copy: [],
   maxIterations: null,
   maxAttempts: 3,
   timeoutMs: HOUR_MS,

@@ -9,24 +9,28 @@ import { hostGit, hostGitForRefs } from './host-git'
 import { locateRepository } from './locate'
 import type { RepoLocation } from './types'
 
-/** The folder is left empty, because a checkout runs filters: `Workspace.checkOut` fills it from inside the sandbox. */
+/**
+ * The folder is left empty, because a checkout runs filters: `Workspace.checkOut` fills it from inside the sandbox.
+ * With no branch, its HEAD is detached.
+ */
 export async function addWorktree(
   location: RepoLocation,
   dir: string,
-  branch: string,
+  branch: string | null,
   start: string | null = 'HEAD',
 ): Promise<RepoLocation> {
   const reading = hostGit(location)
-  await checkBranchName(reading, branch)
-  const exists = await hasObject(reading, `refs/heads/${branch}`)
+  if (branch !== null) await checkBranchName(reading, branch)
+  const exists = branch !== null && (await hasObject(reading, `refs/heads/${branch}`))
   if (!exists && !(start && (await hasObject(reading, start)))) {
     throw new NightloopError('usage', 'A worktree needs a commit to start from. Make a first commit and try again.')
   }
   await mkdir(dirname(dir), { recursive: true })
   const git = await hostGitForRefs(location)
-  const target = exists ? ['--', dir, branch] : ['--no-track', '-b', branch, '--', dir, start ?? 'HEAD']
+  const fresh = branch === null ? ['--detach'] : ['--no-track', '-b', branch]
+  const target = exists ? ['--', dir, branch] : [...fresh, '--', dir, start ?? 'HEAD']
   const { code, stderr } = await git.attempt(['worktree', 'add', '--quiet', '--no-checkout', ...target], [FATAL, 255])
-  if (code !== 0) throw new NightloopError('conflict', `No worktree was made for ${branch}: ${stderr.trim()}`)
+  if (code !== 0) throw new NightloopError('conflict', `No worktree was made for ${branch ?? dir}: ${stderr.trim()}`)
   return { ...(await locateRepository(dir)), prefix: location.prefix }
 }
 

@@ -45,7 +45,7 @@ export class RepoStore {
 
   /** Deletes it with its runs, iterations, task records and inbox items. */
   erase(id: string): void {
-    const family = 'SELECT id FROM repos WHERE id = ? OR parentId = ?'
+    const family = 'SELECT ? UNION SELECT id FROM repos WHERE parentId = ?'
     this.table.run(`DELETE FROM documents WHERE substr(key, instr(key, ':') + 1) IN (${family})`, id, id)
     this.table.run('DELETE FROM repos WHERE id = ? OR parentId = ?', id, id)
   }

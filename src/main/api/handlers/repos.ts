@@ -8,6 +8,7 @@ import {
   nearest,
   overviewOf,
   proposeCap,
+  proposeSetUp,
   sandboxSettings,
   sandboxTargetOf,
   setUpWorktree,
@@ -66,6 +67,7 @@ export function repoHandlers(engine: Engine): Handlers<typeof repoCalls, typeof 
         return {
           settings: checkout.savedSettings(),
           detectedChecks: detectedChecks(checkout, checkout.settings(), await loginEnvironment()),
+          proposedSetUp: proposeSetUp(checkout),
           proposedIterations: proposeCap(checkout.plan.shown),
         }
       },

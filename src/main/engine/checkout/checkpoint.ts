@@ -13,6 +13,7 @@ import { branchSwitched, HeldUp } from './held-up'
 import { retakeSnapshot } from './sandboxed'
 import { setUnacceptedAside } from './set-aside'
 import { takeInUserChanges } from './user-changes'
+import { setUpWorktree } from './worktrees'
 
 /** A plan that someone is in the middle of saving gets this long to become whole. */
 const HALF_WRITTEN_TRIES = 10
@@ -34,6 +35,7 @@ export async function checkpoint(context: RunContext, occasion: Occasion): Promi
   if (obstacle) throw new HeldUp(obstacle)
   await awaitWholePlan(context)
   await syncPlan(checkout)
+  await setUpWorktree(context, context.signal)
 
   const { accepted } = checkout.state.value
   const work = unacceptedWorkOf(checkout.state.value)

@@ -9,6 +9,7 @@ import { findProgram } from '@main/adapters/process/find-program'
 import { allowedReads, type ReadContext } from '@main/adapters/sandboxes/allow-read'
 import type { AgentNeeds, SandboxTarget, SandboxSpec } from '@main/adapters/sandboxes/sandbox'
 import type { Checkout } from './checkout'
+import { worktreeReads } from './worktree-reads'
 
 /** Every agent that a run with these settings may start, the agent of choice first. */
 export function agentsOf({ agent, fallbacks, secondOpinion }: RepoSettings): AgentId[] {
@@ -41,7 +42,9 @@ export function sandboxTargetOf(checkout: Checkout, hostEnv: Environment): Sandb
 
 export function readContextOf(checkout: Checkout, hostEnv: Environment): ReadContext {
   const { folders, store } = checkout.services
-  const repositories = [checkout.record, ...store.repos.all()].map(({ location }) => location.topDir)
+  const repositories = [checkout.record, checkout.parent ?? checkout, ...store.repos.all()].map(
+    ({ location }) => location.topDir,
+  )
   return { projectDir: (checkout.parent ?? checkout).path, dataFolder: folders.home, repositories, hostEnv }
 }
 
@@ -57,6 +60,8 @@ export async function sandboxSpecOf(
   const needs = agentsOf(settings).map(async (id) =>
     needsOf(id, await findAgent(id, settings.agentArgs, checkout.path, hostEnv)),
   )
+  const context = readContextOf(checkout, hostEnv)
+  const allowed = allowedReads(settings.allowRead, context)
   return {
     ...sandboxTargetOf(checkout, hostEnv),
     topDir,
@@ -64,11 +69,8 @@ export async function sandboxSpecOf(
     commonGitDir,
     readOnly,
     loginsDir: folders.logins,
-    hidden: [folders.home, ...others.map((other) => other.location.topDir)],
-    readable: [
-      ...settings.agentArgs.filter(isFilePath),
-      ...allowedReads(settings.allowRead, readContextOf(checkout, hostEnv)),
-    ],
+    hidden: [folders.home, ...[...others, checkout.parent ?? []].flat().map((other) => other.location.topDir)],
+    readable: [...settings.agentArgs.filter(isFilePath), ...allowed, ...worktreeReads(checkout, allowed, context)],
     agents: await Promise.all(needs),
     settings,
     onHostRefused(host) {

@@ -3,7 +3,6 @@ import { mkdir } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import { NightloopError } from '@shared/errors'
 import type { Plan } from '@shared/model/plan'
-import { runChecks } from '@main/adapters/checks'
 import { addWorktree, type RepoLocation } from '@main/adapters/git'
 import { writePlanFiles } from '@main/adapters/plans'
 import type { Engine } from '../engine'
@@ -11,6 +10,7 @@ import { takeSnapshot, type SandboxedCheckout } from './sandboxed'
 import { readProjectPlan } from '../plan/plan-reading'
 import { commonPlanOf, copyPlan, planTextsAt } from '../project/worktree-plan'
 import type { Checkout } from './checkout'
+import { equipWorktree, type SetUpListener } from './equip-worktree'
 import { buildsOn } from './git-queries'
 import { realFolder } from '../project/real-folder'
 
@@ -25,10 +25,14 @@ function folderOf(engine: Engine, parent: Checkout, branch: string): string {
   return join(engine.folders.worktrees, parent.id, name)
 }
 
+export function branchFor({ location }: Checkout, plan: Plan): string {
+  return plan.branch ?? `nightloop/${slug(location.prefix + plan.file.replace(/\.\w+$/, ''))}`
+}
+
 /** Each plan has one worktree, which later runs use again until the user removes it. */
 export async function worktreeFor(engine: Engine, parent: Checkout, plan: Plan): Promise<Checkout> {
   const { prefix } = parent.location
-  const branch = plan.branch ?? `nightloop/${slug(prefix + plan.file.replace(/\.\w+$/, ''))}`
+  const branch = branchFor(parent, plan)
   const dir = join(folderOf(engine, parent, branch), prefix)
   return existsSync(dir)
     ? (engine.checkouts.at(dir) ?? createWorktree(engine, parent, branch))
@@ -58,37 +62,41 @@ function earlierLocation(engine: Engine, top: string): RepoLocation {
   return record.location
 }
 
-/** Fills a new worktree, gives it the plan as it stands in the repository, committed or not, and runs the set-up command. */
+/**
+ * Makes a worktree as runnable as the user's checkout. It can be called before every iteration: where nothing has
+ * changed it only looks at a few files' times. It does nothing to the checkout itself.
+ */
 export async function setUpWorktree(
-  { checkout, settings, session, workspace }: SandboxedCheckout,
+  sandboxed: SandboxedCheckout & { activity?: { show(activity: string): void } },
   signal: AbortSignal,
+  listener: SetUpListener = {
+    doing: (activity) => sandboxed.activity?.show(activity),
+    problem: (text) => sandboxed.checkout.report(text),
+  },
 ): Promise<void> {
-  await workspace.checkOut()
+  const { checkout, workspace } = sandboxed
   const { parent } = checkout
-  const source = parent && copyPlan(parent, settings.plan)
-  const hasOwnWork =
-    parent && !(await buildsOn(checkout, (await checkout.reader.head()).head, await acceptedHead(parent)))
+  const isNew = checkout.facts.value.needsSetUp
+  if (parent || isNew) await workspace.checkOut()
+  if (parent && isNew) await givePlan(sandboxed, parent)
+  if (parent) await equipWorktree(sandboxed, parent, signal, listener)
+  if (isNew) checkout.facts.update({ needsSetUp: false })
+}
+
+/** The plan as it stands in the repository, committed or not. */
+async function givePlan({ checkout, settings }: SandboxedCheckout, parent: Checkout): Promise<void> {
+  const source = copyPlan(parent, settings.plan)
+  const hasOwnWork = !(await buildsOn(checkout, (await checkout.reader.head()).head, await acceptedHead(parent)))
   if (source && !(hasOwnWork && (await checkout.plan.refresh()).plan)) {
     await writePlanFiles(checkout.path, source.texts)
     commonPlanOf(checkout).save(source.texts)
   }
   await checkout.plan.refresh()
-  if (parent && !commonPlanOf(checkout).load()) await rememberFork(checkout, parent)
-
-  const commands = settings.setupCommand === null ? [] : [settings.setupCommand]
-  const [result] = await runChecks(commands, { exec: session.exec, timeoutMs: settings.checkTimeoutMs, signal })
-  signal.throwIfAborted()
-  if (result && result.status !== 'passed') {
-    throw new NightloopError(
-      'usage',
-      `The set-up command \`${result.command}\` ${result.status}:\n${result.output.slice(-2000)}`,
-    )
-  }
-  checkout.facts.update({ needsSetUp: false })
+  if (!commonPlanOf(checkout).load()) await rememberFork(checkout, parent)
 }
 
 /** Without any work of an agent's that has not been accepted. */
-async function acceptedHead(checkout: Checkout): Promise<string | null> {
+export async function acceptedHead(checkout: Checkout): Promise<string | null> {
   const state = checkout.state.value
   return state.kind === 'clean' ? (await checkout.reader.head()).head : state.accepted.snapshot.head
 }

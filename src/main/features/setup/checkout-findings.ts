@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { NightloopError } from '@shared/errors'
 import { runChecks } from '@main/adapters/checks'
-import { checkCommands, detectedChecks } from '@main/engine'
+import { checkCommands, detectedChecks, readProjectPlan, type SandboxedCheckout, withTrialWorktree } from '@main/engine'
 import { openWorkspace } from '@main/adapters/git'
 import { openWorkTree } from '@main/adapters/git/work-tree'
 import type { SandboxSession } from '@main/adapters/sandboxes/sandbox'
@@ -14,6 +14,7 @@ import { readFindings } from './read-findings'
 import { allowHosts } from './remedies'
 import { selfTest } from './self-test'
 import { type Target, withSession } from './target'
+import { copyFindings, setUpPreview, trySetUp } from './worktree-findings'
 
 interface Options {
   quick: boolean
@@ -23,6 +24,24 @@ interface Options {
 /** Looks from inside the sandbox, as a run will: git and the checks can behave differently there. */
 export async function inspectCheckout(target: Target, progress: Progress, options: Options): Promise<void> {
   if (options.signal.aborted) return
+  const { checkout, settings } = target
+  try {
+    if (settings.worktree || checkout.parent)
+      progress.found(...(await copyFindings(target)), ...(options.quick ? setUpPreview(target) : []))
+    if (!settings.worktree || checkout.parent || options.quick) return await inspectInside(target, progress, options)
+    const { plan } = readProjectPlan(checkout.path, settings.plan)
+    const pinned = { ...settings, plan: plan?.file ?? null }
+    await withTrialWorktree(checkout, plan, (trial) =>
+      inspectInside({ ...target, checkout: trial, settings: pinned }, progress, options),
+    )
+  } catch (error) {
+    if (!(error instanceof NightloopError)) throw error
+    const topic = error.code === 'sandbox-error' ? 'Sandbox' : 'Checkout'
+    progress.found(explained(topic, 'error', error.message, 'Mend that, then try again.'))
+  }
+}
+
+async function inspectInside(target: Target, progress: Progress, options: Options): Promise<void> {
   // Whatever names a host in a finding of its own takes it out.
   const refused: string[] = []
   const listeners = {
@@ -30,31 +49,32 @@ export async function inspectCheckout(target: Target, progress: Progress, option
     onWarning: (message: string) =>
       progress.found(explained('Sandbox', 'warning', message, 'See the sandbox settings.')),
   }
-  try {
-    await withSession(target, listeners, async (session) => {
-      const { quick, signal } = options
-      if (!quick && target.settings.sandbox === 'builtin') {
-        progress.doing('Testing the sandbox')
-        progress.found(...(await selfTest(session, target.hostEnv, signal)))
-      }
-      progress.found(...(await readFindings(target, session)))
-      await inspectGit(target, session, progress)
-      if (!quick) await tryDownloads(target, session, progress, { signal, refused })
-      await inspectChecks(target, session, progress, { ...options, refused })
-    })
-  } catch (error) {
-    if (!(error instanceof NightloopError)) throw error
-    const topic = error.code === 'sandbox-error' ? 'Sandbox' : 'Checkout'
-    progress.found(explained(topic, 'error', error.message, 'Mend that, then try again.'))
-  }
+  await withSession(target, listeners, async (session) => {
+    const { quick, signal } = options
+    const { location, parent } = target.checkout
+    const workspace = openWorkspace({ location, exec: session.execQuick, tmpDir: session.tmpDir })
+    const sandboxed: SandboxedCheckout = { ...target, session, workspace, close: () => Promise.resolve() }
+    if (!quick && target.settings.sandbox === 'builtin') {
+      progress.doing('Testing the sandbox')
+      progress.found(...(await selfTest(session, target.hostEnv, signal)))
+    }
+    progress.found(...(await readFindings(target, session)))
+    const runnable = quick || !parent || (await trySetUp(sandboxed, progress, { signal, refused }))
+    await inspectGit(sandboxed, progress)
+    if (!quick) await tryDownloads(target, session, progress, { signal, refused })
+    if (runnable) await inspectChecks(target, session, progress, { ...options, refused })
+  })
   if (refused.length === 0) return
   const message = `Something in the sandbox tried to reach ${refused.join(', ')}, and was refused.`
   progress.found({ topic: 'Network', level: 'warning', message, ...allowHosts(target.settings, refused) })
 }
 
-async function inspectGit({ checkout, settings }: Target, session: SandboxSession, progress: Progress): Promise<void> {
+async function inspectGit(
+  { checkout, settings, session, workspace }: SandboxedCheckout,
+  progress: Progress,
+): Promise<void> {
   const inside = { location: checkout.record.location, exec: session.execQuick, tmpDir: session.tmpDir }
-  if (settings.worktree && !checkout.parent) {
+  if (settings.worktree) {
     progress.found(ok('Changes', 'The run gets a worktree of its own, so your uncommitted changes stay out of it.'))
   } else {
     const entries = await openWorkTree(inside).git.fields([
@@ -67,7 +87,6 @@ async function inspectGit({ checkout, settings }: Target, session: SandboxSessio
     progress.found(changesFinding(entries.map((entry) => entry.slice('XY '.length))))
   }
   progress.doing('Seeing whether git can commit')
-  const workspace = openWorkspace(inside)
   // With no operation to report, `obstacle` goes on to remove stale locks, and looking must change nothing.
   progress.found(commitFinding(await (workspace.isMidOperation() ? workspace.obstacle() : workspace.commitProblem())))
   const lock = join(inside.location.gitDir, 'index.lock')

@@ -1,11 +1,12 @@
-import { basename, join } from 'node:path'
+import { basename, dirname, join, relative } from 'node:path'
 import type { CheckResult } from '@shared/model/iteration'
 import { readContextOf, readDocument } from '@main/engine'
+import { untrackedMatching } from '@main/adapters/git/ignored-files'
 import { listeningPorts } from '@main/adapters/process/listening-ports'
-import { isWithin, realPaths, statOf } from '@main/adapters/process/paths'
+import { isWithin, lstatOf, realPaths, statOf } from '@main/adapters/process/paths'
 import { whyNotShown } from '@main/adapters/sandboxes/allow-read'
 import type { SandboxSession } from '@main/adapters/sandboxes/sandbox'
-import { folderFor, isSocketForbidden, localPortsIn, pathsIn, variablesIn } from './failure-clues'
+import { fileNamesIn, folderFor, isSocketForbidden, localPortsIn, pathsIn, variablesIn } from './failure-clues'
 import { failingInside } from './look-inside'
 import { addToSetting, ALLOW_LOCAL_SERVERS, allowHosts, type Fix } from './remedies'
 import type { Target } from './target'
@@ -30,6 +31,7 @@ export async function causeOf(
     (await closedPort(result, target)) ??
     forbiddenSocket(result, target) ??
     browserSandbox(result, target) ??
+    (await missingFromWorktree(result, target)) ??
     (await hiddenPath(result, target, session)) ??
     refusedHosts(refused, target) ??
     (await missingVariable(result, target, session))
@@ -68,16 +70,43 @@ function browserSandbox({ output }: CheckResult, { settings }: Target): Cause | 
   return { cause, fix: 'Start it with --no-sandbox. The built-in sandbox adds that when it is found on PATH.' }
 }
 
+async function missingFromWorktree(
+  { output, command }: CheckResult,
+  { checkout, settings }: Target,
+): Promise<Cause | null> {
+  const { parent, path } = checkout
+  if (!parent) return null
+  const absent = fileNamesIn(`${output}\n${command}`.replaceAll(`${path}/`, '')).filter(
+    (name) =>
+      lstatOf(join(parent.path, name))?.isFile() && !lstatOf(join(path, name)) && !name.includes('node_modules/'),
+  )
+  const [found] = await untrackedMatching(
+    parent.location,
+    absent.map((name) => `/${name}`),
+  )
+  if (!found) return null
+  const name = found.slice(parent.location.prefix.length)
+  const cause = `It names ${name}, which your checkout has and a worktree does not get.`
+  return { cause, ...addToSetting(settings, 'copy', [name], name) }
+}
+
 async function hiddenPath(result: CheckResult, target: Target, session: SandboxSession): Promise<Cause | null> {
   const { checkout, settings, hostEnv } = target
   if (settings.sandbox === 'none') return null
-  const { topDir } = checkout.record.location
+  const home = checkout.parent ?? checkout
+  const { topDir } = home.location
+  // What a worktree looks for beside itself lies beside the repository.
+  const beside = dirname(checkout.location.topDir)
+  const fromHome = (path: string): string =>
+    isWithin(path, beside) && !isWithin(path, checkout.location.topDir)
+      ? join(dirname(topDir), relative(beside, path))
+      : path
   const context = readContextOf(checkout, hostEnv)
   const text = [result.output, result.command, ...MANIFESTS.map((file) => readDocument(checkout, file))].join('\n')
   const interpreters = realPaths(INTERPRETERS.map((file) => join(checkout.path, file)))
   // A guest lacks every path of the host, so a missing one says little there unless it is the user's.
   const isUsers = (path: string): boolean => settings.sandbox === 'builtin' || isWithin(path, hostEnv.HOME ?? topDir)
-  const outside = [...interpreters, ...pathsIn(text, checkout.path)].filter(
+  const outside = [...interpreters, ...pathsIn(text, home.path).map(fromHome)].filter(
     (path) => !isWithin(path, topDir) && isUsers(path) && !whyNotShown(path, context) && !statOf(path)?.isSocket(),
   )
   const [path] = await failingInside(session, 'test -r "$value"', outside)

@@ -32,6 +32,12 @@ export function pathsIn(text: string, projectDir: string): string[] {
   return distinct([...upward, ...(text.match(ABSOLUTE) ?? []).map((path) => join(path.replace(/\.$/, '')))])
 }
 
+/** Words that could be paths inside the project. */
+export function fileNamesIn(text: string): string[] {
+  const words = (text.match(/[\w.@/-]+/g) ?? []).map((word) => word.replace(/^\.\/|\.$/g, ''))
+  return distinct(words.filter((word) => /[./]/.test(word) && !word.startsWith('/') && !word.includes('..')))
+}
+
 /** The folder that is worth showing for a file: the repository's neighbour, an installation, or its own folder. */
 export function folderFor(file: string, topDir: string): string {
   const beside = `${dirname(topDir)}/`

@@ -7,6 +7,7 @@ export type Fix = Pick<PreflightFinding, 'fix' | 'remedy'>
 const LISTS = {
   allowHosts: { verb: 'Allow', flag: '--allow-host' },
   allowRead: { verb: 'Allow reading', flag: '--allow-read' },
+  copy: { verb: 'Copy', flag: '--copy' },
   env: { verb: 'Pass', flag: '--env' },
 }
 

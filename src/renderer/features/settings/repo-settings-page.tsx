@@ -17,6 +17,7 @@ function Form({
   settings,
   detectedChecks,
   proposedIterations,
+  proposedSetUp,
 }: CallOutput<'settings.get'> & { repo: RepoStatus }): ReactElement {
   const save = async (change: Partial<RepoSettings>): Promise<void> => {
     await client.call('settings.set', { repoId: repo.id, settings: change })
@@ -32,7 +33,7 @@ function Form({
       icon: ListChecks,
       content: <CheckSettings bind={bind} repoId={repo.id} detected={detectedChecks} />,
     },
-    { id: 'plan', title: 'Plan', icon: ListTodo, content: <PlanSettings bind={bind} /> },
+    { id: 'plan', title: 'Plan', icon: ListTodo, content: <PlanSettings bind={bind} proposedSetUp={proposedSetUp} /> },
     {
       id: 'limits',
       title: 'Limits',

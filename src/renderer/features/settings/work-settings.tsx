@@ -71,7 +71,13 @@ export function CheckSettings({
   )
 }
 
-export function PlanSettings({ bind }: { bind: Bind<RepoSettings> }): ReactElement {
+export function PlanSettings({
+  bind,
+  proposedSetUp,
+}: {
+  bind: Bind<RepoSettings>
+  proposedSetUp?: string | null
+}): ReactElement {
   return (
     <>
       <Group title="Plan">
@@ -118,8 +124,15 @@ export function PlanSettings({ bind }: { bind: Bind<RepoSettings> }): ReactEleme
           codec={TEXT}
           mono
           label="Set-up command"
-          help="Run once in a new worktree, such as npm ci."
-          placeholder="None"
+          help={`Run in a new worktree, and again when it or a lockfile changes.${proposedSetUp ? ` Left empty, it is ${proposedSetUp}.` : ''}`}
+          placeholder={proposedSetUp ?? 'None'}
+        />
+        <TextSetting<string[]>
+          bound={bind('copy')}
+          codec={LINES}
+          label="Ignored files to copy"
+          help="A worktree gets these besides those in .worktreeinclude. One pattern a line, as in .gitignore."
+          placeholder=".env"
         />
       </Group>
     </>

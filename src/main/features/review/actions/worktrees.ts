@@ -12,9 +12,17 @@ import {
   type SandboxedCheckout,
 } from '@main/engine'
 import { currentBranch, NESTED_REPOSITORY_MODE, removeWorktree } from '@main/adapters/git'
+import { handOverSubmodules, hasSubmodules } from '@main/adapters/git/submodules'
 
 export async function mergeIntoRepository(engine: Engine, repoId: string): Promise<CallOutput<'worktrees.merge'>> {
-  return { message: await mergeWorktree(worktreeOf(engine, repoId).worktree) }
+  const { worktree } = worktreeOf(engine, repoId)
+  if (hasSubmodules(worktree.location)) await betweenIterations(worktree, keepSubmoduleCommits)
+  return { message: await mergeWorktree(worktree) }
+}
+
+function keepSubmoduleCommits({ checkout, session }: SandboxedCheckout): Promise<void> {
+  const { id, location, project } = checkout
+  return handOverSubmodules(session.execQuick, location, project.main.location, `${refsOf(id)}${Date.now()}`)
 }
 
 export async function discardWorktree(engine: Engine, repoId: string): Promise<CallOutput<'worktrees.remove'>> {
@@ -41,14 +49,17 @@ export async function discardWorktree(engine: Engine, repoId: string): Promise<C
 async function saveUncommitted(sandboxed: SandboxedCheckout): Promise<string | null> {
   const { id, reader, name } = sandboxed.checkout
   const ref = `${refsOf(id)}aside/${Date.now()}-worktree`
-  const { head, tree } = await takeSnapshot(sandboxed, 'removed', ref)
+  const { head, tree, leftOut } = await takeSnapshot(sandboxed, 'removed', ref)
   const paths = (await reader.changes(head, tree)).map(({ path }) => path)
-  const nested = (await reader.entries(tree, paths)).find(({ mode }) => mode === NESTED_REPOSITORY_MODE)
+  const nested =
+    (await reader.entries(tree, paths)).find(({ mode }) => mode === NESTED_REPOSITORY_MODE) ??
+    leftOut?.find(({ why }) => why === 'repository')
   if (nested)
     throw new NightloopError(
       'conflict',
-      `${nested.path} in ${name} is a repository of its own, which no checkpoint covers. Move or delete it first.`,
+      `${nested.path} in ${name} is a repository of its own, which no checkpoint covers. Commit its work, or move or delete it.`,
     )
+  await keepSubmoduleCommits(sandboxed)
   return paths.length > 0 ? ref : null
 }
 
