@@ -39,7 +39,7 @@ export function aRun(changes: Partial<ActiveRun> = {}): ActiveRun {
     lastOutputAt: AT,
   }
   const rest = { used: 2, maxIterations: 10, pausing: false, stopping: false, wait: null }
-  return { id: 1, startedAt: AT, current, ...rest, ...changes }
+  return { id: 1, startedAt: AT, current, lanes: [], ...rest, ...changes }
 }
 
 export function anInboxItem(changes: Partial<InboxItem> = {}): InboxItem {

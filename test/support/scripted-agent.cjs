@@ -14,8 +14,17 @@ if (process.argv.includes('--version')) {
 const git = (...args) => execFileSync('git', args, { encoding: 'utf8', stdio: 'pipe' }).trim()
 const folder = path.resolve(git('rev-parse', '--git-common-dir'), 'scripted')
 const prompt = fs.readFileSync(0, 'utf8')
-const call = fs.readdirSync(folder).filter((name) => name.startsWith('prompt-')).length + 1
-fs.writeFileSync(path.join(folder, `prompt-${call}`), prompt)
+// Agents in lanes start together, so each takes the first number that no other has.
+const takeNumber = (number) => {
+  try {
+    fs.writeFileSync(path.join(folder, `prompt-${number}`), prompt, { flag: 'wx' })
+    return number
+  } catch (error) {
+    if (error.code !== 'EEXIST') throw error
+    return takeNumber(number + 1)
+  }
+}
+const call = takeNumber(fs.readdirSync(folder).filter((name) => name.startsWith('prompt-')).length + 1)
 
 const streams = path.basename(process.argv[1]) === 'claude'
 const taskId = process.env.NIGHTLOOP_TASK_ID

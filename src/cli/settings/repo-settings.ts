@@ -50,6 +50,8 @@ const TABLE: SettingsTable<RepoSettings> = {
   bySection: { name: 'by-section', one: toggle, help: 'Do a whole section of the plan in each iteration' },
   completionPromise: { name: 'completion-promise', one: text('TEXT'), help: 'Your own phrase for COMPLETE' },
   onBlock: { name: 'on-block', one: choice(RepoSettings.shape.onBlock.options), help: 'Whether a question ends the run or only parks its task' },
+  parallel: { name: 'parallel', one: whole, help: 'How many tasks run at once, each in a lane' },
+  serialChecks: { name: 'serial-checks', one: toggle, help: 'Checks in lanes take turns' },
   worktree: { name: 'worktree', one: toggle, help: 'Work in a separate git worktree' },
   setupCommand: { name: 'setup-command', one: text('CMD'), help: 'Prepares a worktree; if unset, proposed from the lockfiles' },
   copy: { name: 'copy', each: text('GLOB'), help: 'Ignored files that a worktree gets' },

@@ -26,6 +26,8 @@ export interface BriefFacts {
   /** What the sandbox allows, in sentences. */
   sandbox: string[]
   timeoutMs: number
+  /** Null outside a lane. In one, the tasks of the other lanes. */
+  beside: Task[] | null
   /** Said to the next iteration whatever its task. */
   remark: string | null
   commands: string[]
@@ -46,6 +48,7 @@ export function composePrompt(facts: BriefFacts): string {
     section('Your work', describeAssignment(facts)),
     section('What the user has said about it', facts.record.notes.map(describeNote).join('\n\n')),
     section('The last attempt', describeLastAttempt(facts)),
+    section('Other agents', describeLanes(facts)),
     section('Where you work', describeSurroundings(facts)),
     section('How your work is judged', describeRules(facts)),
     section('How to end', describeTags(facts)),
@@ -126,6 +129,19 @@ function describeLastAttempt({ record: { feedback, asideRef }, workInCheckout, r
     : asideRef && `That work has been taken off the branch. To look at it: git diff HEAD ${asideRef}`
   const attempt = [feedback, whereabouts].filter(Boolean).join(feedback?.includes('\n') ? '\n\n' : ' ')
   return [attempt, remark].filter(Boolean).join('\n\n')
+}
+
+function describeLanes({ beside }: BriefFacts): string {
+  if (beside === null) return ''
+  return [
+    'Other agents work on this plan at the same time, each in a worktree of its own. Yours is on a detached HEAD: commit there, and move no branch. Nightloop lands your commits. Tick only your own task, and only add to the progress log.',
+    list(
+      'Leave these tasks, and where you can their files, to the others:',
+      beside.map(({ id, title }) => `${id}: ${title}`),
+    ),
+  ]
+    .filter(Boolean)
+    .join('\n\n')
 }
 
 function describeSurroundings({ plan, sandbox, timeoutMs }: BriefFacts): string {

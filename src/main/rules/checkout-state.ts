@@ -39,7 +39,14 @@ export const CheckoutState = z.discriminatedUnion('kind', [
   /** It holds no work of an agent's that has not been accepted. `accepted` is null before the first run. */
   z.object({ kind: z.literal('clean'), accepted: Accepted.nullable() }),
   /** An agent has started, and its work has no verdict. It was sent these steering notes, and these refs existed. */
-  z.object({ kind: z.literal('running'), ...inHand, steering: z.array(z.string()), refs: z.array(UserRef) }),
+  z.object({
+    kind: z.literal('running'),
+    ...inHand,
+    steering: z.array(z.string()),
+    refs: z.array(UserRef),
+    /** In a lane: the finished work, once it is in the landing queue. */
+    landing: Snapshot.optional(),
+  }),
   /** The verdict is recorded, and git has yet to follow. `reopen` lists the ticks to take back. */
   z.object({ kind: z.literal('judged'), ...inHand, action: Action, reopen: z.array(z.string()), unclaimed }),
   z.object({ kind: z.literal('unaccepted'), accepted: Accepted, work: UnacceptedWork }),
@@ -61,6 +68,8 @@ export type CheckoutEvent =
   /** The user has made the unaccepted work their own. */
   | { type: 'released' }
   | { type: 'began'; iteration: number; reflogEnd: number; steering: string[]; refs: z.infer<typeof UserRef>[] }
+  /** A lane's work has joined the landing queue, or has been replayed on a new tip, which it is now compared with. */
+  | { type: 'landing'; accepted: Accepted; work: Snapshot }
   /** The agent never got to work, so there is nothing to judge. */
   | { type: 'withdrawn' }
   | { type: 'judged'; action: z.infer<typeof Action>; reopen: string[]; unclaimed: string[] }
@@ -126,6 +135,7 @@ function whileRunning(state: StateOfKind<'running'>, event: CheckoutEvent): Chec
   const { accepted, earlier, iteration, reflogFrom } = state
   if (event.type === 'withdrawn')
     return earlier ? { kind: 'unaccepted', accepted, work: earlier } : { kind: 'clean', accepted }
+  if (event.type === 'landing') return { ...state, accepted: event.accepted, landing: event.work }
   if (event.type !== 'judged') return null
   const { action, reopen, unclaimed } = event
   return { kind: 'judged', accepted, earlier, iteration, reflogFrom, action, reopen, unclaimed }

@@ -67,7 +67,7 @@ export interface Ending {
   asked?: true
 }
 
-export type Phase = 'new' | 'preparing' | 'surveying' | 'queued' | 'working' | 'waiting' | 'paused' | 'ended'
+export type Phase = 'new' | 'preparing' | 'surveying' | 'queued' | 'working' | 'waiting' | 'idle' | 'paused' | 'ended'
 
 export interface LoopState {
   phase: Phase
@@ -76,7 +76,12 @@ export interface LoopState {
 }
 
 /** What a look at the plan and the checkout found. `held-up` is a state of git that only the user can settle. */
-export type Survey = { kind: 'work' } | { kind: 'held-up'; message: string } | { kind: 'over'; ending: Ending }
+export type Survey =
+  | { kind: 'work' }
+  /** A lane has nothing to do until another has finished. */
+  | { kind: 'idle' }
+  | { kind: 'held-up'; message: string }
+  | { kind: 'over'; ending: Ending }
 
 export interface Question {
   kind: 'blocked' | 'decide'
@@ -126,5 +131,6 @@ export type Effect =
   | { type: 'iterate'; choice: number }
   | { type: 'wait'; reason: 'cooldown' | 'rate'; until: number }
   | { type: 'pause'; heldUp: string | null }
+  | { type: 'idle' }
   | { type: 'abort' }
   | { type: 'end'; ending: Ending }

@@ -13,13 +13,17 @@ export type Transition = [LoopState, Effect[]]
 
 const STOPPED: Ending = { outcome: 'stopped', message: 'Stopped.' }
 
-/** The rules of a run. Pure: the engine saves the new state, then carries out the effects. */
+/** In these phases no process runs, so a wish takes effect at once. */
+export function isAtRest(phase: Phase): boolean {
+  return phase === 'queued' || phase === 'waiting' || phase === 'idle' || phase === 'paused'
+}
+
+/** The rules of a run, for one of its workers. Pure: the engine saves the new state, then carries out the effects. */
 export function step(state: LoopState, event: LoopEvent, now: number): Transition {
   const { phase, progress, limits } = state
   const unchanged: Transition = [state, []]
   if (phase === 'ended') return unchanged
-  // In these phases no process runs, so a wish takes effect at once.
-  const atRest = phase === 'queued' || phase === 'waiting' || phase === 'paused'
+  const atRest = isAtRest(phase)
 
   switch (event.type) {
     case 'started':
@@ -32,15 +36,18 @@ export function step(state: LoopState, event: LoopEvent, now: number): Transitio
       if (phase !== 'queued') return unchanged
       const ending = limitEnding(progress, limits, now)
       if (ending) return end(state, ending)
+      // Another lane may have made a call while this one was in the queue.
+      const until = rateWaitUntil(progress, limits, now)
+      if (until !== null) return enter(state, 'waiting', { type: 'wait', reason: 'rate', until })
       const calls = limits.maxCallsPerHour === null ? [] : [...callsInLastHour(progress.calls, now), now]
       return enter(note(state, { calls }), 'working', { type: 'iterate', choice: event.choice })
     }
     case 'iterated':
       return phase === 'working' ? afterIteration(state, event.result, now) : unchanged
     case 'woke':
-      return phase === 'waiting' ? survey(state) : unchanged
+      return phase === 'waiting' || phase === 'idle' ? survey(state) : unchanged
     case 'deadline-passed': {
-      const ending = atRest ? limitEnding(progress, limits, now) : null
+      const ending = atRest && phase !== 'idle' ? limitEnding(progress, limits, now) : null
       return ending ? end(state, ending) : unchanged
     }
     case 'pause-asked':
@@ -66,6 +73,8 @@ function afterSurvey(state: LoopState, found: Survey, now: number): Transition {
   const { progress, limits } = state
   if (progress.wish === 'stop') return end(state, STOPPED)
   if (found.kind === 'held-up') return holdUp(state, found.message)
+  if (found.kind === 'idle')
+    return progress.wish === 'pause' ? pause(state, null) : enter(state, 'idle', { type: 'idle' })
   if (found.kind === 'over' && found.ending.outcome === 'complete') return end(state, found.ending)
 
   const tripped = breakerReason(progress, limits)

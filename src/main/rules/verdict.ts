@@ -38,6 +38,8 @@ export interface Judgement {
   usesAttempt: boolean
   progress: 'made' | 'none' | 'neutral'
   timedOut?: true
+  /** What the next attempt is told, where the reason and the evidence are not enough. */
+  feedback?: string
 }
 
 /** The verdicts that need no check to be run; null when the checks decide. */

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { Notice } from '../model/inbox'
 import { IterationRow } from '../model/iteration'
 import { RunEvent, Wait } from '../model/run'
-import { RepoSettings } from '../model/settings'
+import { MAX_LANES, RepoSettings } from '../model/settings'
 import { Done, FilePath, Nothing, OfRepo, OfRepoOrAll, UserText, Variables } from './define'
 
 /** Settings for this run only. */
@@ -62,7 +62,14 @@ export const runTopics = {
   /** Starts a run that lasts as long as this subscription. The last event is `run-ended`, also if it could not start. */
   'runs.attend': { input: CommandRun, event: RunEvent },
   'runs.events': { input: OfRepo, event: RunEvent },
-  terminal: { input: OfRepo.extend({ view: z.enum(['readable', 'raw']) }), event: ScreenEvent },
+  /** With `lane`, that lane's. Without, a run with lanes shows only Nightloop's own lines, from all of them. */
+  terminal: {
+    input: OfRepo.extend({
+      view: z.enum(['readable', 'raw']),
+      lane: z.number().int().min(1).max(MAX_LANES).optional(),
+    }),
+    event: ScreenEvent,
+  },
   /** Notices that the user's rules and quiet hours let through to the desktop. */
   notices: { input: Nothing, event: Notice },
 }

@@ -70,6 +70,8 @@ export const IterationRow = z.object({
   /** The task's title, or what the iteration was for when it had no task. */
   title: z.string(),
   attempt: z.number(),
+  /** The lane that it ran in, from 1. Null in a run of one task at a time. */
+  lane: z.number().nullable().default(null),
   ...AgentChoice.shape,
   /** Null while it runs. */
   verdict: Verdict.nullable(),

@@ -14,6 +14,8 @@ const durationMs = z
 const dollars = z.number().positive()
 const tokens = z.number().int().positive()
 
+export const MAX_LANES = 32
+
 export const ClockTime = z.string().regex(/^([01]\d|2[0-3]):[0-5]\d$/, 'use HH:MM, such as 06:30')
 
 export const SandboxKind = z.enum(['builtin', 'sbx', 'container', 'none'])
@@ -81,6 +83,10 @@ export const RepoSettings = z.strictObject({
   completionPromise: line.nullable(),
   onBlock: z.enum(['stop', 'continue']),
   worktree: z.boolean(),
+  /** How many tasks run at once, each in a lane. */
+  parallel: z.number().int().min(1).max(MAX_LANES),
+  /** One lane's checks run at a time, for checks that share a port or a database. */
+  serialChecks: z.boolean(),
   /** Null takes the one that the lockfiles suggest. */
   setupCommand: line.nullable(),
   /** Ignored files that a worktree gets, as patterns of a .gitignore. */
@@ -146,6 +152,8 @@ export const DEFAULT_REPO_SETTINGS: RepoSettings = {
   completionPromise: null,
   onBlock: 'stop',
   worktree: false,
+  parallel: 1,
+  serialChecks: false,
   setupCommand: null,
   copy: [],
   maxIterations: null,

@@ -9,6 +9,24 @@ import { GlobalSettings, SandboxKind } from './settings'
 export const RepoState = z.enum(['idle', 'queued', 'running', 'waiting', 'paused', 'needs-you'])
 export type RepoState = z.infer<typeof RepoState>
 
+const CurrentIteration = z.object({
+  iteration: z.number(),
+  taskId: z.string().nullable(),
+  title: z.string(),
+  attempt: z.number(),
+  startedAt: z.string(),
+  lastOutputAt: z.string(),
+})
+
+export const LaneStatus = z.object({
+  lane: z.number(),
+  activity: z.string(),
+  /** Its work has passed in the lane, and is in the landing queue. */
+  landing: z.boolean(),
+  current: CurrentIteration.nullable(),
+})
+export type LaneStatus = z.infer<typeof LaneStatus>
+
 export const ActiveRun = z.object({
   id: z.number(),
   startedAt: z.string(),
@@ -19,16 +37,10 @@ export const ActiveRun = z.object({
   pausing: z.boolean(),
   stopping: z.boolean(),
   wait: z.object({ reason: WaitReason, until: z.string().nullable() }).nullable(),
-  current: z
-    .object({
-      iteration: z.number(),
-      taskId: z.string().nullable(),
-      title: z.string(),
-      attempt: z.number(),
-      startedAt: z.string(),
-      lastOutputAt: z.string(),
-    })
-    .nullable(),
+  /** With lanes, that of the first lane that has one. */
+  current: CurrentIteration.nullable(),
+  /** Empty for a run of one task at a time. */
+  lanes: z.array(LaneStatus).default([]),
 })
 export type ActiveRun = z.infer<typeof ActiveRun>
 

@@ -1,4 +1,4 @@
-import { listEntries, readBlobs, readFiles, readUnder } from './blobs'
+import { listEntries, pathspecs, readBlobs, readFiles, readUnder } from './blobs'
 import { listChanges, PLAIN_DIFF } from './changes'
 import { anyPushed, branchTip, commitsBetween, hasObject, isAncestor, mergeBase, notIn } from './commits'
 import { withConflictMarkers } from './conflict-markers'
@@ -21,7 +21,8 @@ export function openReader(location: RepoLocation): GitReader {
     changes: (from, to) => listChanges(git, location, from, to),
     readFiles: (tree, paths) => readFiles(git, tree, paths),
     readUnder: (tree, roots, wanted) => readUnder(git, tree, roots, wanted),
-    patch: (from, to) => git.text(['diff', ...PLAIN_DIFF, '--end-of-options', from, to, '--']),
+    patch: (from, to, paths = []) =>
+      git.text(['diff', ...PLAIN_DIFF, '--end-of-options', from, to, '--', ...pathspecs(paths)]),
     withConflictMarkers: (tree, paths) => withConflictMarkers(git, tree, paths),
     mergeBase: (one, other) => mergeBase(git, one, other),
     branchTip: (branch) => branchTip(git, branch),

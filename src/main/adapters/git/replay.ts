@@ -1,5 +1,6 @@
 import type { Snapshot } from '@shared/model/iteration'
-import { treeOrEmpty } from './git'
+import type { Environment } from '../process/command'
+import { fromRaw, treeOrEmpty, type Git } from './git'
 import type { Committer } from './identity'
 import { CONFLICT, mergeEntry } from './merge-entry'
 import { saveState } from './snapshot'
@@ -19,22 +20,40 @@ export async function replay(
   let tip = onto
   const leftOut: string[] = []
   for (const commit of commits) {
-    const format = ['--no-commit-header', '--max-count=1', '--encoding=UTF-8', '--format=%P%x00%an%x00%ae%x00%aI%x00%B']
-    const fields = (await workTree.git.text(['rev-list', ...format, commit])).split('\0')
-    const [parents = '', name = '', email = '', date = '', message = ''] = fields
-    const parent = parents.split(' ')[0] || null
+    const original = await readCommit(workTree.git, commit)
+    const { parent } = original
     if (parent === tip) {
       tip = commit
       continue
     }
-    const { edits, conflicted } = await editsFor(workTree, tip, { from: parent, to: commit })
-    if (conflicted && !force) leftOut.push(commit)
-    else if (edits.size > 0) {
-      const author = { GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email, GIT_AUTHOR_DATE: date }
-      tip = await committer.commit(await editTree(workTree, tip, edits), tip ? [tip] : [], message, author)
-    }
+    const { edits, conflicts } = await editsFor(workTree, tip, { from: parent, to: commit })
+    if (conflicts.length > 0 && !force) leftOut.push(commit)
+    else if (edits.size > 0) tip = await copyCommit(committer, original, await editTree(workTree, tip, edits), tip)
   }
   return { tip, leftOut }
+}
+
+interface CommitText {
+  parent: string | null
+  message: string
+  author: Environment
+}
+
+export async function readCommit(git: Git, commit: string): Promise<CommitText> {
+  const format = ['--no-commit-header', '--max-count=1', '--encoding=UTF-8', '--format=%P%x00%an%x00%ae%x00%aI%x00%B']
+  const fields = (await git.text(['rev-list', ...format, commit])).split('\0')
+  const [parents = '', name = '', email = '', date = '', message = ''] = fields
+  const author = { GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email, GIT_AUTHOR_DATE: date }
+  return { parent: parents.split(' ')[0] || null, message, author }
+}
+
+export function copyCommit(
+  committer: Committer,
+  { message, author }: CommitText,
+  tree: string,
+  parent: string | null,
+): Promise<string> {
+  return committer.commit(tree, parent ? [parent] : [], message, author)
 }
 
 export async function derive(
@@ -60,18 +79,20 @@ export async function editsFor(
   workTree: WorkTree,
   onto: string | null,
   { from, to }: Change,
-): Promise<{ edits: Edits; conflicted: boolean }> {
+  skip: TreeChange['skip'] = () => false,
+): Promise<{ edits: Edits; conflicts: string[] }> {
   const [changed, since] = await Promise.all([
     differences(workTree.git, from, to),
     differences(workTree.git, from, onto),
   ])
   const edits: Edits = new Map()
-  let conflicted = false
+  const conflicts: string[] = []
   for (const [path, difference] of changed) {
+    if (skip(fromRaw(path))) continue
     const present = (since.get(path) ?? { to: difference.from }).to
     const merged = await mergeEntry(workTree, difference, present)
-    conflicted ||= merged === CONFLICT
+    if (merged === CONFLICT) conflicts.push(path)
     if (merged !== present) edits.set(path, merged === CONFLICT ? difference.to : merged)
   }
-  return { edits, conflicted }
+  return { edits, conflicts }
 }

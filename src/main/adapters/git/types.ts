@@ -48,6 +48,15 @@ export interface CommitRequest {
   nobodys?: string[]
 }
 
+/** Copies the commits between `from` and `to` onto `onto`. The last copy gets `texts` in place of the changes to skipped files. */
+export interface Rebase {
+  from: string
+  to: string
+  onto: string
+  skip(path: string): boolean
+  texts: ReadonlyMap<string, string | null>
+}
+
 /** A branch or a tag by its full name, or an entry of the stash by its message. */
 export interface UserRef {
   kind: 'ref' | 'stash'
@@ -68,7 +77,7 @@ export interface GitReader {
   /** As `readFiles`, for the wanted files among these files and folders. */
   readUnder(tree: string, roots: string[], wanted: (path: string) => boolean): Promise<Map<string, string>>
   /** The difference as a unified diff. */
-  patch(from: string, to: string): Promise<string>
+  patch(from: string, to: string, paths?: string[]): Promise<string>
   /** Those of the files that hold both ends of a conflict. */
   withConflictMarkers(tree: string, paths: string[]): Promise<string[]>
   mergeBase(one: string, other: string): Promise<string | null>
@@ -141,6 +150,12 @@ export interface Workspace {
    * apply is left out, or with `force` its files are taken as they are in it. Moves no branch.
    */
   replay(commits: string[], onto: string | null, force: boolean): Promise<{ tip: string | null; leftOut: string[] }>
+  /** The last of the copies, or the files that conflict. Moves no ref. */
+  rebase(request: Rebase): Promise<{ tip: string; conflicts: string[] }>
+  /** The snapshot of a detached checkout of the commit in which these files have been written. */
+  compose(commit: string, texts: ReadonlyMap<string, string | null>, ref: string): Promise<Snapshot>
+  /** Takes HEAD off its branch, and leaves all else as it is. */
+  detach(): Promise<void>
   /** The snapshot as it would be with `head` committed on top of it, and then `edits` made to its files. */
   derive(base: Snapshot, head: string | null, edits: Omit<TreeChange, 'skip'> | null, ref: string): Promise<Snapshot>
   /** The tree that merging two commits gives, or the files that conflict even after `resolve`. */

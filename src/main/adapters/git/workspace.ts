@@ -11,6 +11,7 @@ import { readOuterRules, type OuterRules } from './ignore-rules'
 import { clearStaleLocks } from './locks'
 import { advance, mergeTrees } from './merge'
 import { halfDoneOperations } from './operations'
+import { compose, rebase } from './rebase'
 import { derive, replay } from './replay'
 import { rollBack } from './roll-back'
 import { isStillSo, overlay, takeSnapshot, type Look } from './snapshot'
@@ -60,6 +61,9 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
       return [...new Set([...[...edits.keys()].map(fromRaw), ...conflicts])]
     },
     replay: (commits, onto, force) => replay(workTree, committer, commits, onto, force),
+    rebase: (request) => rebase(workTree, committer, request),
+    compose: (commit, texts, ref) => compose(workTree, commit, texts, ref),
+    detach: async () => void (await git.bytes(['update-ref', '--no-deref', 'HEAD', 'HEAD'])),
     derive: (base, head, edits, ref) => derive(workTree, base, head, edits, ref),
     mergeTrees: (ours, theirs, resolve) => mergeTrees(workTree, ours, theirs, resolve),
     makeCommit: (tree, parents, message) => committer.commit(tree, parents, message),

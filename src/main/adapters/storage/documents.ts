@@ -26,6 +26,11 @@ export class DocumentStore {
     }
   }
 
+  /** Deletes every value whose key ends in `:ID`. */
+  erase(id: string): void {
+    this.table.run(`DELETE FROM documents WHERE substr(key, instr(key, ':') + 1) = ?`, id)
+  }
+
   /** As `slot`, read from memory. */
   cached<T>(key: string, schema: z.ZodType<T>, blank: T): Omit<Cached<T>, 'drop'> {
     const slot = this.slot(key, schema)

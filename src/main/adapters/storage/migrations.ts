@@ -93,4 +93,5 @@ export const MIGRATIONS: readonly Migration[] = [
   );
   `,
   migrateToProjects,
+  'ALTER TABLE iterations ADD lane INTEGER',
 ]

@@ -3,14 +3,19 @@ import { RepoSettings } from '@shared/model/settings'
 import { Table } from './table'
 import type { Transactions } from './transactions'
 
-const Location = z.object({ topDir: z.string(), gitDir: z.string(), commonGitDir: z.string(), prefix: z.string() })
+export const StoredLocation = z.object({
+  topDir: z.string(),
+  gitDir: z.string(),
+  commonGitDir: z.string(),
+  prefix: z.string(),
+})
 
 export interface RepoRecord {
   id: string
   /** The project folder as the user gave it; symlinks are not resolved. */
   path: string
   parentId: string | null
-  location: z.infer<typeof Location>
+  location: z.infer<typeof StoredLocation>
   /** Only what the user has set. */
   settings: Partial<RepoSettings>
   demo: boolean
@@ -23,7 +28,7 @@ export class RepoStore {
 
   constructor(transactions: Transactions) {
     this.table = new Table<RepoRecord>(transactions, 'repos', {
-      location: Location,
+      location: StoredLocation,
       settings: RepoSettings.partial(),
       demo: 'boolean',
       removed: 'boolean',

@@ -8,6 +8,8 @@ const StoredTask = TaskRecord.extend({
   verifiedFor: z.string().optional(),
   /** The worktrees in which it was finished, until that work is merged. */
   unmergedIn: z.array(z.string()).optional(),
+  /** Its work has once failed to land. Only that first failure costs no attempt. */
+  failedToLand: z.boolean().optional(),
   /** Where the last attempt's work went, if it was taken off the branch. */
   asideRef: z.string().optional(),
 })

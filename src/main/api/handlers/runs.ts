@@ -89,8 +89,8 @@ export function runHandlers(engine: Engine, drafts: Drafts): Handlers<typeof run
         }
       },
       'runs.events': ({ repoId }, emit, signal) => onUnsubscribe(signal, checkouts.get(repoId).events.listen(emit)),
-      terminal: ({ repoId, view }, emit, signal) =>
-        onUnsubscribe(signal, checkouts.get(repoId).screens[view].watch(emit)),
+      terminal: ({ repoId, view, lane }, emit, signal) =>
+        onUnsubscribe(signal, checkouts.get(repoId).screensOf(lane)[view].watch(emit)),
       notices: (_, emit, signal) => onUnsubscribe(signal, engine.notices.watch(emit)),
     },
   }

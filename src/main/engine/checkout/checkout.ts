@@ -32,9 +32,22 @@ export interface RunHandle {
   endedIfEnding(): Promise<unknown>
   /** The sandbox that it has open, if any. */
   sandboxed(): SandboxedCheckout | null
+  /** Takes effect at once, in every sandbox of the run. */
+  allowHost(host: string): Promise<void>
 }
 
-/** One work tree of a project: the folder that the user added, or a worktree. The API calls each a repository. */
+/** What makes a checkout a lane of a run. */
+export interface LaneRole {
+  /** The checkout that the run is in. */
+  readonly home: Checkout
+  readonly number: number
+  /** The tasks that it has been given. With none it picks as any checkout does. */
+  taskIds: string[]
+}
+
+type Screens = Record<'readable' | 'raw', LiveScreen>
+
+/** One work tree of a project: the folder that the user added, a worktree, or a lane. The API calls the first two repositories. */
 export class Checkout {
   readonly state: StoredCheckoutState
   readonly facts: StoredValue<CheckoutFacts>
@@ -44,28 +57,35 @@ export class Checkout {
   /** Whatever touches the work tree goes through here, so that nothing does while an iteration is under way. */
   readonly queue = new SerialQueue()
   readonly lock = new CheckoutLock()
-  readonly events = new Channel<RunEvent>()
+  readonly events: Channel<RunEvent>
   readonly boardChanges = new Channel()
-  readonly screens = { readable: new LiveScreen(), raw: new LiveScreen() }
+  readonly screens: Screens
+  /** See `lanesOf`. */
+  lanes: Checkout[] = []
   reader: GitReader
   run: RunHandle | null = null
   /** The settings of a dead engine's run, while its last iteration is judged. */
   recovering: RepoSettings | null = null
   /** The variables of the command that last started a run here. Never stored, as they may hold keys. */
   commandEnv: Environment | null = null
+  /** By lane, with 0 for its own. They outlast the lanes, so that a finished run can still be read. */
+  private readonly allScreens = new Map<number, Screens>()
   private stop = new AbortController()
 
   constructor(
     public record: RepoRecord,
     readonly project: Project,
     readonly services: Services,
+    readonly lane: LaneRole | null = null,
   ) {
     const { id } = record
     const { store } = services
     this.reader = openReader(record.location)
     this.state = new StoredCheckoutState(store.documents, id)
     this.facts = new StoredValue(store.documents, `facts:${id}`, CheckoutFacts, NO_FACTS)
-    this.history = new CheckoutHistory(store, id)
+    this.history = new CheckoutHistory(store, lane?.home.id ?? id)
+    this.events = lane?.home.events ?? new Channel()
+    this.screens = this.home.screensOf(lane?.number)
     this.plan = new PlanKeeper(
       {
         id,
@@ -95,7 +115,12 @@ export class Checkout {
     return this.record.location
   }
 
-  /** For a worktree, the folder that the user added. */
+  /** The checkout that its history, questions and refs belong to: itself, unless it is a lane. */
+  get home(): Checkout {
+    return this.lane?.home ?? this
+  }
+
+  /** For a worktree or a lane, the folder that the user added. */
   get parent(): Checkout | null {
     return this.record.parentId === null ? null : this.project.main
   }
@@ -118,7 +143,13 @@ export class Checkout {
 
   /** Those of the run that is going, or else the saved ones. */
   settings(): RepoSettings {
-    return this.run?.settings ?? this.recovering ?? this.savedSettings()
+    return this.lane?.home.settings() ?? this.run?.settings ?? this.recovering ?? this.savedSettings()
+  }
+
+  screensOf(lane = 0): Screens {
+    const screens = this.allScreens.get(lane) ?? { readable: new LiveScreen(), raw: new LiveScreen() }
+    this.allScreens.set(lane, screens)
+    return screens
   }
 
   async update(change: Partial<RepoRecord>): Promise<void> {
@@ -143,6 +174,7 @@ export class Checkout {
   /** A line of Nightloop's own in the live terminal. */
   say(label: string, text: string, tone: Tone = 'plain'): void {
     this.screens.readable.writeLine(renderNote(label, text, tone, new Date()))
+    this.lane?.home.say(label, `Lane ${this.lane.number}: ${text}`, tone)
   }
 
   /** For whoever is following the run. */
@@ -158,6 +190,7 @@ export class Checkout {
   }
 
   raise(item: NewItem): void {
+    if (this.lane) return this.lane.home.raise(item)
     const plan = this.plan.shown
     this.services.inbox.raise(
       { id: this.id, name: this.name, planKey: plan ? planKey(plan) : this.settings().plan },
@@ -168,7 +201,7 @@ export class Checkout {
   close(): void {
     this.cancel()
     this.plan.close()
-    this.screens.readable.dispose()
-    this.screens.raw.dispose()
+    for (const lane of this.lanes) lane.close()
+    for (const { readable, raw } of this.allScreens.values()) [readable, raw].forEach((screen) => screen.dispose())
   }
 }

@@ -62,7 +62,7 @@ export async function checkpoint(context: RunContext, occasion: Occasion): Promi
   return now
 }
 
-async function awaitWholePlan({ checkout, signal }: RunContext): Promise<void> {
+export async function awaitWholePlan({ checkout, signal }: RunContext): Promise<void> {
   for (let tries = 1; tries < HALF_WRITTEN_TRIES && (await checkout.plan.refresh()).problem; tries++) {
     await delay(HALF_WRITTEN_WAIT_MS, undefined, { signal })
   }

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import type { Snapshot } from '@shared/model/iteration'
-import { readReflog } from '@main/adapters/git'
+import { readReflog, type ReflogEntry } from '@main/adapters/git'
 import type { Environment } from '@main/adapters/process/command'
 import { isUnder, lstatOf } from '@main/adapters/process/paths'
 import { HEARTBEAT_FILE } from '../folders'
@@ -13,6 +13,9 @@ import { changedPaths } from './git-queries'
 /** Begins the reflog message of whatever Nightloop or its agents do to the branch. */
 export const markOf = ({ id }: Checkout): string => `nightloop ${id}`
 const agentsMarkOf = (checkout: Checkout): string => `${markOf(checkout)} agent`
+
+/** Whether an agent of any checkout made this move. */
+export const isAgentsEntry = ({ message }: ReflogEntry): boolean => /^nightloop \S+ agent/.test(message)
 
 /** Makes git sign the reflog for the agent. */
 export function markingVariables(checkout: Checkout): Environment {
@@ -33,6 +36,7 @@ export async function commitOwners(
   from: number | null,
 ): Promise<CommitOwners | null> {
   const { reader, location } = checkout
+  if (checkout.lane) return { users: [], unsure: [] }
   const entries = from === null ? null : readReflog(location, base.branch, from)
   if (!entries) return null
 
@@ -65,6 +69,7 @@ export async function changedUnwatched(
   since: Snapshot,
   now: Snapshot,
 ): Promise<string[]> {
+  if (checkout.lane) return []
   const [changed, uncommitted] = await Promise.all([
     changedPaths(checkout, since.tree, now.tree),
     changedPaths(checkout, now.head, now.tree),

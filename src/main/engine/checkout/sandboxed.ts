@@ -58,7 +58,7 @@ export function sandboxSettings(checkout: Checkout): RepoSettings {
 export function takeSnapshot(
   { checkout, workspace }: SandboxedCheckout,
   label: string,
-  ref = checkpointRef(checkout.id, label),
+  ref = checkpointRef(checkout.home.id, label),
 ): Promise<Snapshot> {
   return workspace.snapshot(ref, pathsOfPlans(checkout))
 }

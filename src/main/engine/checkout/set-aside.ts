@@ -45,7 +45,7 @@ export async function setAside(sandboxed: SandboxedCheckout, cutOff: boolean): P
   const base = state.accepted.snapshot
 
   // After a crash in the middle of a rollback, the ref from the first try holds the work.
-  const ref = iteration.asideRef ?? asideRef(checkout.id, state.iteration)
+  const ref = iteration.asideRef ?? asideRef(checkout.home.id, state.iteration)
   const now = await takeSnapshot(sandboxed, 'before-rollback', iteration.asideRef ? undefined : ref)
   if (now.branch !== base.branch && !workspace.isMidOperation()) {
     await keepWork(sandboxed, iteration, null)
@@ -118,7 +118,7 @@ async function planRollback(
   if (cutOff && (usersRemoved.length > 0 || (!owners && leaving.length > 0)))
     return 'Nightloop was cut off, and cannot tell it from commits of yours'
 
-  const ref = checkpointRef(checkout.id, 'rolled-back')
+  const ref = checkpointRef(checkout.home.id, 'rolled-back')
   const unclaimedKept = unclaimed.filter((path) => !blamed.has(path))
   let target = tip === base.head ? base : await workspace.derive(base, tip, null, ref)
   if (unclaimedKept.length > 0)

@@ -56,7 +56,7 @@ async function addToAccepted(
     start,
     tip,
     { from: left.tree, to: now.tree },
-    checkpointRef(checkout.id, 'accepted'),
+    checkpointRef(checkout.home.id, 'accepted'),
   )
   await backUpAccepted(checkout, base, true)
 
@@ -85,7 +85,7 @@ async function clearBranch(
 
   const iteration = work.iterations.at(-1) ?? 0
   const named = `${branch} held work of iteration ${iteration} that was not accepted: ${listed(await nameCommits(checkout, agents))}.`
-  const ref = asideRef(checkout.id, iteration)
+  const ref = asideRef(checkout.home.id, iteration)
   await workspace.saveRef(ref, now)
   const onlyAgents = owners !== null && users.length === 0 && !(await reader.anyPushed(agents))
   const moved = onlyAgents && (await workspace.moveBranch(branch, now, head))

@@ -30,7 +30,7 @@ export async function runAgentTurn(
 ): Promise<{ turn: Turn; iteration: Iteration }> {
   const { checkout, settings, session, signal } = context
   const commands = checkCommands(checkout, settings)
-  const prompt = promptFor(checkout, settings, checkout.plan.lastRead(), assignment, commands)
+  const prompt = promptFor(checkout, settings, checkout.plan.lastRead(), assignment, commands, context.lane?.beside())
   const dir = checkout.services.folders.transcript(iteration.repoId, iteration.iteration)
   await mkdir(dir, { recursive: true })
   await writeFile(join(dir, PROMPT_FILE), prompt)

@@ -25,6 +25,7 @@ export function beginIteration(
     taskId,
     title: titleOf(assignment),
     attempt: record.attempts + 1,
+    lane: checkout.lane?.number ?? null,
     agent: choice.agent,
     model: (choice.agent === settings.agent ? record.model : null) ?? choice.model,
     verdict: null,
@@ -50,7 +51,7 @@ export function beginIteration(
     before,
     after: null,
   }
-  const { iteration: number, title, attempt, agent } = iteration
+  const { iteration: number, title, attempt, agent, lane } = iteration
   services.store.transaction(() => {
     checkout.history.add(iteration)
     const steering = project.steering.notesFor(checkout).map(({ id }) => id)
@@ -66,7 +67,7 @@ export function beginIteration(
 
   activity.begin(iteration)
   checkout.say(`#${number}`, [taskId, title, attempt > 1 && `(attempt ${attempt})`].filter(Boolean).join(' '))
-  checkout.events.send({ type: 'iteration-started', iteration: number, taskId, title, attempt, agent })
+  checkout.events.send({ type: 'iteration-started', iteration: number, taskId, title, attempt, agent, lane })
   return iteration
 }
 

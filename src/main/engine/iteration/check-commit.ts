@@ -41,7 +41,7 @@ export async function checkCommit(context: RunContext, found: Inspection, comman
     after,
     { ...after, tree: after.head ?? after.tree },
     extra,
-    checkpointRef(checkout.id, 'commit'),
+    checkpointRef(checkout.home.id, 'commit'),
   )
   const failing = failingChecks(await checkCopy(context, committed.tree, commands))
   if (failing.length === 0) return { notInCommit: null, flags: [] }

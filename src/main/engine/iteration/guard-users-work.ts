@@ -98,7 +98,10 @@ async function guardFiles(
 async function restoreRefs({ checkout, workspace }: SandboxedCheckout, { iteration }: Iteration): Promise<Finding[]> {
   const keyOf = ({ kind, name, id }: UserRef): string => (kind === 'stash' ? id : name)
   const present = new Set((await checkout.reader.userRefs()).map(keyOf))
-  const deleted = checkout.state.expect('running').refs.filter((ref) => !present.has(keyOf(ref)))
+  // Lanes share the stash, and what is stashed on no branch is another lane's.
+  const isLanes = ({ kind, name }: UserRef): boolean =>
+    checkout.lane !== null && kind === 'stash' && name.includes('(no branch)')
+  const deleted = checkout.state.expect('running').refs.filter((ref) => !present.has(keyOf(ref)) && !isLanes(ref))
   if (deleted.length === 0) return []
 
   const lost = await workspace.restoreRefs(deleted)

@@ -1,7 +1,7 @@
 import { isClean, type Finding, type Iteration, type Snapshot } from '@shared/model/iteration'
 import type { Plan } from '@shared/model/plan'
 import { comparePlans, inspectWork } from '@main/adapters/checks'
-import type { FileChange } from '@main/adapters/git'
+import { currentBranch, type FileChange } from '@main/adapters/git'
 import { ensureObjects } from '../checkout/backups'
 import type { Checkout } from '../checkout/checkout'
 import { checkCommands } from '../checkout/checks'
@@ -49,6 +49,8 @@ export async function inspectIteration(context: RunContext, iteration: Iteration
     )
   }
   checkout.project.steering.readFiles('after-iteration')
+  // A lane is nobody's but the agent's, so a branch that it made there is no reason to ask the user.
+  if (checkout.lane && currentBranch(checkout.location) !== null) await context.workspace.detach()
   const [after] = await Promise.all([
     takeSnapshot(context, 'after'),
     // Only uncommitted work has a back-up to bring back.

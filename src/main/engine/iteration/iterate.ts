@@ -6,6 +6,7 @@ import type { Declaration, IterationResult } from '@main/rules/state'
 import { judge, type TurnEnd } from '@main/rules/verdict'
 import { asHeldUp, HeldUp } from '../checkout/held-up'
 import { reportRefusal } from '../fleet/accounts'
+import { gatherInTurn } from '../lanes/check-turns'
 import type { RunContext } from '../run/context'
 import { runAgentTurn } from './agent-turn'
 import { applyVerdict } from './apply-verdict'
@@ -13,10 +14,9 @@ import { beginIteration, withdrawIteration } from './begin'
 import { refreshBeads, revertBeads } from './beads'
 import { commitWork } from './commit-work'
 import { checkCompletionClaim } from './completion-claim'
-import { gatherEvidence } from './gather-evidence'
 import { inspectIteration, type Inspection } from './inspect'
 import { pickTask } from './pick-task'
-import { recordVerdict } from './record-verdict'
+import { recordVerdict, type Decision } from './record-verdict'
 import { keepLegacyHistory, resultOf, type Judged } from './result'
 import { endAfterGit, endOf, refusalOf } from './turn-end'
 
@@ -89,15 +89,17 @@ export async function judgeIteration(
   const found = end.kind === 'finished' ? await commitWork(context, begun, seen) : seen
 
   // 5. Run the checks, and gather whatever else the verdict needs.
-  const evidence = await gatherEvidence(context, begun, found, end)
+  const evidence = await gatherInTurn(context, begun, found, end)
 
-  // 6. Decide, and save the verdict before acting on it.
-  const judgement = judge(evidence.facts)
-  const question = recordVerdict(context, begun, found, evidence, judgement)
+  // 6. Decide. In a lane, work that passes must also land on the branch. Save the verdict before acting on it.
+  let decision: Decision = { begun, found, evidence, judgement: judge(evidence.facts) }
+  if (context.lane && decision.judgement.action === 'accept')
+    decision = await context.lane.landing.land(context, decision)
+  const question = recordVerdict(context, decision)
 
   // 7. Accept the work, keep it for the next attempt, or roll it back.
-  const obstacle = await applyVerdict(context, found.cutOff, evidence.checked)
+  const obstacle = await applyVerdict(context, found.cutOff, decision.evidence.checked)
   await revertBeads(context, found.planAfter)
   const iteration = context.checkout.history.require(begun.iteration)
-  return { iteration, judgement, question, heldUp: obstacle ?? heldUp }
+  return { iteration, judgement: decision.judgement, question, heldUp: obstacle ?? heldUp }
 }

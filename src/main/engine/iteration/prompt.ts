@@ -1,5 +1,5 @@
 import { NightloopError } from '@shared/errors'
-import type { Plan } from '@shared/model/plan'
+import type { Plan, Task } from '@shared/model/plan'
 import type { RepoSettings } from '@shared/model/settings'
 import type { Assignment } from '@main/rules/assignment'
 import { unacceptedWorkOf } from '@main/rules/checkout-state'
@@ -23,6 +23,7 @@ export function promptFor(
   plan: Plan,
   assignment: Assignment,
   commands: string[],
+  beside: Task[] | null = null,
 ): string {
   const { steering, tasks } = checkout.project
   const { accepted } = checkout.state.value
@@ -43,6 +44,7 @@ export function promptFor(
     remark: steering.remark,
     workInCheckout: unacceptedWorkOf(checkout.state.value) !== null,
     sandbox: describeSandbox(settings),
+    beside,
     timeoutMs: settings.timeoutMs,
     commands,
     checks: accepted?.checks.filter(({ command }) => commands.includes(command)) ?? [],

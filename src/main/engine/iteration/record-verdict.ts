@@ -11,13 +11,18 @@ import type { RunContext } from '../run/context'
 import type { Evidence } from './gather-evidence'
 import type { Inspection } from './inspect'
 
+/** A verdict, with the iteration and all that it rests on. */
+export interface Decision {
+  begun: Iteration
+  found: Inspection
+  evidence: Evidence
+  judgement: Judgement
+}
+
 /** Saves the verdict with all that follows from it, and what must now be done in git, in one transaction. */
 export function recordVerdict(
   { checkout, settings, activity }: RunContext,
-  begun: Iteration,
-  found: Inspection,
-  evidence: Evidence,
-  judgement: Judgement,
+  { begun, found, evidence, judgement }: Decision,
 ): Question | null {
   const { tasks, steering } = checkout.project
   const iteration = withVerdict(begun, found, evidence, judgement)
@@ -44,7 +49,7 @@ export function recordVerdict(
     tasks.update(plan, taskId, {
       attempts: taskId === null && (exhausted || judgement.action === 'accept') ? 0 : attempts,
       parked,
-      feedback: feedbackFor(iteration, judgement, record.feedback),
+      feedback: judgement.feedback ?? feedbackFor(iteration, judgement, record.feedback),
       asideRef: undefined,
     })
     recordOnTasks(checkout, iteration, found)
@@ -68,7 +73,11 @@ export function recordVerdict(
 }
 
 /** The task that was ticked gets the credit, whichever was picked. */
-export function taskToCredit(begun: Iteration, found: Inspection, ticked: string[]): Pick<Iteration, 'taskId' | 'title' | 'criteria'> {
+export function taskToCredit(
+  begun: Iteration,
+  found: Inspection,
+  ticked: string[],
+): Pick<Iteration, 'taskId' | 'title' | 'criteria'> {
   const other = found.planBefore.tasks.find(({ id }) => ticked.includes(id) && !ticked.includes(begun.taskId ?? ''))
   const { title, criteria } = other ?? begun
   return { taskId: other?.id ?? begun.taskId, title, criteria }
@@ -112,7 +121,7 @@ function recordOnTasks(checkout: Checkout, iteration: Iteration, { planBefore, p
     usage: addUsage(project.tasks.get(planBefore, taskId).usage, iteration),
   })
   for (const task of planAfter?.tasks.filter(({ id }) => credited.includes(id)) ?? []) {
-    project.tasks.credit(planBefore, task, checkout, last)
+    project.tasks.credit(planBefore, task, checkout.home, last)
   }
   services.inbox.resolve((item) => project.owns(item) && credited.includes(item.taskId ?? ''))
 }

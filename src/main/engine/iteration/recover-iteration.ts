@@ -32,7 +32,7 @@ export async function finishPendingStep(context: RunContext): Promise<string | n
     heldUp = await applyVerdict(context, true, null)
   } else {
     const found = await inspectIteration(context, iteration, true)
-    const finished = found.ticked.length > 0 && found.commits.length > 0
+    const finished = state.landing !== undefined || (found.ticked.length > 0 && found.commits.length > 0)
     const end: TurnEnd = finished ? { kind: 'finished' } : { kind: 'interrupted', reason: CUT_OFF }
     heldUp = (await judgeIteration(context, iteration, found, end)).heldUp
   }

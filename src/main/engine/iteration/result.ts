@@ -48,7 +48,7 @@ export async function keepLegacyHistory(
   position: number,
 ): Promise<void> {
   const output = join(checkout.services.folders.transcript(repoId, iteration), TRANSCRIPT_FILES.output)
-  await writeLegacyHistory(checkout.path, plan, new Date(runStartedAt), position, output).catch((error: unknown) =>
+  await writeLegacyHistory(checkout.home.path, plan, new Date(runStartedAt), position, output).catch((error: unknown) =>
     checkout.warn(`The transcript was not copied into the repository: ${messageOf(error)}`),
   )
 }

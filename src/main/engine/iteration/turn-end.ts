@@ -49,7 +49,7 @@ export function endOf(turn: Turn, claim: Claim, settings: RepoSettings, hadBudge
 
 /** Work cannot be finished on another branch or in the middle of a merge. Either may be the user's doing, so the user is asked. */
 export async function endAfterGit(
-  { workspace }: SandboxedCheckout,
+  { checkout, workspace }: SandboxedCheckout,
   { before }: Iteration,
   after: Snapshot,
   end: TurnEnd,
@@ -57,7 +57,10 @@ export async function endAfterGit(
   if (workspace.isMidOperation()) {
     const reason = (await workspace.obstacle()) ?? ''
     // The next checkpoint asks, unless a rollback has cleared it.
-    return { end: end.kind === 'finished' ? { kind: 'interrupted', reason } : end, heldUp: null }
+    return {
+      end: end.kind === 'finished' ? { kind: checkout.lane ? 'failed' : 'interrupted', reason } : end,
+      heldUp: null,
+    }
   }
   if (after.branch === before.branch) return { end, heldUp: null }
   const heldUp = branchSwitched(before.branch, after.branch)

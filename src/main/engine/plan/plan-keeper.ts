@@ -142,6 +142,12 @@ export class PlanKeeper extends PlanFollower {
     }
   }
 
+  /** As `accept`, for a plan that is not the one on disk. */
+  acceptCopy(plan: Plan, texts: Texts): void {
+    this.accepted.update({ plan, texts, savedByUser: [], edits: [] })
+    this.expectTasks(plan, plan.tasks)
+  }
+
   /** As `accept`, for some files only. */
   acceptFiles(chosen: (file: string) => boolean): void {
     const { plan, texts } = this.accepted.value

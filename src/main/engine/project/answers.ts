@@ -116,7 +116,7 @@ export async function skip(engine: Engine, id: string): Promise<void> {
 export async function allowHost(engine: Engine, id: string, always: boolean): Promise<void> {
   const { item, checkout } = open(engine, id)
   if (!checkout || item.host === null) throw new NightloopError('usage', 'That item names no host.')
-  const session = checkout.run?.sandboxed()?.session
+  const session = checkout.run?.sandboxed() && checkout.run
   if (!session && !always) {
     throw new NightloopError(
       'usage',

@@ -10,8 +10,7 @@ import { buildsOn } from '../checkout/git-queries'
 import { takeSnapshot, type SandboxedCheckout } from '../checkout/sandboxed'
 import { noticeMergedTasks } from './merged-tasks'
 import { planResolver } from './plan-conflicts'
-import { isLarge, runJob } from '../plan/plan-worker'
-import { commonPlanOf, commonTexts, copyPlan } from './worktree-plan'
+import { commonPlanOf, commonTexts, copyPlan, mergeCopies } from './worktree-plan'
 
 /** Merges a worktree's branch into the repository's current one, and its plan into the project's. Returns what to tell the user. */
 export function mergeWorktree(worktree: Checkout): Promise<string> {
@@ -78,8 +77,7 @@ async function mergedPlan(worktree: Checkout): Promise<MergedPlan | null> {
   if (theirs && theirs.plan.branch !== plan.branch)
     return { plan, files: Object.keys(theirs.texts), texts: null, worktreeTexts: own.texts }
 
-  const sides = theirs && { plan, base: await commonTexts(worktree, own), ours: own.texts, theirs: theirs.texts }
-  const merged = { ...own.texts, ...(sides && (await runJob('merge', sides, isLarge(plan)))) }
+  const merged = theirs ? await mergeCopies(await commonTexts(worktree, own), own, theirs.texts) : own.texts
   const files = [...new Set([...Object.keys(merged), ...Object.keys(theirs?.texts ?? {})])]
   const differing = files.filter((name) => (merged[name] ?? null) !== (theirs?.texts[name] ?? null))
   return {

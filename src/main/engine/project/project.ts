@@ -83,7 +83,7 @@ export class Project {
           this.tasks.update(plan, heir, own === BLANK_RECORD ? record : { held: own.held || record.held })
         }
         this.services.inbox.move(
-          (item) => item.repoId === checkout.id && item.taskId === id,
+          (item) => item.repoId === checkout.home.id && item.taskId === id,
           { taskId: heirs[0] ?? id },
           planKey(plan),
         )

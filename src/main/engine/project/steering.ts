@@ -41,9 +41,9 @@ export class Steering {
 
   /** Without those that an agent in another checkout is working on. */
   notesFor(checkout: Checkout): Saved['notes'] {
-    const inHand = this.checkouts().flatMap(({ id, state }) =>
-      id !== checkout.id && state.value.kind === 'running' ? state.value.steering : [],
-    )
+    const inHand = this.checkouts()
+      .flatMap((each) => [each, ...each.lanes])
+      .flatMap(({ id, state }) => (id !== checkout.id && state.value.kind === 'running' ? state.value.steering : []))
     return this.notes.filter(({ id }) => !inHand.includes(id))
   }
 

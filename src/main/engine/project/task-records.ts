@@ -90,7 +90,7 @@ export class TaskRecords {
       ? [...new Set([...(this.get(plan, task.id).unmergedIn ?? []), checkout.id])]
       : undefined
     const verified = last?.verdict === 'verified'
-    const fresh = { attempts: 0, parked: null, feedback: null, asideRef: undefined }
+    const fresh = { attempts: 0, parked: null, feedback: null, asideRef: undefined, failedToLand: undefined }
     this.update(plan, task.id, { ...fresh, last, verified, verifiedFor: demandOf(task), unmergedIn })
   }
 

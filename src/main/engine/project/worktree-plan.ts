@@ -2,10 +2,19 @@ import { isDeepStrictEqual } from 'node:util'
 import { z } from 'zod'
 import { NightloopError } from '@shared/errors'
 import type { Plan } from '@shared/model/plan'
-import { NO_FILES, overlayFiles, planPaths, type PlanFiles, type Texts } from '@main/adapters/plans'
+import {
+  NO_FILES,
+  overlayFiles,
+  planPaths,
+  readPlan,
+  recordFiles,
+  type PlanFiles,
+  type Texts,
+} from '@main/adapters/plans'
 import type { Slot } from '@main/adapters/storage/documents'
 import type { Checkout } from '../checkout/checkout'
 import { readProjectPlan } from '../plan/plan-reading'
+import { isLarge, runJob } from '../plan/plan-worker'
 
 // The project's plan is the one in the folder that the user added. A worktree works on a copy, and the two are merged by
 // task and field from what they last had in common: into the worktree before each iteration, and back with its commits.
@@ -22,14 +31,36 @@ export const filesOf = (texts: Texts): PlanFiles => overlayFiles(NO_FILES, texts
 export function copyPlan(checkout: Checkout, file: string | null): PlanCopy | null {
   const accepted = checkout.plan.accepted.value
   const unsettled = checkout.state.value.kind !== 'clean' && accepted.plan?.file === file
+  return unsettled ? withDocuments(checkout.plan.files(), accepted) : copyOnDisk(checkout, file)
+}
+
+/** As `copyPlan`, with whatever an agent has written. */
+export function copyOnDisk(checkout: Checkout, file: string | null): PlanCopy | null {
   const shown = checkout.plan.reading
-  const { plan, texts } = unsettled
-    ? accepted
-    : shown.plan?.file === file
-      ? shown
-      : readProjectPlan(checkout.path, file)
+  return withDocuments(checkout.plan.files(), shown.plan?.file === file ? shown : readProjectPlan(checkout.path, file))
+}
+
+/** The plan that these texts hold. Its tasks keep the ids that they have in `earlier`. */
+export function copyWith(earlier: Plan, texts: Texts): PlanCopy {
+  const read = recordFiles(filesOf(texts))
+  const result = readPlan(read.files, earlier, earlier.tasks)
+  const copy = 'plan' in result && withDocuments(read.files, { plan: result.plan, texts: read.texts })
+  if (!copy)
+    throw new NightloopError(
+      'plan-error',
+      'problem' in result ? result.problem.message : `${earlier.file} cannot be read.`,
+    )
+  return copy
+}
+
+/** All the files of `ours`, once the changes from `base` to `theirs` have been made on it. */
+export async function mergeCopies(base: Texts, { plan, texts }: PlanCopy, theirs: Texts): Promise<Texts> {
+  const merged = await runJob('merge', { plan, base, ours: texts, theirs }, isLarge(plan))
+  return Object.fromEntries(Object.entries({ ...texts, ...merged }).filter(([, text]) => text !== null))
+}
+
+function withDocuments(files: PlanFiles, { plan, texts }: { plan: Plan | null; texts: Texts }): PlanCopy | null {
   if (!plan) return null
-  const files = checkout.plan.files()
   try {
     const documents = plan.documents.map(({ file }) => [file, files.read(file)] as const)
     return {
@@ -70,7 +101,8 @@ export async function commonTexts(worktree: Checkout, own: PlanCopy): Promise<Te
 export async function syncPlan(worktree: Checkout): Promise<void> {
   const { parent } = worktree
   const { plan } = worktree.plan.reading
-  if (!parent || !plan) return
+  // A lane gets its plan with the tip that it starts from.
+  if (!parent || !plan || worktree.lane) return
   await parent.plan.refresh()
   const [theirs, own] = [copyPlan(parent, plan.file), copyPlan(worktree, plan.file)]
   // A file that names another branch now holds the next feature's plan.

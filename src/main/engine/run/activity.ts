@@ -7,6 +7,8 @@ export class Activity {
   current: ActiveRun['current'] = null
   /** The iteration in hand has its verdict, and only tidying up is left. */
   judged = false
+  /** The work of a lane has passed there, and is in the landing queue. */
+  landing = false
 
   constructor(readonly changed: () => void) {}
 
@@ -25,6 +27,11 @@ export class Activity {
     if (this.current) this.current.lastOutputAt = at.toISOString()
   }
 
+  beginLanding(): void {
+    this.landing = true
+    this.show('Waiting to land')
+  }
+
   haveVerdict(): void {
     this.judged = true
     this.show('Saving the result')
@@ -32,6 +39,6 @@ export class Activity {
 
   end(): void {
     this.current = null
-    this.judged = false
+    this.judged = this.landing = false
   }
 }

@@ -58,6 +58,7 @@ export function recordEnding(checkout: Checkout, runId: number, ending: RunEndin
 
 /** An iteration that could not be judged shows as interrupted, and the user is told, until something judges it. */
 export function markUnjudged(checkout: Checkout): void {
+  checkout.lanes.forEach(markUnjudged)
   const state = checkout.state.value
   if (state.kind !== 'running' || checkout.history.require(state.iteration).verdict !== null) return
   checkout.history.update(state.iteration, {

@@ -13,7 +13,7 @@ import type { RunRecord } from '@main/adapters/storage/runs'
 import type { Allowance } from './context'
 
 /** What is saved of a run after each step. */
-const SavedLoop = z.object({ phase: z.string(), progress: Progress.partial() })
+const SavedLoop = z.object({ phase: z.string(), progress: Progress.partial(), working: z.number().optional() })
 export type SavedLoop = z.infer<typeof SavedLoop>
 
 export function savedLoopOf({ progress }: RunRecord): SavedLoop | null {
@@ -81,11 +81,15 @@ export function countersOf(record: RunRecord): Progress {
   return { ...FRESH_PROGRESS, ...savedLoopOf(record)?.progress, usage: { tokens, costUsd }, unpricedTokens }
 }
 
-export function allowanceOf(fleet: Fleet, record: RunRecord, limits: Limits, agent: AgentId): Allowance {
+/** What is left of the run's budget is divided among the `lanes` that have work. */
+export function allowanceOf(fleet: Fleet, record: RunRecord, limits: Limits, agent: AgentId, lanes: number): Allowance {
   const progress = countersOf(record)
   const refusal = limitEnding(progress, limits, Date.now())?.message ?? fleet.refusal(Date.parse(record.startedAt))
   if (refusal !== null) return { refusal }
   if (!fleet.isOpen(agent)) return { refusal: `${AGENT_LABELS[agent]} is logged out or at its usage limit.` }
-  const dollars = Math.min((limits.maxCostUsd ?? Infinity) - dollarsSpent(progress), fleet.dollarsEach() ?? Infinity)
+  const dollars = Math.min(
+    ((limits.maxCostUsd ?? Infinity) - dollarsSpent(progress)) / Math.max(1, lanes),
+    fleet.dollarsEach() ?? Infinity,
+  )
   return { budgetUsd: dollars < Infinity ? dollars : null }
 }

@@ -9,6 +9,7 @@ import { finishPendingStep } from '../iteration/recover-iteration'
 import { HeldUp } from '../checkout/held-up'
 import { planKey } from '../project/task-records'
 import { setUnacceptedAside } from '../checkout/set-aside'
+import { retireLanes } from '../lanes/retire-lanes'
 import type { RunContext } from './context'
 import type { SandboxedCheckout } from '../checkout/sandboxed'
 import { agentsOf } from '../checkout/sandbox-spec'
@@ -23,6 +24,7 @@ export async function prepareRun(context: RunContext): Promise<void> {
     checkout.raise({ kind: 'held-up', text: heldUp })
     throw new HeldUp(heldUp)
   }
+  await retireLanes(context)
   if (checkout.facts.value.needsSetUp) {
     context.activity.show('Setting up the worktree')
     await setUpWorktree(context, context.signal)

@@ -4,6 +4,9 @@ import type { Checkout } from '../checkout/checkout'
 import { sandboxTargetOf } from '../checkout/sandbox-spec'
 import { openSandboxed } from '../checkout/sandboxed'
 import { finishPendingStep } from '../iteration/recover-iteration'
+import { lanesOf } from '../lanes/lane-checkouts'
+import { retireLanes } from '../lanes/retire-lanes'
+import type { RunContext } from './context'
 import { Activity } from './activity'
 import { wrapUp } from './prepare'
 import { environmentOf, settingsOf } from './saved-run'
@@ -13,11 +16,15 @@ export async function endSurvivors(checkout: Checkout): Promise<void> {
   const record = checkout.services.store.runs.latest(checkout.id)
   if (!record) return
   const { sandbox } = settingsOf(checkout, record)
-  await sandboxes[sandbox].endSurvivors(sandboxTargetOf(checkout, await environmentOf(checkout, record)))
+  const hostEnv = await environmentOf(checkout, record)
+  for (const each of [checkout, ...lanesOf(checkout)])
+    await sandboxes[sandbox].endSurvivors(sandboxTargetOf(each, hostEnv))
 }
 
 /** Whether a run that did not close properly has left something to judge or roll back. */
-export function needsTidying({ state }: Checkout): boolean {
+export function needsTidying(checkout: Checkout): boolean {
+  const { state } = checkout
+  if (lanesOf(checkout).length > 0) return true
   const work = unacceptedWorkOf(state.value)
   return hasPendingStep(state.value) || (work !== null && work.rejected && work.dispute === null)
 }
@@ -37,15 +44,17 @@ export async function judgeCutOffWork(checkout: Checkout): Promise<void> {
     await checkout.plan.refresh()
     const sandboxed = await openSandboxed(checkout, settings, await environmentOf(checkout, record))
     try {
-      const heldUp = await finishPendingStep({
+      const context: RunContext = {
         ...sandboxed,
         runId: record.id,
         runStartedAt: record.startedAt,
         signal,
         activity: new Activity(() => {}),
         allowance: () => ({ refusal: 'No agent is started during recovery from a crash.' }),
-      })
+      }
+      const heldUp = await finishPendingStep(context)
       if (heldUp !== null) checkout.raise({ kind: 'held-up', text: heldUp })
+      else await retireLanes(context)
       await wrapUp(sandboxed)
     } finally {
       await sandboxed.close()

@@ -1,59 +1,74 @@
-import { WAIT_LABELS } from '@shared/labels'
 import type { RunEnding } from '@shared/model/run'
 import type { RepoSettings } from '@shared/model/settings'
-import { setAlarm } from '../fleet/clock'
-import type { Declaration, Effect, Ending, LoopEvent, LoopState, Progress } from '@main/rules/state'
-import { step } from '@main/rules/step'
 import type { Environment } from '@main/adapters/process/command'
 import type { RunRecord } from '@main/adapters/storage/runs'
-import { closedAccountMessage } from '../fleet/accounts'
-import { iterate } from '../iteration/iterate'
-import { checkpoint, type Occasion } from '../checkout/checkpoint'
-import { asHeldUp, HeldUp } from '../checkout/held-up'
+import { limitEnding } from '@main/rules/guards'
+import type { Effect, Ending, Limits, LoopEvent, Progress } from '@main/rules/state'
+import { isAtRest, step, type Transition } from '@main/rules/step'
+import type { Checkout, RunHandle } from '../checkout/checkout'
+import { openSandboxed } from '../checkout/sandboxed'
+import { setAlarm } from '../fleet/clock'
+import { LanePool } from '../lanes/lane-pool'
 import { Activity } from './activity'
 import type { RunContext } from './context'
-import { hasPlannedWork, survey } from './survey'
-import { openSandboxed } from '../checkout/sandboxed'
-import type { Checkout, RunHandle } from '../checkout/checkout'
 import { announceEnding, completeEnding, endingInRepo, recordEnding } from './endings'
-import { allowanceOf, chainOf, limitsOf, type SavedLoop } from './limits'
+import { allowanceOf, countersOf, limitsOf, type SavedLoop } from './limits'
 import { prepareRun, wrapUp } from './prepare'
+import { runStatusOf } from './status'
 import { Waiting } from './waiting'
+import { Worker, type SharedRun } from './worker'
+import { InPlace } from './workplace'
 
-/** Carries out what the pure loop decides, for one run. */
-export class Run implements RunHandle {
+/** One run: its counters and limits, and the workers that share them. The pure loop decides what each does next. */
+export class Run implements RunHandle, SharedRun {
   readonly ended: Promise<RunEnding>
+  readonly startedAt: string
   private announceEnded: (ending: RunEnding) => void = () => {}
-  private state: LoopState
+  private readonly workers: [Worker, ...Worker[]]
+  private readonly lanes: LanePool | null
+  /** For the run's own checkout. Lanes have their own. */
   private context: RunContext | null = null
-  /** Set until the checkpoint that follows a start or a resume has been taken. */
-  private occasion: Occasion | null = null
-  private declared: Declaration = 'nothing'
   private readonly activity = new Activity(() => this.checkout.services.changes.send())
+  /** Set by the first worker to end. The others finish the iteration in hand. */
+  private ending: Ending | null = null
   private readonly stopping = new AbortController()
   private readonly waiting: Waiting
-  /** Gives back the place in the queue, or cancels the alarm, of the step in hand. */
-  private release?: () => void
-  private stepInHand?: Promise<void>
-  private cancelDeadline?: () => void
+  private readonly cleanUps: (() => void)[] = []
 
   constructor(
-    private readonly checkout: Checkout,
-    private readonly record: RunRecord,
-    readonly settings: RepoSettings,
+    readonly checkout: Checkout,
+    private record: RunRecord,
+    public settings: RepoSettings,
     private readonly hostEnv: Environment,
-    progress: Progress,
+    public progress: Progress,
   ) {
-    this.state = { phase: 'new', limits: limitsOf(settings, record), progress }
+    const count = settings.parallel === 1 ? 0 : settings.parallel
+    this.startedAt = record.startedAt
     this.waiting = new Waiting(checkout)
     this.ended = new Promise((resolve) => (this.announceEnded = resolve))
+    this.lanes =
+      count === 0
+        ? null
+        : new LanePool(
+            checkout,
+            count,
+            () => this.prepared(),
+            (busy) => this.hasRoomBeside(busy),
+          )
+    const [first = new InPlace(checkout, this.activity, () => this.prepared()), ...others] = this.lanes?.lanes ?? []
+    this.workers = [new Worker(this, first, 'new'), ...others.map((lane) => new Worker(this, lane, 'idle'))]
+  }
+
+  get limits(): Limits {
+    return { ...limitsOf(this.settings, this.record), ...(this.lanes && { onBlock: 'continue' }) }
   }
 
   /** `userAgrees`: the user asked for this start, and so agrees to the checkout as it is. */
   start(userAgrees: boolean): void {
     const { checkout, record } = this
     const { deadline } = record.request
-    this.occasion = { baseline: true, userAgrees }
+    const [first] = this.workers
+    if (userAgrees) first.place.userAgreed()
     checkout.run = this
     checkout.services.inbox.resolve((item) => item.repoId === checkout.id && item.kind === 'held-up')
     checkout.services.log.info({ checkout: checkout.id, runId: record.id }, 'Run started')
@@ -63,172 +78,164 @@ export class Run implements RunHandle {
       path: checkout.path,
       maxIterations: record.maxIterations,
     })
-    if (deadline !== null) this.cancelDeadline = setAlarm(deadline, () => this.dispatch({ type: 'deadline-passed' }))
-    this.dispatch({ type: 'started' })
+    if (deadline !== null) this.cleanUps.push(setAlarm(deadline, () => this.broadcast({ type: 'deadline-passed' })))
+    // A task that is added, answered or let go may be work for an idle lane.
+    if (this.lanes) this.cleanUps.push(checkout.boardChanges.listen(() => queueMicrotask(() => this.wakeIdle())))
+    this.dispatch(first, { type: 'started' })
   }
 
   ask(wish: 'pause' | 'resume' | 'stop'): void {
-    if (wish === 'resume' && this.state.phase === 'paused') {
-      this.occasion = { baseline: this.occasion?.baseline ?? false, userAgrees: true }
+    const paused = wish === 'resume' ? this.workers.filter(({ phase }) => phase === 'paused') : []
+    for (const { place } of paused) place.userAgreed()
+    if (paused.length > 0)
       this.checkout.services.inbox.resolve((item) => item.repoId === this.checkout.id && item.kind === 'held-up')
-    }
-    this.dispatch({ type: `${wish}-asked` })
+    this.broadcast({ type: `${wish}-asked` })
   }
 
   async endedIfEnding(): Promise<unknown> {
-    if (this.activity.judged) await this.stepInHand
-    return this.state.phase === 'ended' && this.ended
+    await Promise.all(this.workers.map(({ place, stepInHand }) => Promise.resolve(place.activity.judged && stepInHand)))
+    return this.workers.every(({ phase }) => phase === 'ended') && this.ended
   }
 
   sandboxed(): RunContext | null {
     return this.context
   }
 
+  async allowHost(host: string): Promise<void> {
+    await Promise.all([this.context?.session.allowHost(host), this.lanes?.allowHost(host)])
+  }
+
   status(): ReturnType<RunHandle['status']> {
-    const { phase, progress } = this.state
-    const { id, startedAt, maxIterations } = this.record
-    const wait = this.waiting.current
-    const { current, words } = this.activity
-    const stopping = progress.wish === 'stop'
-    const pausing = progress.wish === 'pause' && phase !== 'paused'
-    const used = progress.used + Number(current !== null)
-    const run = { id, startedAt, used, maxIterations, pausing, stopping, wait, current }
-    if (!wait) return { state: 'running', activity: stopping ? 'Stopping' : words, run }
-    const state = wait.reason === 'queue' ? 'queued' : wait.reason === 'paused' ? 'paused' : 'waiting'
-    return { state, activity: WAIT_LABELS[wait.reason], run }
+    return runStatusOf(
+      this.record,
+      this.progress,
+      this.workers,
+      this.waiting.current,
+      this.lanes ? this.activity : null,
+    )
   }
 
-  private dispatch(event: LoopEvent): void {
-    const [state, effects] = step(this.state, event, Date.now())
-    if (state === this.state && effects.length === 0) return
-    this.state = state
-    const saved: SavedLoop = { phase: state.phase, progress: state.progress }
-    // With the disk full nothing can be saved, and Stop must still stop.
-    this.tolerate(() => this.checkout.services.store.runs.update(this.record.id, { progress: saved }))
-    for (const effect of effects) this.perform(effect)
-    this.checkout.services.changes.send()
+  wantsWork(): boolean {
+    return this.progress.wish === 'run' && this.ending === null
   }
 
-  private perform(effect: Effect): void {
-    if (effect.type === 'abort') return this.stopping.abort()
-    this.tolerate(() => this.waiting.end())
-    if (effect.type !== 'iterate') this.release?.()
-
-    switch (effect.type) {
-      case 'prepare':
-        return this.runStep(() => this.prepare())
-      case 'survey':
-        return this.runStep(() => this.survey())
-      case 'queue':
-        return this.joinQueue(effect.notBefore)
-      case 'iterate':
-        return this.runStep(() => this.iterate(effect.choice))
-      case 'wait':
-        this.release = setAlarm(effect.until, () => this.dispatch({ type: 'woke' }))
-        return this.tolerate(() => this.waiting.begin(effect.reason, effect.until))
-      case 'pause':
-        return this.tolerate(() => {
-          this.waiting.begin('paused', null)
-          if (effect.heldUp !== null) this.checkout.raise({ kind: 'held-up', text: effect.heldUp })
-        })
-      case 'end':
-        return void this.end(effect.ending)
-    }
-  }
-
-  private runStep(job: () => Promise<LoopEvent>): void {
-    this.stepInHand = this.checkout.queue
-      .run(job)
-      .catch((error: unknown): LoopEvent => ({ type: 'failed', ending: endingInRepo(this.checkout, error) }))
-      .then((event) => this.dispatch(event))
-  }
-
-  private joinQueue(notBefore: number[]): void {
-    const { settings, record } = this
-    const fail = (ending: Ending): void => this.dispatch({ type: 'failed', ending })
-    this.release = this.checkout.services.fleet.enqueue({
-      priority: settings.priority,
-      runStartedAt: Date.parse(record.startedAt),
-      chain: chainOf(settings).map(({ agent }, index) => ({ agent, notBefore: notBefore[index] ?? 0 })),
-      onAdmit: (choice) => this.dispatch({ type: 'admitted', choice }),
-      onRefuse: (message) => fail({ outcome: 'budget', message }),
-      onWait: (reason, until) => {
-        if (reason !== 'login' || this.state.limits.waitsForUser)
-          return this.tolerate(() => this.waiting.begin(reason, until))
-        fail({ outcome: 'login-needed', message: closedAccountMessage(this.checkout.services, settings.agent) })
-      },
+  prepare(): Promise<void> {
+    const { checkout, record } = this
+    const { fleet, store } = checkout.services
+    return checkout.queue.run(async () => {
+      await checkout.plan.refresh()
+      this.context = {
+        ...(await openSandboxed(checkout, this.settings, this.hostEnv)),
+        runId: record.id,
+        runStartedAt: record.startedAt,
+        signal: this.stopping.signal,
+        activity: this.activity,
+        allowance: (agent) =>
+          allowanceOf(fleet, store.runs.get(record.id) ?? record, this.limits, agent, this.lanes?.busy ?? 1),
+      }
+      await prepareRun(this.context).finally(() => this.activity.end())
+      await this.lanes?.open()
     })
   }
 
-  private async prepare(): Promise<LoopEvent> {
-    const { checkout, record } = this
-    const { fleet, store } = checkout.services
-    await checkout.plan.refresh()
-    this.context = {
-      ...(await openSandboxed(checkout, this.settings, this.hostEnv)),
-      runId: record.id,
-      runStartedAt: record.startedAt,
-      signal: this.stopping.signal,
-      activity: this.activity,
-      allowance: (agent) => allowanceOf(fleet, store.runs.get(record.id) ?? record, this.state.limits, agent),
-    }
-    await prepareRun(this.context).finally(() => this.activity.end())
-    return { type: 'prepared' }
-  }
-
-  private async survey(): Promise<LoopEvent> {
-    if (await hasPlannedWork(this.checkout, this.declared)) return { type: 'surveyed', survey: { kind: 'work' } }
-    const found = await this.agreedContext()
-      .then((context) => survey(context, this.declared))
-      .catch(asHeldUp)
-    return { type: 'surveyed', survey: found instanceof HeldUp ? { kind: 'held-up', message: found.message } : found }
-  }
-
-  private async iterate(position: number): Promise<LoopEvent> {
-    const { used } = this.state.progress
-    const choice = chainOf(this.settings)[position] ?? this.settings
-    const stillWanted = (): boolean => this.state.progress.wish === 'run'
-    try {
-      const context = await this.agreedContext().catch(asHeldUp)
-      if (context instanceof HeldUp) return { type: 'iterated', result: { kind: 'skipped', heldUp: context.message } }
-      const result = await iterate(context, { position, choice, used, declared: this.declared, stillWanted })
-      if (result.kind === 'judged') this.declared = result.declared
-      return { type: 'iterated', result }
-    } catch (error) {
-      return {
-        type: 'failed',
-        ending: endingInRepo(this.checkout, error),
-        usedIteration: this.activity.current !== null,
-      }
-    } finally {
-      this.activity.end()
+  dispatch(worker: Worker, event: LoopEvent): void {
+    // The cap can be changed while the run is going.
+    this.record = this.checkout.services.store.runs.get(this.record.id) ?? this.record
+    this.apply(worker, this.transition(worker, event))
+    if (event.type === 'prepared' || event.type === 'iterated' || event.type === 'surveyed') {
+      if (worker.phase !== 'idle') this.wakeIdle()
+      else if (worker.woken) this.dispatch(worker, { type: 'woke' })
     }
   }
 
-  /** Takes the checkpoint that a start or a resume calls for. It waits until now because the baseline checks can be long. */
-  private async agreedContext(): Promise<RunContext> {
-    const { context, occasion } = this
-    if (!context) throw new Error('The run has no sandbox open.')
-    if (occasion) await checkpoint(context, occasion)
-    this.occasion = null
-    return context
+  waitsChanged(): void {
+    const active = this.workers.filter(({ phase }) => phase !== 'idle' && phase !== 'ended')
+    const wait = active.every((worker) => worker.wait) ? active[0]?.wait : null
+    this.tolerate(() => (wait ? this.waiting.begin(wait.reason, wait.until) : this.waiting.end()))
+  }
+
+  /** Every worker takes the event from the same counters, so that none finds it dealt with already. */
+  private broadcast(event: LoopEvent): void {
+    const transitions = this.workers.map((worker) => [worker, this.transition(worker, event)] as const)
+    for (const [worker, transition] of transitions)
+      if (transition[0].progress !== this.progress || transition[1].length > 0) this.apply(worker, transition)
+  }
+
+  private transition({ phase }: Worker, event: LoopEvent): Transition {
+    return step({ phase, limits: this.limits, progress: this.progress }, event, Date.now())
+  }
+
+  private apply(worker: Worker, [{ phase, progress }, effects]: Transition): void {
+    if (worker.phase === 'ended' || (progress === this.progress && effects.length === 0)) return
+    worker.phase = phase
+    this.progress = progress
+    const saved: SavedLoop = {
+      phase,
+      progress,
+      working: this.workers.filter((each) => each.phase === 'working').length,
+    }
+    // With the disk full nothing can be saved, and Stop must still stop.
+    this.tolerate(() => this.checkout.services.store.runs.update(this.record.id, { progress: saved }))
+    for (const effect of effects) this.perform(worker, effect)
+    this.waitsChanged()
+    this.checkout.services.changes.send()
+
+    const { ending } = this
+    if (ending)
+      for (const other of this.workers) if (isAtRest(other.phase)) this.dispatch(other, { type: 'failed', ending })
+  }
+
+  private perform(worker: Worker, effect: Effect): void {
+    if (effect.type === 'abort') return this.stopping.abort()
+    worker.perform(effect)
+    if (effect.type === 'pause' && effect.heldUp !== null) {
+      const text = effect.heldUp
+      this.tolerate(() => this.checkout.raise({ kind: 'held-up', text }))
+    } else if (effect.type === 'end') {
+      if (!this.ending || effect.ending.outcome === 'stopped') this.ending = effect.ending
+      if (this.workers.every(({ phase }) => phase === 'ended')) void this.end(this.ending)
+    }
+  }
+
+  private wakeIdle(): void {
+    if (this.workers[0].phase === 'preparing') return
+    for (const worker of this.workers) {
+      worker.woken = true
+      if (worker.phase === 'idle') this.apply(worker, this.transition(worker, { type: 'woke' }))
+    }
+  }
+
+  /** Whether the limits allow one more iteration, counting those that `busy` other lanes have in hand and what they have spent. */
+  private hasRoomBeside(busy: number): boolean {
+    const { usage, unpricedTokens } = countersOf(this.checkout.services.store.runs.get(this.record.id) ?? this.record)
+    return (
+      limitEnding(
+        { ...this.progress, usage, unpricedTokens, used: this.progress.used + busy },
+        this.limits,
+        Date.now(),
+      ) === null
+    )
   }
 
   private async end(cause: Ending): Promise<void> {
     const { checkout } = this
-    this.cancelDeadline?.()
+    for (const cleanUp of this.cleanUps) cleanUp()
     this.activity.show('Finishing')
-    await checkout.queue
+    const failure = await checkout.queue
       .run(async () => {
         const { context } = this
-        this.context = null
-        if (context) await wrapUp(context).finally(context.close)
+        try {
+          await this.lanes?.close()
+          if (context) await wrapUp(context)
+        } finally {
+          this.context = null
+          await context?.close()
+        }
       })
-      .catch((error: unknown) =>
-        checkout.services.log.error({ err: error, checkout: checkout.id }, 'A run did not close cleanly'),
-      )
+      .catch((error: unknown) => endingInRepo(checkout, error))
+    if (failure) checkout.services.log.error({ failure, checkout: checkout.id }, 'A run did not close cleanly')
 
-    const ending = completeEnding(checkout, cause, this.state.progress.used)
+    const ending = completeEnding(checkout, cause, this.progress.used)
     this.tolerate(() => recordEnding(checkout, this.record.id, ending))
     this.tolerate(() => announceEnding(checkout, cause))
     checkout.run = null
@@ -240,14 +247,16 @@ export class Run implements RunHandle {
     this.announceEnded(ending)
   }
 
+  private prepared(): RunContext {
+    if (!this.context) throw new Error('The run has no sandbox open.')
+    return { ...this.context, settings: this.settings }
+  }
+
   private tolerate(save: () => unknown): void {
     try {
       save()
-    } catch (error) {
-      this.checkout.services.log.error(
-        { err: error, checkout: this.checkout.id },
-        'The state of a run could not be saved',
-      )
+    } catch (err) {
+      this.checkout.services.log.error({ err, checkout: this.checkout.id }, 'The state of a run could not be saved')
     }
   }
 }

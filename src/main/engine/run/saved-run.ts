@@ -12,10 +12,11 @@ export async function environmentOf(checkout: Checkout, { request }: RunRecord):
   return checkout.commandEnv ?? { ...(await loginEnvironment()), ...(request.path !== null && { PATH: request.path }) }
 }
 
-/** An iteration that a crash cut off was used. */
+/** The iterations that a crash cut off were used. */
 export function progressOf(record: RunRecord): Progress {
   const counters = countersOf(record)
-  return { ...counters, used: counters.used + Number(savedLoopOf(record)?.phase === 'working') }
+  const saved = savedLoopOf(record)
+  return { ...counters, used: counters.used + (saved?.working ?? Number(saved?.phase === 'working')) }
 }
 
 /** The run that a dead engine left, and that nobody has resumed. */

@@ -4,6 +4,7 @@ import type { RunEvent } from '@shared/model/run'
 import { completeOverrides, DEFAULT_REPO_SETTINGS, type RepoSettings } from '@shared/model/settings'
 import { nextClockTime } from '../fleet/clock'
 import { locateRepository, type RepoLocation } from '@main/adapters/git'
+import { whyOneLane } from '@main/rules/lanes'
 import { limitEnding } from '@main/rules/guards'
 import { FRESH_PROGRESS, type Ending, type Progress } from '@main/rules/state'
 import type { Environment } from '@main/adapters/process/command'
@@ -73,7 +74,8 @@ export async function startRun(engine: Engine, request: StartRequest): Promise<C
   if (!engine.checkouts.all().some((other) => other.run)) engine.night.beginIfRested()
 
   // The plan is pinned, so that a file which the agent creates or deletes cannot change what the run works on.
-  const pinned = { ...overrides, plan: plan.file }
+  const oneLane = asked.parallel > 1 ? whyOneLane(plan.format) : null
+  const pinned = { ...overrides, plan: plan.file, ...(oneLane && { parallel: 1 }) }
   const settings = { ...checkout.savedSettings(), ...pinned }
   const now = Date.now()
   const deadline = Math.min(
@@ -97,6 +99,7 @@ export async function startRun(engine: Engine, request: StartRequest): Promise<C
   if (request.onEvent) forward(checkout, request.onEvent)
   const run = new Run(checkout, record, settings, hostEnv, FRESH_PROGRESS)
   run.start(true)
+  if (oneLane) checkout.warn(oneLane)
   if (stop?.aborted) run.ask('stop')
   return checkout
 }

@@ -14,6 +14,7 @@ export class Waiting {
   begin(reason: WaitReason, untilMs: number | null): void {
     const { checkout } = this
     const until = untilMs === null ? null : new Date(untilMs).toISOString()
+    if (reason === this.current?.reason && until === this.current.until) return
     if (reason !== this.current?.reason) {
       this.end()
       const wait = { repoId: checkout.id, reason, startedAt: new Date().toISOString(), endedAt: null }

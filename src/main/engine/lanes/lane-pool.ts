@@ -1,0 +1,110 @@
+import { NightloopError } from '@shared/errors'
+import type { Task } from '@shared/model/plan'
+import { readyTasks, tasksOfIteration } from '@shared/task-order'
+import { currentBranch } from '@main/adapters/git'
+import { taskForLane } from '@main/rules/lanes'
+import type { Checkout } from '../checkout/checkout'
+import { setUnacceptedAside } from '../checkout/set-aside'
+import { skippedIn } from '../project/situation'
+import type { RunContext } from '../run/context'
+import { CheckTurns } from './check-turns'
+import { LandingQueue } from './landing-queue'
+import { Lane, type Claim, type Pool } from './lane'
+import { retireLanes } from './retire-lanes'
+import { Target, type Tip } from './target'
+
+/** The lanes of one run. It hands out the tasks, and owns the queue in which their work lands. */
+export class LanePool implements Pool {
+  readonly lanes: Lane[]
+  readonly turns: CheckTurns
+  private landing: LandingQueue | null = null
+  private needsBaseline = true
+
+  /** `hasRoomBeside` says whether the run's limits allow one more iteration beside so many. */
+  constructor(
+    private readonly checkout: Checkout,
+    count: number,
+    readonly home: () => RunContext,
+    private readonly hasRoomBeside: (busy: number) => boolean,
+  ) {
+    this.lanes = Array.from(
+      { length: count },
+      (_, index) => new Lane(index + 1, this, () => checkout.services.changes.send()),
+    )
+    this.turns = new CheckTurns(() => home().settings.serialChecks)
+  }
+
+  get busy(): number {
+    return this.lanes.filter(({ claim }) => claim).length
+  }
+
+  /** The caller holds the home checkout's queue. */
+  async open(): Promise<void> {
+    const { checkout } = this
+    const home = this.home()
+    if ((await checkout.reader.head()).head === null) {
+      throw new NightloopError(
+        'usage',
+        'Lanes need a commit to start from. Make a first commit, or run one task at a time.',
+      )
+    }
+    // Work that is half done here would have the lanes' work landed on top of it.
+    await setUnacceptedAside(home)
+    this.landing = new LandingQueue(new Target(home, currentBranch(checkout.location)), (job) =>
+      checkout.queue.run(job),
+    )
+    const { concurrency } = checkout.services.settings.value
+    if (concurrency < this.lanes.length) {
+      checkout.warn(
+        `At most ${concurrency} of the ${this.lanes.length} lanes work at once. Raise that with: nightloop config --global concurrency ${this.lanes.length}`,
+      )
+    }
+  }
+
+  takeBaseline(): boolean {
+    const needed = this.needsBaseline
+    this.needsBaseline = false
+    return needed
+  }
+
+  beside(lane: Lane): Task[] {
+    return this.lanes.flatMap((other) => (other === lane ? [] : (other.claim?.tasks ?? [])))
+  }
+
+  /** The tip is read and the task taken in one turn of the queue, so that no landing falls between the two. */
+  claim(lane: Lane): Promise<Claim | null> {
+    const { landing } = this
+    if (!landing) throw new Error('The lanes are not open.')
+    return landing.exclusively(async () => {
+      const tip = await landing.target.tip()
+      const tasks = this.tasksFor(lane, tip)
+      return (lane.claim = tasks && { tasks, tip, landing })
+    })
+  }
+
+  async allowHost(host: string): Promise<void> {
+    await Promise.all(this.lanes.map(async ({ context }) => context?.session.allowHost(host)))
+  }
+
+  /** Sets aside what has not landed, ends every process and deletes the lanes. The caller holds the home checkout's queue. */
+  async close(): Promise<void> {
+    const contexts = this.lanes.flatMap(({ context }) => context ?? [])
+    // One that fails here is tried again when it is retired.
+    await Promise.allSettled(contexts.map((context) => setUnacceptedAside(context).finally(context.close)))
+    if (this.landing) await retireLanes(this.home())
+  }
+
+  /** Null to wait for the others. With no task to take and nobody else at work, the lane works alone on what is left. */
+  private tasksFor(lane: Lane, { copy: { plan } }: Tip): Task[] | null {
+    const others = this.lanes.flatMap((other) => (other === lane ? [] : (other.claim ?? [])))
+    if (others.some(({ tasks }) => tasks.length === 0) || (others.length > 0 && !this.hasRoomBeside(others.length)))
+      return null
+    const skip = skippedIn(this.checkout, plan)
+    const running = new Set(this.beside(lane).map(({ id }) => id))
+    const wanted = lane.unfinishedTaskId ?? lane.claim?.tasks[0]?.id
+    const taken = new Set([...skip, ...running])
+    const task = readyTasks(plan.tasks, taken).find(({ id }) => id === wanted) ?? taskForLane(plan.tasks, skip, running)
+    if (task) return tasksOfIteration(plan.tasks, task, { wholeSection: this.home().settings.bySection, skip: taken })
+    return others.length > 0 ? null : []
+  }
+}
