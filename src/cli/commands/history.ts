@@ -2,6 +2,7 @@ import type { Command } from 'commander'
 import type { Client } from '@shared/contract'
 import { formatTime, plural } from '@shared/format'
 import type { IterationRow } from '@shared/model/iteration'
+import { wasRewound } from '@shared/rewound'
 import { findRepo, withEngine } from '../engine'
 import { existingFolder } from '../folders'
 import { print, printJson, printTable } from '../output/print'
@@ -49,7 +50,7 @@ function show(rows: IterationRow[]): void {
       oneLine(`${row.taskId ?? ''} ${row.title}`, TITLE_CHARS),
       paint('dim', figuresOf(row)),
       paint('warning', row.flags.length > 0 ? `⚑ ${plural(row.flags.length, 'flag')}` : ''),
-      row.review?.decision === 'rejected' ? 'undone' : '',
+      row.review?.decision === 'rejected' ? 'undone' : wasRewound(row) ? 'rewound' : '',
     ]),
   )
 }

@@ -26,6 +26,7 @@ const NOT_FOLLOWED: ReadonlySet<unknown> = new Set<CallName>([
   'retention.diskUse',
   'search.find',
   'setup.tools',
+  'worktrees.unsaved',
 ])
 
 /** Answers that also depend on files, of which only a topic tells. */

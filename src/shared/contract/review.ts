@@ -99,7 +99,7 @@ export const reviewCalls = {
   // Those below change the checkout. While a loop runs they answer once its iteration has ended.
   // On a `conflict` nothing has changed.
 
-  /** Reverts the work in a new commit and reopens its tasks, whose next attempt gets the note. Also the `undo` command. */
+  /** Reverts the work in a new commit, in the checkout that holds it, and reopens its tasks, whose next attempt gets the note. Also the `undo` command. */
   'review.reject': {
     input: OfIteration.extend({
       note: z.string().trim().max(100_000),
@@ -150,7 +150,13 @@ export const reviewCalls = {
   /** Merges a worktree's branch into the branch of the repository that it was made from. */
   'worktrees.merge': { input: OfRepo, output: Said },
   /** Deletes its folder. The branch, the history and a checkpoint of uncommitted work stay. */
-  'worktrees.remove': { input: OfRepo, output: Said },
+  'worktrees.remove': {
+    // It refuses while anything that `worktrees.unsaved` lists is missing from `discard`.
+    input: OfRepo.extend({ discard: z.array(FilePath).max(10_000).optional() }),
+    output: Said,
+  },
+  /** What removing it would destroy: nested repositories, unpushed submodule work, and files that no checkpoint holds. */
+  'worktrees.unsaved': { input: OfRepo, output: z.array(z.object({ path: z.string(), what: z.string() })) },
 
   'trends.get': { input: OfRepoOrAll, output: Trends },
   /** A line of JSON per iteration, oldest first, a page at a time. */

@@ -98,6 +98,8 @@ export const RejectImpact = z.object({
   /** The iterations whose work would be reverted: this one, and earlier attempts that it built on. */
   iterations: z.array(z.number()),
   files: z.array(z.string()),
+  /** The branch that gets the revert. Null for a detached HEAD, and absent where the work is on no branch. */
+  branch: z.string().nullable().optional(),
   reopens: z.array(z.string()),
   /** Later commits that touch the same files, oldest first. `iteration` is null for the user's own. */
   later: z.array(Commit.extend({ iteration: z.number().nullable(), files: z.array(z.string()) })),

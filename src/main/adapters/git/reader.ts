@@ -26,6 +26,8 @@ export function openReader(location: RepoLocation): GitReader {
     withConflictMarkers: (tree, paths) => withConflictMarkers(git, tree, paths),
     mergeBase: (one, other) => mergeBase(git, one, other),
     branchTip: (branch) => branchTip(git, branch),
+    branchesContaining: (commit) =>
+      git.lines(['for-each-ref', '--format=%(refname:lstrip=2)', `--contains=${commit}`, 'refs/heads']),
     userRefs: () => listUserRefs(git, location),
     listFiles: (tree) => listTree(tree),
     listFolders: (tree) => listTree(tree, '-d'),

@@ -82,6 +82,8 @@ export interface GitReader {
   withConflictMarkers(tree: string, paths: string[]): Promise<string[]>
   mergeBase(one: string, other: string): Promise<string | null>
   branchTip(branch: string): Promise<string | null>
+  /** The names of the local branches that reach the commit. It must exist. */
+  branchesContaining(commit: string): Promise<string[]>
   userRefs(): Promise<UserRef[]>
   listFiles(tree: string): Promise<string[]>
   /** Nested repositories included. */
@@ -158,6 +160,13 @@ export interface Workspace {
   detach(): Promise<void>
   /** The snapshot as it would be with `head` committed on top of it, and then `edits` made to its files. */
   derive(base: Snapshot, head: string | null, edits: Omit<TreeChange, 'skip'> | null, ref: string): Promise<Snapshot>
+  /** `target` with the edits that lead from the tree `since` to `now`. `unfit` are the files whose edits conflict. */
+  carryEdits(
+    since: string | null,
+    now: Snapshot,
+    target: Snapshot,
+    ref: string,
+  ): Promise<{ snapshot: Snapshot; unfit: string[] }>
   /** The tree that merging two commits gives, or the files that conflict even after `resolve`. */
   mergeTrees(ours: string, theirs: string, resolve: Resolver): Promise<{ tree: string; conflicts: string[] }>
   /** Makes a commit for the branch, and moves no ref. */

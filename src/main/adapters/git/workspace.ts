@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { NightloopError } from '@shared/errors'
 import { applyChange, mergeChange } from './apply-change'
 import { openWorkTree, type WorkTree, type WorkspaceOptions } from './work-tree'
+import { carryEdits } from './carry-edits'
 import { commitChanges } from './commit-changes'
 import { hasObject } from './commits'
 import { FATAL, fromRaw, NO } from './git'
@@ -65,6 +66,7 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
     compose: (commit, texts, ref) => compose(workTree, commit, texts, ref),
     detach: async () => void (await git.bytes(['update-ref', '--no-deref', 'HEAD', 'HEAD'])),
     derive: (base, head, edits, ref) => derive(workTree, base, head, edits, ref),
+    carryEdits: (since, now, target, ref) => carryEdits(workTree, since, now, target, ref),
     mergeTrees: (ours, theirs, resolve) => mergeTrees(workTree, ours, theirs, resolve),
     makeCommit: (tree, parents, message) => committer.commit(tree, parents, message),
     advance: (now, commit, skip) => unlocked(() => advance(workTree, now, commit, skip)),

@@ -5,7 +5,7 @@ import { cancelPullRequest, openPullRequest, previewPullRequest } from '@main/fe
 import { impactOfRejecting, reject } from '@main/features/review/actions/reject'
 import { restoreAttempt } from '@main/features/review/actions/restore'
 import { listRewinds, rewind, undoRewind } from '@main/features/review/actions/rewind'
-import { discardWorktree, mergeIntoRepository } from '@main/features/review/actions/worktrees'
+import { discardWorktree, listUnsaved, mergeIntoRepository } from '@main/features/review/actions/worktrees'
 import { diffFile } from '@main/features/review/diffs/diff-file'
 import { listDiff } from '@main/features/review/diffs/diff-files'
 import { openInEditor } from '@main/features/review/diffs/editor'
@@ -70,7 +70,8 @@ export function reviewHandlers(engine: Engine): Handlers<typeof reviewCalls, typ
       'handoff.pullRequest': (input) => openPullRequest(engine, input, loginEnvironment()),
       'handoff.cancel': ({ repoId }) => cancelPullRequest(engine, repoId),
       'worktrees.merge': ({ repoId }) => mergeIntoRepository(engine, repoId),
-      'worktrees.remove': ({ repoId }) => discardWorktree(engine, repoId),
+      'worktrees.remove': (input) => discardWorktree(engine, input),
+      'worktrees.unsaved': ({ repoId }) => listUnsaved(engine, repoId),
 
       'trends.get': ({ repoId }) => buildTrends(engine, repoId),
       'trends.export': ({ repoId, from = 0 }) => exportMetrics(engine, repoId, from),

@@ -1,9 +1,10 @@
-import { Flag, Undo2 } from 'lucide-react'
+import { Flag, Rewind, Undo2 } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { dotted, formatRoughDuration, formatTime, formatUsage, plural } from '@shared/format'
 import { OUTCOME_LABELS } from '@shared/labels'
 import type { IterationRow } from '@shared/model/iteration'
 import type { Run } from '@shared/model/run'
+import { wasRewound } from '@shared/rewound'
 import { taskName } from '@shared/task-names'
 import { useRepo } from '../../client'
 import { hrefOf } from '../../router'
@@ -32,6 +33,11 @@ export function HistoryRow({ row, ...link }: Linked & { row: IterationRow }): Re
           Rejected by you
         </Mark>
       )}
+      {wasRewound(row) && (
+        <Mark iconOnly tone="attention" icon={Rewind}>
+          Taken off the branch by a rewind
+        </Mark>
+      )}
       {verdict && !review && (
         <span className={styles.unread} role="img" aria-label="Not reviewed" title="Not reviewed" />
       )}
@@ -42,7 +48,9 @@ export function HistoryRow({ row, ...link }: Linked & { row: IterationRow }): Re
   return (
     <ListRow {...link} mark={<VerdictMark verdict={verdict} iconOnly />} title={taskName(row)} signs={signs}>
       <span className="truncate">
-        <Sentence>{dotted(`#${iteration}`, verdictLook(verdict).label, ...facts)}</Sentence>
+        <Sentence>
+          {dotted(`#${iteration}`, verdictLook(verdict).label, wasRewound(row) && 'Rewound', ...facts)}
+        </Sentence>
       </span>
     </ListRow>
   )

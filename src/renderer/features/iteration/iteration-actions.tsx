@@ -101,8 +101,9 @@ export function IterationActions({ row, onAccept, onRejected }: Decisions & { ro
           onClose={close}
         >
           <p>
-            The code and the plan go back together to how they were {dialog} this iteration. What is there now is kept,
-            uncommitted edits too, and you can return to it from History.
+            The code and the plan go back together to how they were {dialog} this iteration. Your uncommitted edits come
+            along where they fit, and later commits leave the branch, yours too. You can return to what is there now
+            from History.
           </p>
         </CheckoutDialog>
       )}

@@ -13,13 +13,13 @@ import { useComments } from './use-comments'
 
 const MAX_LATER_SHOWN = 8
 
-function Impact({ impact: { iterations, files, reopens, later } }: { impact: RejectImpact }): ReactElement {
+function Impact({ impact: { iterations, files, branch, reopens, later } }: { impact: RejectImpact }): ReactElement {
   const numbers = iterations.map((number) => `#${number}`).join(', ')
   return (
     <>
       <p>
         {files.length > 0
-          ? `A new commit reverts ${plural(files.length, 'file')} of ${numbers}.`
+          ? `A new commit${branch ? ` on ${branch}` : ''} reverts ${plural(files.length, 'file')} of ${numbers}.`
           : 'It left no code to revert.'}
         {reopens.length > 0 && ` ${reopens.join(', ')} will be open again.`}
         {files.length > 0 && later.length === 0 && ' No later commit touches the same code.'}

@@ -2,6 +2,7 @@ import { Ban, Flag } from 'lucide-react'
 import type { ReactElement } from 'react'
 import type { Finding, Verdict } from '@shared/model/iteration'
 import type { IterationDetail } from '@shared/model/review'
+import { wasRewound } from '@shared/rewound'
 import { Sentence, verdictLook } from '../../ui'
 import type { Jump } from '../diff/diff-options'
 import styles from './evidence.module.css'
@@ -59,7 +60,8 @@ export function VerdictCard({
         <p className="dim">
           {verdict ? MEANINGS[verdict] : 'Nightloop checks its work when it ends.'}
           {verdict && detail.checks.length === 0 && ' No check was run.'}
-          {asideRef && ' The work is off the branch, and kept so that you can restore it.'}
+          {asideRef &&
+            ` ${wasRewound(detail) ? 'A rewind took the work off the branch, and kept it' : 'The work is off the branch, and kept'} so that you can restore it.`}
           {redone && ` The task was then verified in #${redone.iteration}.`}
         </p>
         {violations.length + flags.length > 0 && (

@@ -1,11 +1,10 @@
 import { Copy, Download, FolderX, GitMerge, GitPullRequestDraft, Share } from 'lucide-react'
 import { useState, type ReactElement } from 'react'
-import { routes } from '@shared/routes'
 import { client, useAction, useRepo } from '../../client'
-import { navigate } from '../../router'
 import { Button, Menu, MenuItem, toast } from '../../ui'
 import { CheckoutDialog } from '../iteration/checkout-dialog'
 import { PullRequestDialog } from './pull-request-dialog'
+import { RemoveWorktreeDialog } from './remove-worktree-dialog'
 import { saveFile } from './save-file'
 
 /** For one repository, or with none for the whole report. */
@@ -22,11 +21,6 @@ export function HandOffMenu({ repoId }: { repoId?: string }): ReactElement {
   const save = useAction(async () => saveFile('nightloop-report.md', [await markdown()]))
   const merge = async (id: string): Promise<void> =>
     toast((await client.call('worktrees.merge', { repoId: id })).message)
-  const remove = async (id: string, parentId: string): Promise<void> => {
-    const onItsOwnScreen = location.hash.includes(routes.repo(id, 'history'))
-    toast((await client.call('worktrees.remove', { repoId: id })).message)
-    if (onItsOwnScreen) navigate(routes.repo(parentId, 'history'), { replace: true })
-  }
   const trigger = repoId ? (
     <Button size="sm" variant="ghost" icon={Share}>
       Hand off
@@ -74,19 +68,7 @@ export function HandOffMenu({ repoId }: { repoId?: string }): ReactElement {
         </CheckoutDialog>
       )}
       {repo && parent && dialog === 'remove' && (
-        <CheckoutDialog
-          repoId={repo.id}
-          onClose={close}
-          perform={() => remove(repo.id, parent.id)}
-          danger
-          title={`Remove ${repo.name}?`}
-          verb="Remove"
-        >
-          <p>
-            The folder {repo.path} is deleted, ignored files too. Its branch, its history and a checkpoint of
-            uncommitted work stay.
-          </p>
-        </CheckoutDialog>
+        <RemoveWorktreeDialog repo={repo} parentId={parent.id} onClose={close} />
       )}
     </>
   )

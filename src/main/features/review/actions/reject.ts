@@ -1,160 +1,164 @@
 import type { CallInput, CallOutput } from '@shared/contract'
 import { NightloopError } from '@shared/errors'
-import { sentences } from '@shared/format'
-import type { Iteration } from '@shared/model/iteration'
-import type { LineComment, RejectImpact } from '@shared/model/review'
-import { changeCheckout, type Checkout, type Engine, type SandboxedCheckout } from '@main/engine'
-import type { GitReader, TreeChange } from '@main/adapters/git'
+import { listed, sentences } from '@shared/format'
+import type { RejectImpact } from '@shared/model/review'
+import { changeCheckout, mergeRepositoryInto, type Checkout, type Engine, type SandboxedCheckout } from '@main/engine'
 import { HistoryQueries, type IterationKey } from '@main/adapters/storage/history-queries'
-import { iterationsOf } from '@main/rules/checkout-state'
-import { planFilesOf } from '../bookkeeping'
-import { workOf } from '../diffs/diff-files'
-import { iterationOf, requireReader } from '../lookup'
-import { clearUnaccepted, commitChange } from './checkout-change'
+import { familyOf, idsOf, iterationOf, requireReader } from '../lookup'
+import { clearUnaccepted } from './checkout-change'
+import { composeNote, tellNextAttempt } from './rejection-note'
+import { revertWork, setDone, tasksResting, type Reverted } from './revert'
+import { tasksToday } from './same-tasks'
+import { branchesHolding, checkoutsOf, findWork, presenceIn, type Whereabouts } from './whereabouts'
+import { acceptedSuccessor, readWork, type Work } from './work'
 
-/** How far to look for the iterations around one. */
-const NEIGHBOURS = 1000
-const MAX_QUOTED_CHARS = 200
+/** How many of the latest iterations are searched for the makers of later commits. */
+const LATEST_ROWS = 1000
+
+type Place = Extract<Whereabouts, { kind: 'unaccepted' | 'checked-out' | 'reverted' | 'nowhere' }>
 
 export async function impactOfRejecting(engine: Engine, key: IterationKey): Promise<RejectImpact> {
   const iteration = iterationOf(engine, key)
-  if (!isOnBranch(iteration)) return { iterations: [], files: [], reopens: [], later: [] }
-  const reader = requireReader(engine, iteration.repoId)
-  const revert = await revertOf(engine, reader, iteration)
-  const changes = await reader.changes(revert.to, revert.from)
-  const files = [...new Set(changes.flatMap(({ oldPath, path }) => [oldPath, path]))].filter(
-    (path) => !revert.skip(path),
-  )
+  const none = { iterations: [], files: [], reopens: [], later: [] }
+  if (iteration.verdict === null) return none
+  const work = await readWork(engine, requireReader(engine, iteration.repoId), iteration)
+  const place = await placeToReject(engine, work)
+  if (!('checkout' in place)) return none
 
-  const { head } = await reader.head()
-  const [end] = await reader.describe(iteration.after?.head ? [iteration.after.head] : [])
-  const commits = head && end ? await reader.commitsTouching(end.id, head, files) : []
-  const following = new HistoryQueries(engine.store).after(iteration.repoId, iteration.iteration, NEIGHBOURS)
-  const madeIn = new Map(following.flatMap((row) => row.commits.map((id) => [id, row.iteration] as const)))
+  const { reader } = place.checkout
+  const files = place.kind === 'unaccepted' ? [...work.files, ...work.uncommitted] : work.files
+  const { head, branch } = await reader.head()
+  const end = work.commits.at(-1)
+  const commits = head && end ? await reader.commitsTouching(end, head, files) : []
+  const family = idsOf(familyOf(engine, place.checkout.project.id))
+  const rows = new HistoryQueries(engine.store).page(family, {}, Infinity, LATEST_ROWS)
+  const madeIn = new Map(rows.flatMap((row) => row.commits.map((id) => [id, row.iteration] as const)))
   return {
-    iterations: builtOn(engine, iteration),
+    iterations: work.attempts,
     files,
-    reopens: tasksOf(iteration),
+    branch,
+    reopens: (await tasksResting(place.checkout, work)).map(({ id }) => id),
     later: commits.map((commit) => ({ ...commit, iteration: madeIn.get(commit.id) ?? null })),
   }
 }
 
 export function reject(engine: Engine, input: CallInput<'review.reject'>): Promise<CallOutput<'review.reject'>> {
-  return changeCheckout(engine.checkouts.get(iterationOf(engine, input).repoId), async (sandboxed) => {
-    const { checkout } = sandboxed
+  const { main, own } = checkoutsOf(engine, iterationOf(engine, input))
+  return changeCheckout(own ?? main, async (sandboxed) => {
+    const { reader, project } = sandboxed.checkout
     // Read afresh: the wait may have been for this very iteration.
     const iteration = iterationOf(engine, input)
-    const number = iteration.iteration
-    if (iteration.review?.decision === 'rejected')
-      throw new NightloopError('conflict', `Iteration ${number} has been rejected already.`)
-    const note = await composeNote(checkout.reader, iteration, input.note, input.comments ?? [])
-    const chain = isOnBranch(iteration) ? builtOn(engine, iteration) : [number]
-    const done = await takeOffBranch(engine, sandboxed, iteration)
+    if (iteration.verdict === null)
+      throw new NightloopError(
+        'conflict',
+        `Iteration ${iteration.iteration} is still running. Reject it once it has ended.`,
+      )
+    const note = await composeNote(reader, iteration, input.note, input.comments ?? [])
+    const work = await readWork(engine, reader, iteration)
+    const { checkout, ...done } = await takeOff(engine, sandboxed, work)
 
+    const { plan } = await checkout.plan.refresh()
+    const ids = [...iteration.credited, ...(iteration.taskId === null ? [] : [iteration.taskId])]
+    const tasks = plan ? await tasksToday(checkout, plan, iteration, ids) : []
+    const repeated = iteration.review?.decision === 'rejected' && note === ''
     engine.store.transaction(() => {
+      if (repeated) return
       const review = { decision: 'rejected' as const, note, at: new Date().toISOString() }
-      for (const each of chain) engine.store.iterations.update(checkout.id, each, { review })
-      tellNextAttempt(checkout, iteration, note)
+      for (const each of work.attempts) engine.store.iterations.update(iteration.repoId, each, { review })
+      tellNextAttempt(project, plan, tasks, iteration.iteration, note)
     })
-    const reopened =
-      done.reopened.length > 0 && `${done.reopened.join(', ')} ${done.reopened.length > 1 ? 'are' : 'is'} open again.`
-    return { ...done, message: sentences(done.message, reopened, note !== '' && 'The next attempt gets your note.') }
+    const others = done.commit === null ? [] : await branchesHolding(reader, work)
+    const message = sentences(
+      done.message,
+      others.length > 0 && `The work is still on ${listed(others)}.`,
+      done.reopened.length > 0 && `${done.reopened.join(', ')} ${done.reopened.length > 1 ? 'are' : 'is'} open again.`,
+      note !== '' && 'The next attempt gets your note.',
+    )
+    return { ...done, message }
   })
 }
 
-async function takeOffBranch(
+/** Refuses where a rejection would not be true afterwards, or would take other work with it. */
+async function placeToReject(engine: Engine, work: Work): Promise<Place> {
+  const { iteration: number, review, asideRef } = work.iteration
+  const refusal = (message: string): NightloopError => new NightloopError('conflict', message)
+  const found = await findWork(engine, work)
+  const successor = acceptedSuccessor(engine, work.iteration)
+  // A rejection can be repeated on each further branch that holds the work.
+  const remains = found.kind === 'checked-out' && work.files.length > 0 && !successor
+  if (review?.decision === 'rejected' && !remains) throw refusal(`Iteration ${number} has been rejected already.`)
+  if (successor && asideRef === null)
+    throw refusal(
+      `Iteration ${successor.iteration} went on from this attempt and was accepted, so their work cannot be told apart. Nothing was changed. Reject ${successor.iteration} to revert both.`,
+    )
+  if (found.kind === 'other-branches')
+    throw refusal(
+      `The work of iteration ${number} is on ${listed(found.branches)}, and not on the current branch. Nothing was changed. Switch to that branch or merge it, then reject again.`,
+    )
+  if (found.kind === 'nowhere' && asideRef === null && work.files.length + work.iteration.credited.length > 0)
+    throw refusal(
+      `The current branch does not hold the work of iteration ${number} as it was made. Nothing was changed. Switch to the branch that has it, or revert it with git and reopen its task on the board.`,
+    )
+  return found
+}
+
+/** `sandboxed` is the checkout that made the work, or the repository once that is gone. Returns the checkout that was changed. */
+async function takeOff(
   engine: Engine,
   sandboxed: SandboxedCheckout,
-  iteration: Iteration,
-): Promise<CallOutput<'review.reject'>> {
+  work: Work,
+): Promise<Reverted & { checkout: Checkout }> {
   const { checkout } = sandboxed
-  const number = iteration.iteration
-  const plan = await checkout.plan.require()
-  if (!isOnBranch(iteration))
-    return { commit: null, reopened: [], message: `The work of iteration ${number} was not on the branch.` }
-  if (iterationsOf(checkout.state.value).includes(number)) {
-    return { commit: null, reopened: [], message: sentences(await clearUnaccepted(sandboxed)) }
+  const number = work.iteration.iteration
+  const place = await placeToReject(engine, work)
+  const unchanged = { checkout, commit: null, reopened: [] }
+  if (!('checkout' in place)) return { ...unchanged, message: `The work of iteration ${number} was not on the branch.` }
+  if (place.kind === 'unaccepted') {
+    await requireItsBranch(checkout, number)
+    const notice = await clearUnaccepted(sandboxed)
+    // Work that the user has rewritten is theirs, and is not set aside.
+    const wasSetAside = iterationOf(engine, work.iteration).asideRef !== null
+    return wasSetAside ? { ...unchanged, message: sentences(notice) } : takeOff(engine, sandboxed, work)
   }
-  const ids = plan.tasks.filter(({ id, done }) => done && tasksOf(iteration).includes(id)).map(({ id }) => id)
-  const { commit, notice } = await commitChange(sandboxed, {
-    change: await revertOf(engine, checkout.reader, iteration),
-    message: `Revert iteration ${number}: ${iteration.title}\n\nRejected in review.`,
-    refusal: (files) =>
-      `Iteration ${number} cannot be reverted: later changes overlap its work in ${files}. Nothing was changed. Reject the later work first, or rewind to before it.`,
-    alongside: async () => ids.length > 0 && checkout.plan.apply({ type: 'set-done', ids, done: false }),
-  })
-  const outcome = commit
-    ? `was reverted in ${commit.slice(0, 7)}`
-    : 'was rejected, and left nothing committed to revert'
-  return { commit, reopened: ids, message: sentences(`Iteration ${number} ${outcome}.`, notice) }
-}
+  if (place.checkout === checkout) return { checkout, ...(await revertWork(sandboxed, work)) }
 
-function tellNextAttempt(checkout: Checkout, iteration: Iteration, note: string): void {
-  const plan = checkout.plan.lastRead()
-  const { tasks, steering } = checkout.project
-  const text = sentences(`The user rejected the work of iteration ${iteration.iteration} in review.`, note)
-  const own = plan.tasks.filter(({ id }) => tasksOf(iteration).includes(id))
-  for (const { id, done } of own) {
-    tasks.addNote(plan, id, { question: null, text })
-    if (done) continue
-    tasks.update(plan, id, { attempts: 0, parked: null, verified: false })
-    checkout.services.inbox.resolve(
-      (item) => item.repoId === checkout.id && item.taskId === id && item.kind === 'parked',
-    )
+  // A merge takes the two in this order too, so neither waits for the other for ever.
+  const done = await changeCheckout(place.checkout, async (repository) => {
+    if ((await presenceIn(place.checkout, work)) !== 'held')
+      throw new NightloopError('conflict', `The branch of ${place.checkout.name} changed meanwhile. Reject again.`)
+    return revertWork(repository, work)
+  })
+  return {
+    ...done,
+    checkout: place.checkout,
+    message: sentences(done.message, await followRevert(sandboxed, work, done)),
   }
-  if (own.length === 0) steering.setRemark(sentences(steering.remark, text))
 }
 
-/** Each comment quotes its line, since the code that it is about will be gone. */
-async function composeNote(
-  reader: GitReader,
-  iteration: Iteration,
-  note: string,
-  comments: LineComment[],
-): Promise<string> {
-  const work = comments.length > 0 ? await workOf(reader, iteration, 'before') : null
-  const paths = comments.map(({ file }) => file)
-  const read = async (tree?: string | null): Promise<Map<string, string>> =>
-    tree ? reader.readFiles(tree, paths) : new Map()
-  const sides = { old: await read(work?.from), new: await read(work?.to) }
-  const lines = comments.map(({ file, line, side, text }) => {
-    const code = sides[side].get(file)?.split('\n')[line - 1]?.trim().slice(0, MAX_QUOTED_CHARS)
-    return `- ${file}:${line}${side === 'old' ? ', a removed line' : ''}${code ? ` (\`${code}\`)` : ''}: ${text}`
-  })
-  return [note, lines.join('\n')].filter(Boolean).join('\n\n')
-}
-
-/** By content, so it works after a rebase too. */
-async function revertOf(engine: Engine, reader: GitReader, iteration: Iteration): Promise<TreeChange> {
-  const work = await workOf(reader, iteration, 'base')
-  if (!work)
-    throw new NightloopError(
-      'not-found',
-      `Git no longer has the work of iteration ${iteration.iteration}, so it cannot be reverted. Reopen its task on the board.`,
+/** The worktree gets the repository's own revert. A second one there would conflict with the next attempt when merged. */
+async function followRevert(sandboxed: SandboxedCheckout, work: Work, { commit }: Reverted): Promise<string | null> {
+  const { checkout } = sandboxed
+  if ((await presenceIn(checkout, work)) !== 'held') return null
+  try {
+    const notice = await clearUnaccepted(sandboxed)
+    if (commit) await mergeRepositoryInto(sandboxed, commit)
+    await setDone(
+      checkout,
+      (await tasksResting(checkout, work)).flatMap(({ id, done }) => (done ? id : [])),
+      false,
     )
-  return { from: work.to, to: work.from, skip: planFilesOf(engine, iteration.repoId) }
+    return notice
+  } catch (error) {
+    if (!(error instanceof NightloopError)) throw error
+    return error.message
+  }
 }
 
-/** The iteration, after the unaccepted attempts that it went on from. */
-function builtOn(engine: Engine, { repoId, iteration, taskId, asideRef }: Iteration): number[] {
-  const earlier = new HistoryQueries(engine.store).page([repoId], {}, iteration, NEIGHBOURS)
-  const stop = earlier.findIndex(
-    (row) =>
-      row.taskId !== taskId ||
-      row.asideRef !== asideRef ||
-      row.review?.decision === 'rejected' ||
-      !['rejected', 'failed', 'interrupted', 'blocked'].includes(row.verdict ?? ''),
+async function requireItsBranch({ state, reader, name }: Checkout, number: number): Promise<void> {
+  const branch = state.value.accepted?.snapshot.branch
+  if (!branch || branch === (await reader.head()).branch || !(await reader.branchTip(branch))) return
+  throw new NightloopError(
+    'conflict',
+    `Iteration ${number} left its unfinished work on ${branch}, and ${name} is on another branch. Nothing was changed. Switch back, then reject again.`,
   )
-  return [
-    ...earlier
-      .slice(0, stop < 0 ? undefined : stop)
-      .map((row) => row.iteration)
-      .reverse(),
-    iteration,
-  ]
 }
-
-const isOnBranch = ({ asideRef, after }: Iteration): boolean => asideRef === null && after !== null
-const tasksOf = ({ credited, taskId }: Iteration): string[] => [
-  ...new Set([...credited, ...(taskId === null ? [] : [taskId])]),
-]

@@ -7,9 +7,11 @@ import { planFilesOf } from '../bookkeeping'
 import { workOf } from '../diffs/diff-files'
 import { iterationOf } from '../lookup'
 import { commitChange } from './checkout-change'
+import { checkoutsOf } from './whereabouts'
 
 export function restoreAttempt(engine: Engine, key: IterationKey): Promise<CallOutput<'review.restore'>> {
-  return changeCheckout(engine.checkouts.get(iterationOf(engine, key).repoId), async (sandboxed) => {
+  const { main, own } = checkoutsOf(engine, iterationOf(engine, key))
+  return changeCheckout(own ?? main, async (sandboxed) => {
     const { checkout } = sandboxed
     const attempt = iterationOf(engine, key)
     const { iteration, title, taskId } = attempt
@@ -29,7 +31,7 @@ export function restoreAttempt(engine: Engine, key: IterationKey): Promise<CallO
         `Iteration ${iteration} cannot be restored: later changes overlap its work in ${files}. Nothing was changed. Reject the later work first, or rewind to just after it.`,
     })
     // The commit now stands for this work on the branch, and can be rejected like any other.
-    engine.store.iterations.update(checkout.id, iteration, {
+    engine.store.iterations.update(attempt.repoId, iteration, {
       asideRef: null,
       commits: commit ? [commit] : [],
       review: null,

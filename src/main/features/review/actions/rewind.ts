@@ -6,43 +6,64 @@ import { NightloopError } from '@shared/errors'
 import { sentences } from '@shared/format'
 import { Snapshot } from '@shared/model/iteration'
 import { Rewind } from '@shared/model/review'
-import { changeCheckout, refsOf, takeSnapshot, type Engine, type SandboxedCheckout } from '@main/engine'
+import {
+  changeCheckout,
+  checkpointRef,
+  planResolver,
+  refsOf,
+  takeSnapshot,
+  type Checkout,
+  type Engine,
+  type SandboxedCheckout,
+} from '@main/engine'
 import { backUp } from '@main/adapters/git'
+import { writePlanFiles } from '@main/adapters/plans'
 import type { Slot } from '@main/adapters/storage/documents'
-import { HistoryQueries } from '@main/adapters/storage/history-queries'
-import { planFilesOf } from '../bookkeeping'
 import { hasAll, iterationOf } from '../lookup'
 import { clearUnaccepted } from './checkout-change'
+import {
+  describeUsersCommits,
+  keepRejections,
+  matchTicks,
+  planMove,
+  relabel,
+  type Destination,
+} from './rewound-history'
+import { checkoutsOf } from './whereabouts'
 
 const KEPT_REWINDS = 50
-const MAX_RELABELLED = 10_000
 
 type Rewound = CallOutput<'review.rewind'>
 
-const slotOf = (engine: Engine, repoId: string): Slot<(Rewind & { left: Snapshot })[]> =>
-  engine.store.documents.slot(`rewinds:${repoId}`, z.array(Rewind.extend({ left: Snapshot })))
+/** With the checkout as the rewind found it and as it left it. Format 1 did not record the second. */
+const SavedRewind = Rewind.extend({ left: Snapshot, arrived: Snapshot.optional() })
+type SavedRewind = z.infer<typeof SavedRewind>
+
+const slotOf = (engine: Engine, repoId: string): Slot<SavedRewind[]> =>
+  engine.store.documents.slot(`rewinds:${repoId}`, z.array(SavedRewind))
 
 export function listRewinds(engine: Engine, repoId: string): Rewind[] {
   return (slotOf(engine, repoId).load() ?? []).map(({ id, at, description }) => ({ id, at, description }))
 }
 
-export function rewind(engine: Engine, input: CallInput<'review.rewind'>): Promise<Rewound> {
-  return changeCheckout(engine.checkouts.get(iterationOf(engine, input).repoId), async (sandboxed) => {
-    const { before, after, iteration } = iterationOf(engine, input)
+export async function rewind(engine: Engine, input: CallInput<'review.rewind'>): Promise<Rewound> {
+  const { own } = checkoutsOf(engine, iterationOf(engine, input))
+  if (!own)
+    throw new NightloopError(
+      'conflict',
+      `Iteration ${input.iteration} ran in a worktree that has been removed, so there is no checkout to rewind. Reject it instead.`,
+    )
+  return changeCheckout(own, (sandboxed) => {
+    const { before, after, iteration, startedAt, endedAt } = iterationOf(engine, input)
     // What was staged at its end has been committed since.
-    const target = input.to === 'before' ? before : after && { ...after, index: null }
-    if (!target)
+    const snapshot = input.to === 'before' ? before : after && { ...after, index: null }
+    if (!snapshot)
       throw new NightloopError(
         'not-found',
         `Iteration ${iteration} left no checkpoint. Rewind to before it, or to before the next.`,
       )
-    const { left, ...rewound } = await goTo(engine, sandboxed, target, `Rewound to ${input.to} iteration ${iteration}`)
-
-    const uncommitted = { from: left.head, to: left.tree, skip: planFilesOf(engine, sandboxed.checkout.id) }
-    const conflicts = await sandboxed.workspace.applyChange(await takeSnapshot(sandboxed, 'rewound'), uncommitted)
-    const notice =
-      conflicts.length > 0 && 'Your uncommitted changes do not fit there. Undoing the rewind brings them back.'
-    return { ...rewound, message: sentences(rewound.message, notice) }
+    const at = input.to === 'before' ? startedAt : (endedAt ?? startedAt)
+    return goTo(engine, sandboxed, { snapshot, at }, `Rewound to ${input.to} iteration ${iteration}`)
   })
 }
 
@@ -52,81 +73,121 @@ export function undoRewind(engine: Engine, { repoId, id }: CallInput<'review.und
       .load()
       ?.find((entry) => entry.id === id)
     if (!undone) throw new NightloopError('not-found', 'That rewind is no longer on record.')
-    const { message, rewind } = await goTo(engine, sandboxed, undone.left, 'Undid a rewind')
-    return { message, rewind }
+    return goTo(engine, sandboxed, { snapshot: undone.left, at: undone.at }, 'Undid a rewind', undone.arrived)
   })
 }
 
-/** The way back is on record before anything moves. */
+/** The way back is on record before anything moves. For an undo, only the edits made since `arrived` are carried along. */
 async function goTo(
   engine: Engine,
   sandboxed: SandboxedCheckout,
-  target: Snapshot,
+  to: Destination,
   description: string,
-): Promise<Rewound & { left: Snapshot }> {
-  const { checkout, workspace } = sandboxed
-  if (!(await hasAll(checkout.reader, [target.head, target.tree, target.index]))) {
+  arrived?: Snapshot,
+): Promise<Rewound> {
+  const { checkout } = sandboxed
+  await requireReachable(checkout, to.snapshot)
+  const notice = await clearUnaccepted(sandboxed)
+
+  const now = new Date()
+  const ref = `${refsOf(checkout.id)}aside/${now.getTime()}-rewind`
+  const entry = { id: String(now.getTime()), at: now.toISOString(), description }
+  const slot = slotOf(engine, checkout.id)
+  const earlier = (slot.load() ?? []).slice(0, KEPT_REWINDS - 1)
+  const { left, move, unfit } = await checkout.plan.betweenEdits(async () => {
+    const left = await saveAllAtStake(sandboxed, to.snapshot, ref)
+    await backUp(checkout.location, left, join(engine.folders.backups(checkout.id), `${entry.id}-${left.commit}.pack`))
+    const move = await planMove(engine, checkout, left.head, to)
+    slot.save([{ ...entry, left }, ...earlier])
+    const unfit = await moveWithEdits(sandboxed, left, to.snapshot, arrived)
+    await relabel(engine, checkout, move, ref)
+    return { left, move, unfit }
+  })
+  await matchTicks(checkout, move, to)
+  const rejections = await keepRejections(engine, sandboxed, move, to)
+  slot.save([{ ...entry, left, arrived: await takeSnapshot(sandboxed, 'rewound') }, ...earlier])
+
+  const unsaved = (left.leftOut ?? []).flatMap(({ path, why }) => (why === 'large' || why === 'refused' ? path : []))
+  const yours = sentences(
+    unfit.length > 0 &&
+      `Your uncommitted changes to these files do not fit there: ${unfit.join(', ')}. To bring one back: git restore --source ${ref} FILE`,
+    await describeUsersCommits(checkout, move),
+  )
+  // The app shows the message for a few seconds only.
+  if (yours) checkout.report(`${description}. ${yours}`)
+  const message = sentences(
+    `${description}. That can be undone.`,
+    notice,
+    ...rejections,
+    unsaved.length > 0 && `Left in place, since no checkpoint holds them: ${unsaved.join(', ')}.`,
+    (await checkout.reader.anyPushed(move.dropped)) &&
+      'Some of the commits that it took off had been pushed, and are still on the remote.',
+    yours,
+  )
+  return { rewind: entry, message }
+}
+
+async function requireReachable(checkout: Checkout, target: Snapshot): Promise<void> {
+  const { reader, parent } = checkout
+  if (!(await hasAll(reader, [target.head, target.tree, target.index]))) {
     throw new NightloopError(
       'not-found',
       'Git no longer has that state: its checkpoint was pruned. Nothing was changed.',
     )
   }
-  const { branch } = await checkout.reader.head()
+  const { head, branch } = await reader.head()
   if (branch !== target.branch) {
     throw new NightloopError(
       'conflict',
       `That state is of ${target.branch ?? 'a detached HEAD'}, and the checkout is on ${branch ?? 'a detached HEAD'}. Switch back first.`,
     )
   }
-  const notice = await clearUnaccepted(sandboxed)
-
-  const now = new Date()
-  const ref = `${refsOf(checkout.id)}aside/${now.getTime()}-rewind`
-  const entry = { id: String(now.getTime()), at: now.toISOString(), description }
-  const left = await checkout.plan.betweenEdits(async () => {
-    const snapshot = await saveAllAtStake(sandboxed, target, ref)
-    await backUp(
-      checkout.record.location,
-      snapshot,
-      join(engine.folders.backups(checkout.id), `${entry.id}-${snapshot.commit}.pack`),
+  if (!parent) return
+  const dropped = await reader.commitsBetween(target.head, head)
+  if ((await reader.notIn((await parent.reader.head()).head, dropped)).size < dropped.length)
+    throw new NightloopError(
+      'conflict',
+      `${parent.name} holds commits that this rewind would take off the worktree, and would keep them. Nothing was changed. Reject the merged iterations instead.`,
     )
-    const slot = slotOf(engine, checkout.id)
-    slot.save([{ ...entry, left: snapshot }, ...(slot.load() ?? [])].slice(0, KEPT_REWINDS))
-    await workspace.rollBack(snapshot, target)
-    return snapshot
-  })
-
-  const dropped = await checkout.reader.commitsBetween(target.head, left.head)
-  relabel(engine, checkout.id, dropped, ref)
-  relabel(engine, checkout.id, await checkout.reader.commitsBetween(left.head, target.head), null)
-  const pushed =
-    (await checkout.reader.anyPushed(dropped)) &&
-    'Some of the commits that it took off had been pushed, and are still on the remote.'
-  return { left, rewind: entry, message: sentences(`${description}. That can be undone.`, notice, pushed) }
 }
 
-/** A file that the target holds may be ignored by now, as .env often is, and is about to be overwritten all the same. */
+/** Puts the checkout into the target state, with each uncommitted edit that fits. Returns the files of those that do not. */
+async function moveWithEdits(
+  { checkout, workspace }: SandboxedCheckout,
+  left: Snapshot,
+  target: Snapshot,
+  arrived: Snapshot | undefined,
+): Promise<string[]> {
+  const ref = checkpointRef(checkout.id, 'carried')
+  const known = arrived && (await hasAll(checkout.reader, [arrived.head, arrived.tree, arrived.index]))
+  const since = known ? (await workspace.derive(arrived, left.head, null, ref)).tree : left.head
+  const { snapshot, unfit } = await workspace.carryEdits(since, left, target, ref)
+
+  // The plan's edits are merged by task and field where they do not merge by line.
+  const plan = checkout.plan.shown
+  const resolve = plan && since && planResolver(checkout, plan, { base: since, ours: target.tree, theirs: left.tree })
+  const merged = resolve ? await resolve(unfit).catch(nothingIfRefused) : new Map<string, string | null>()
+  await workspace.rollBack(left, snapshot)
+  const texts = [...merged].map(([path, text]) => [path.slice(checkout.location.prefix.length), text] as const)
+  await writePlanFiles(checkout.path, Object.fromEntries(texts))
+  return unfit.filter((path) => !merged.has(path))
+}
+
+function nothingIfRefused(error: unknown): Map<string, string | null> {
+  if (error instanceof NightloopError) return new Map()
+  throw error
+}
+
+/** A file that the target holds may be ignored by now, as .env often is. It then counts as an uncommitted edit. */
 async function saveAllAtStake(sandboxed: SandboxedCheckout, target: Snapshot, ref: string): Promise<Snapshot> {
   const { checkout, workspace } = sandboxed
   const snapshot = await takeSnapshot(sandboxed, 'rewind', ref)
   const ignored = (await checkout.reader.changes(snapshot.tree, target.tree))
     .filter(
       ({ status, path }) =>
-        (status === 'added' || status === 'renamed') && existsSync(join(checkout.record.location.topDir, path)),
+        (status === 'added' || status === 'renamed') && existsSync(join(checkout.location.topDir, path)),
     )
     .map(({ path }) => path)
   if (ignored.length === 0) return snapshot
   return workspace.overlay(snapshot, await workspace.snapshot(ref, ignored), ignored, ref)
-}
-
-/** Keeps history true about whose work is on the branch. */
-function relabel(engine: Engine, repoId: string, commits: string[], asideRef: string | null): void {
-  const moved = new Set(commits)
-  const rows = moved.size > 0 ? new HistoryQueries(engine.store).page([repoId], {}, Infinity, MAX_RELABELLED) : []
-  engine.store.transaction(() => {
-    for (const row of rows) {
-      if (row.commits.some((commit) => moved.has(commit)))
-        engine.store.iterations.update(repoId, row.iteration, { asideRef })
-    }
-  })
 }

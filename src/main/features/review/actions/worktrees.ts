@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs'
-import type { CallOutput } from '@shared/contract'
+import type { CallInput, CallOutput } from '@shared/contract'
 import { NightloopError } from '@shared/errors'
-import { sentences } from '@shared/format'
+import { listed, sentences } from '@shared/format'
+import type { Snapshot } from '@shared/model/iteration'
 import {
   betweenIterations,
   mergeWorktree,
@@ -11,8 +12,21 @@ import {
   type Engine,
   type SandboxedCheckout,
 } from '@main/engine'
-import { currentBranch, NESTED_REPOSITORY_MODE, removeWorktree } from '@main/adapters/git'
+import {
+  currentBranch,
+  findNestedRepositories,
+  findUnpushedSubmodules,
+  NESTED_REPOSITORY_MODE,
+  removeWorktree,
+} from '@main/adapters/git'
 import { handOverSubmodules, hasSubmodules } from '@main/adapters/git/submodules'
+import { isUnder } from '@main/adapters/process/paths'
+
+const LEFT_OUT = {
+  large: 'too large for a checkpoint',
+  refused: 'a file that git refuses',
+  repository: 'a submodule with uncommitted changes',
+}
 
 export async function mergeIntoRepository(engine: Engine, repoId: string): Promise<CallOutput<'worktrees.merge'>> {
   const { worktree } = worktreeOf(engine, repoId)
@@ -25,14 +39,21 @@ function keepSubmoduleCommits({ checkout, session }: SandboxedCheckout): Promise
   return handOverSubmodules(session.execQuick, location, project.main.location, `${refsOf(id)}${Date.now()}`)
 }
 
-export async function discardWorktree(engine: Engine, repoId: string): Promise<CallOutput<'worktrees.remove'>> {
+export async function listUnsaved(engine: Engine, repoId: string): Promise<CallOutput<'worktrees.unsaved'>> {
+  const { worktree } = worktreeOf(engine, repoId)
+  if (worktree.run || !isFilled(worktree)) return []
+  return betweenIterations(worktree, async (open) => unsavedIn(worktree, await takeSnapshot(open, 'before-removal')))
+}
+
+export async function discardWorktree(
+  engine: Engine,
+  { repoId, discard = [] }: CallInput<'worktrees.remove'>,
+): Promise<CallOutput<'worktrees.remove'>> {
   const { worktree, parent } = worktreeOf(engine, repoId)
   const { location } = worktree.record
   if (worktree.run) throw new NightloopError('busy', `A loop is running in ${worktree.name}. Stop it first.`)
   const branch = currentBranch(location)
-  // One that was never filled holds nothing, and its sandbox would see every file as deleted.
-  const filled = existsSync(worktree.path) && existsSync(`${location.gitDir}/index`)
-  const saved = filled ? await betweenIterations(worktree, saveUncommitted) : null
+  const saved = isFilled(worktree) ? await betweenIterations(worktree, (open) => saveUncommitted(open, discard)) : null
   engine.checkouts.remove(worktree)
   await removeWorktree(location)
   parent.project.gitChanged()
@@ -45,22 +66,47 @@ export async function discardWorktree(engine: Engine, repoId: string): Promise<C
   }
 }
 
-/** The ref that holds it, if there was any. */
-async function saveUncommitted(sandboxed: SandboxedCheckout): Promise<string | null> {
-  const { id, reader, name } = sandboxed.checkout
-  const ref = `${refsOf(id)}aside/${Date.now()}-worktree`
-  const { head, tree, leftOut } = await takeSnapshot(sandboxed, 'removed', ref)
-  const paths = (await reader.changes(head, tree)).map(({ path }) => path)
-  const nested =
-    (await reader.entries(tree, paths)).find(({ mode }) => mode === NESTED_REPOSITORY_MODE) ??
-    leftOut?.find(({ why }) => why === 'repository')
-  if (nested)
+/** One that was never filled holds nothing, and its sandbox would see every file as deleted. */
+function isFilled({ path, location }: Checkout): boolean {
+  return existsSync(path) && existsSync(`${location.gitDir}/index`)
+}
+
+/** The ref that holds it, if there was any. `discard` is what the user has agreed to lose. */
+async function saveUncommitted(sandboxed: SandboxedCheckout, discard: string[]): Promise<string | null> {
+  const { checkout, workspace } = sandboxed
+  const snapshot = await takeSnapshot(sandboxed, 'before-removal')
+  const unsaved = (await unsavedIn(checkout, snapshot)).filter(({ path }) => !discard.includes(path))
+  if (unsaved.length > 0)
     throw new NightloopError(
       'conflict',
-      `${nested.path} in ${name} is a repository of its own, which no checkpoint covers. Commit its work, or move or delete it.`,
+      `${checkout.name} holds what no branch or checkpoint keeps: ${listed(unsaved.map(({ path, what }) => `${path} (${what})`))}. Nothing was removed. Move or push it first, or agree to delete it.`,
     )
   await keepSubmoduleCommits(sandboxed)
-  return paths.length > 0 ? ref : null
+  if (snapshot.commit === snapshot.head && snapshot.branch !== null) return null
+  const ref = `${refsOf(checkout.id)}aside/${Date.now()}-worktree`
+  await workspace.saveRef(ref, snapshot.commit)
+  return ref
+}
+
+/** What would be gone for good with the folder. Ignored files are not counted, since they are mostly built. */
+async function unsavedIn(
+  { location, reader, project }: Checkout,
+  { head, leftOut = [] }: Snapshot,
+): Promise<CallOutput<'worktrees.unsaved'>> {
+  const [nested, unpushed] = await Promise.all([findNestedRepositories(location), findUnpushedSubmodules(location, project.main.location)])
+  const entries = head
+    ? await reader.entries(
+        head,
+        nested.map(({ path }) => path),
+      )
+    : []
+  const gitlinks = entries.flatMap(({ mode, path }) => (mode === NESTED_REPOSITORY_MODE ? path : []))
+  const found = new Map<string, string>()
+  for (const { path, why } of leftOut) if (why !== 'cache') found.set(path, LEFT_OUT[why])
+  for (const name of unpushed) found.set(name, 'a submodule with unpushed commits')
+  for (const { path, embedded } of nested)
+    if (embedded || !isUnder(path, gitlinks)) found.set(path, 'a repository of its own')
+  return [...found].map(([path, what]) => ({ path, what }))
 }
 
 function worktreeOf(engine: Engine, repoId: string): { worktree: Checkout; parent: Checkout } {
