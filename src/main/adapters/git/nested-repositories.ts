@@ -29,7 +29,10 @@ export async function findNestedRepositories({ topDir }: RepoLocation): Promise<
  * The names of a worktree's submodules that have a commit or a stash which no remote has, checked out or not.
  * What is checked out does not count where `repository` has a copy of the submodule to hand it over to.
  */
-export async function findUnpushedSubmodules({ gitDir, topDir }: RepoLocation, repository: RepoLocation): Promise<string[]> {
+export async function findUnpushedSubmodules(
+  { gitDir, topDir }: RepoLocation,
+  repository: RepoLocation,
+): Promise<string[]> {
   const unpushed: string[] = []
   const root = join(gitDir, 'modules')
   const names = [''].filter(() => lstatOf(root)?.isDirectory())

@@ -93,7 +93,10 @@ async function unsavedIn(
   { location, reader, project }: Checkout,
   { head, leftOut = [] }: Snapshot,
 ): Promise<CallOutput<'worktrees.unsaved'>> {
-  const [nested, unpushed] = await Promise.all([findNestedRepositories(location), findUnpushedSubmodules(location, project.main.location)])
+  const [nested, unpushed] = await Promise.all([
+    findNestedRepositories(location),
+    findUnpushedSubmodules(location, project.main.location),
+  ])
   const entries = head
     ? await reader.entries(
         head,
