@@ -23,17 +23,16 @@ export function withDescendants(tasks: readonly Pick<Task, 'id' | 'parent'>[], i
 
 /** The open, required tasks that wait for nothing. `finished` are taken as done. */
 export function readyTasks(tasks: readonly Task[], skip: ReadonlySet<string>, finished = NONE): Task[] {
-  const open = tasks.filter((task) => !task.done && !finished.has(task.id))
-  const openIds = new Set(open.map((task) => task.id))
+  const open = tasks.filter((task) => !task.done && (finished.size === 0 || !finished.has(task.id)))
+  let openIds: Set<string> | undefined
+  const isOpen = (id: string): boolean => (openIds ??= new Set(open.map((task) => task.id))).has(id)
   const wanted = open.filter(isWanted)
   const stage = wanted.reduce((lowest, task) => Math.min(lowest, task.stage ?? Infinity), Infinity)
   // A hold that was left on a parent which is now done holds nothing.
-  const skipped = withDescendants(
-    tasks,
-    [...skip].filter((id) => openIds.has(id)),
-  )
+  const skipped = withDescendants(tasks, [...skip].filter(isOpen))
   return wanted.filter(
-    (task) => !skipped.has(task.id) && (task.stage ?? stage) <= stage && !task.dependsOn.some((id) => openIds.has(id)),
+    (task) =>
+      (skipped.size === 0 || !skipped.has(task.id)) && (task.stage ?? stage) <= stage && !task.dependsOn.some(isOpen),
   )
 }
 

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs'
 import { monitorEventLoopDelay } from 'node:perf_hooks'
 import { expect, test } from 'vitest'
 import { testRepo } from '../support/engine'
@@ -11,7 +12,10 @@ const stories = Array.from({ length: TASKS }, (_, n) => ({
   passes: false,
 }))
 
-test('edits to a plan of 20,000 tasks, with its board open', async () => {
+/** The time that this thread has spent on a processor, which other programs' load does not stretch. */
+const threadCpuMs = () => Number(readFileSync('/proc/thread-self/schedstat', 'utf8').split(' ')[0]) / 1e6
+
+test('an edit to a plan of 20,000 tasks, with its board open', async () => {
   const files = { 'prd.json': JSON.stringify({ userStories: stories }, null, 2) }
   const { repo, client, engine } = await testRepo({ tasks: null, files })
   const repoId = repo.id
@@ -27,17 +31,16 @@ test('edits to a plan of 20,000 tasks, with its board open', async () => {
 
   const delay = monitorEventLoopDelay({ resolution: 1 })
   delay.enable()
-  const took = await timed(async () => {
-    await client.call('plan.edit', { repoId, edit: { type: 'set-done', ids: ['US-7'], done: true } })
-    const { editId } = await client.call('plan.edit', {
-      repoId,
-      edit: { type: 'add', tasks: [{ title: 'New' }], before: 'US-0' },
-    })
-    await client.call('plan.undo', { repoId, editId: editId! })
-  })
-  await expect.poll(() => shown).toBe(4)
+  const cpuTimes = [threadCpuMs()]
+  const sampler = setInterval(() => cpuTimes.push(threadCpuMs()), 2)
+  // Every later task moves to another line, so nothing that was saved before can be kept.
+  const took = await timed(() => client.call('plan.edit', { repoId, edit: { type: 'delete', ids: ['US-0'] } }))
+  await expect.poll(() => shown).toBe(2)
   delay.disable()
-  expect(plan.lastRead().tasks.filter(({ done }) => !done)).toHaveLength(TASKS - 1)
+  clearInterval(sampler)
+  const longestCpuMs = cpuTimes.reduce((most, at, n) => Math.max(most, at - (cpuTimes[n - 1] ?? at)), 0)
+  expect(plan.lastRead().tasks).toHaveLength(TASKS - 1)
   record('Longest stall of the engine, editing 20,000 tasks', delay.max / 1e6, 'ms', 100)
-  record('One edit to 20,000 tasks', took / 3, 'ms')
+  record('The same stall, in processor time', longestCpuMs, 'ms', 100)
+  record('One edit to 20,000 tasks', took, 'ms')
 })

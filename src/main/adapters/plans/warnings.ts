@@ -51,9 +51,11 @@ function excessOf(task: Task): string | null {
 }
 
 export function planWarnings(plan: Plan): PlanWarning[] {
-  const ids = new Set(plan.tasks.map((task) => task.id))
+  // Built only when needed: the board asks for warnings at every change, however large the plan.
+  let ids: Set<string> | undefined
+  const inPlan = (id: string): boolean => (ids ??= new Set(plan.tasks.map((task) => task.id))).has(id)
   const open = plan.tasks.filter((task) => !task.done)
-  const warnings = findCycles(open).flatMap(cycleWarnings)
+  const warnings = findCycles(open.filter((task) => task.dependsOn.length > 0)).flatMap(cycleWarnings)
   const warn = (kind: PlanWarning['kind'], task: Task, message: string): void => {
     warnings.push({ kind, taskId: task.id, message })
   }
@@ -65,14 +67,14 @@ export function planWarnings(plan: Plan): PlanWarning[] {
     warn('conflict-markers', nearest, message)
   }
   for (const task of plan.tasks) {
-    const repeated = /^(.*)#\d+$/.exec(task.id)?.[1]
-    if (repeated !== undefined && ids.has(repeated)) {
+    const repeated = task.id.includes('#') ? /^(.*)#\d+$/.exec(task.id)?.[1] : undefined
+    if (repeated !== undefined && inPlan(repeated)) {
       warn('duplicate-id', task, `The id ${repeated} is used again on line ${task.line}. Give this task its own.`)
     }
   }
   const holdsChecks = plan.fields.includes('criteria') || plan.fields.includes('steps')
   for (const task of open) {
-    for (const id of task.dependsOn.filter((dependency) => !ids.has(dependency))) {
+    for (const id of task.dependsOn.filter((dependency) => !inPlan(dependency))) {
       warn(
         'missing-dependency',
         task,

@@ -196,7 +196,9 @@ export class PlanKeeper extends PlanFollower {
         const { texts } = this.reading
         const edited = await onDisk(plan)
         // Before the write, or the accepted copy would take the edit's own new files for someone else's.
-        const acceptEdit = await this.prepareAccepted(onAccepted)
+        const acceptEdit = await this.prepareAccepted((copy, copyTexts) =>
+          isSame(copy, plan) && isSame(copyTexts, texts) ? Promise.resolve(edited) : onAccepted(copy, copyTexts),
+        )
         await this.known.prepare({ tasks: edited.tasks })
         // For a large plan that took seconds, in which an agent may have ticked its task.
         if (isLarge(plan) && !isSame((await this.refresh()).texts, texts)) {
