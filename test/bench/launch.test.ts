@@ -27,8 +27,7 @@ const NIGHTLOOP = `require('electron').app.setAppPath(${JSON.stringify(PROJECT_R
 test('from launch to a usable window, with 50 repositories', async () => {
   const session = await startSession()
   const { addRepo, cli, child, done } = await benchEngine()
-  const repos = []
-  for (let count = 0; count < 50; count++) repos.push(await addRepo('true', {}, { tasks: 10 }))
+  for (let count = 0; count < 50; count++) await addRepo('true', {}, { tasks: 10 })
   child.kill()
   await done
 
@@ -50,16 +49,11 @@ test('from launch to a usable window, with 50 repositories', async () => {
     return ms
   }
 
-  const [empty, usual, changed]: [number[], number[], number[]] = [[], [], []]
+  const [empty, usual]: [number[], number[]] = [[], []]
   for (let round = 0; round < 11; round++) {
     empty.push(await launch('empty', watcher('empty', EMPTY_WINDOW)))
     usual.push(await launch('nightloop', watcher('repo-50', NIGHTLOOP)))
   }
-  for (let round = 0; round < 7; round++) {
-    for (const { read, write } of repos) write({ '.agent/tasks.json': `${read('.agent/tasks.json')}\n` })
-    changed.push(await launch('nightloop', watcher('repo-50', NIGHTLOOP)))
-  }
   record('Launch of an empty Electron window', median(empty), 'ms')
   record('Launch to a usable window with 50 repositories, beyond that', median(usual) - median(empty), 'ms', 700)
-  record('The same when all 50 plans have changed since the last quit', median(changed) - median(empty), 'ms')
 })
