@@ -35,7 +35,7 @@ const doTheWork: Step = async (agent) => {
   const code = await new Promise((done) => agent.spawn('sh', ['-ex', 'work.sh'], { stdio: 'inherit' }).on('exit', done))
   if (code !== 0) throw new Error(`work.sh ended with ${code}`)
   agent.tick()
-  agent.commit('feat: do the task')
+  if (agent.read('who-commits') === 'agent') agent.commit('feat: do the task')
 }
 
 /** The project as its user has it: under their home, installed, committed. */
@@ -47,7 +47,11 @@ async function userWith(project: Project, context: TestContext) {
   onTestFinished(() => cli.dispose())
   const env = { ...cli.env, PATH: [...onPath, dirname(cli.command[0]!), ...SYSTEM_PATH].join(delimiter) }
 
-  const files = { ...project.files, 'work.sh': `${project.work}\n` }
+  const files = {
+    ...project.files,
+    'who-commits': project.hasHooks ? 'nightloop' : 'agent',
+    'work.sh': `${project.work}\n`,
+  }
   const repo = sampleRepo(join(cli.home, 'code/sample'), { tasks: 1, files, steps: [doTheWork], commit: false })
   cli.own(cli.home)
   const { ids } = testUser(true, cli.scratch)
@@ -83,11 +87,18 @@ describe.runIf(needsLinux())('a loop with detected checks in the built-in sandbo
       expect(checks.map(({ output }) => output).join('\n')).toMatch(project.passed)
       expect(folder === repo.dir).toBe(place === 'in place')
       expect(await sh('git -C "$1" status --porcelain; git -C "$1" log -1 --format=%s', folder)).toBe(
-        'feat: do the task',
+        project.hasHooks ? 'feat: part 1 (TASK-1)' : 'feat: do the task',
       )
       if (project.afterwards && place === 'in place') await sh(project.afterwards)
     })
   }
+
+  it.for([husky, preCommit])('has doctor try the hooks in a copy, %$', PATIENT, async (project, context) => {
+    const { nightloop, sh } = await userWith(project, context)
+    const { findings } = JSON.parse((await nightloop('doctor', '--check', 'true')).stdout)
+    expect(findings.filter(({ topic }) => topic === 'Hooks')).toMatchObject([{ level: 'ok' }])
+    expect(await sh('git status --porcelain; git stash list')).toBe('')
+  })
 
   it("has doctor name the database's port first", PATIENT, async (context) => {
     const { flags, nightloop } = await userWith(postgresql, context)

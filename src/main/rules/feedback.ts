@@ -15,11 +15,11 @@ export function feedbackFor(
   if (verdict === 'failed') return reason
   if (verdict === 'no-progress') return `The last iteration made no progress. ${reason}`
   if (verdict !== 'rejected') return null
-  if (iteration.violations.length > 0)
-    return ['The last attempt was rejected:', ...iteration.violations.map(describeFinding)].join('\n')
-  return [`The last attempt was rejected. ${reason}`, describeFailures(brokenChecks(iteration))]
-    .filter(Boolean)
-    .join('\n\n')
+  const cause =
+    iteration.violations.length > 0
+      ? ['The last attempt was rejected:', ...iteration.violations.map(describeFinding)].join('\n')
+      : `The last attempt was rejected. ${reason}`
+  return [cause, describeFailures(brokenChecks(iteration))].filter(Boolean).join('\n\n')
 }
 
 function describeFinding({ file, line, message }: Finding): string {

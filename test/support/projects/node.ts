@@ -24,6 +24,7 @@ export const husky: Project = {
     await sh(`${INSTALLED} && npm run prepare`, bins.commitlint!, 'scripts.test=node --test', 'scripts.prepare=husky')
   },
   work: `echo 'exports.zero = 0' >> sum.js; git commit -am 'Bad subject' 2>&1 | grep type-empty`,
+  hasHooks: true,
   passed: /pass 1/,
 }
 

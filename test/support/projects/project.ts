@@ -18,6 +18,8 @@ export interface Project {
   setUp?(machine: Machine): Promise<string[] | void>
   /** What the agent does in the sandbox before it commits. */
   work: string
+  /** The agent leaves its work for Nightloop to commit, through the project's hooks. */
+  hasHooks?: true
   /** In the checks' output, the sign that the real tests ran. */
   passed: RegExp
   /** What the user can still do afterwards, in place. */

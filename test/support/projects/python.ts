@@ -45,5 +45,6 @@ export const preCommit: Project = {
   },
   work: `echo 'breakpoint()' >> total.py; git commit -am 'fix: debug' 2>&1 | grep 'no-debugger.*Failed'
 git checkout total.py; echo 'ZERO = 0' >> total.py`,
+  hasHooks: true,
   passed: /1 passed/,
 }

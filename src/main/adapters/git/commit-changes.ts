@@ -11,8 +11,23 @@ export async function commitChanges(
   workTree: WorkTree,
   outer: OuterRules,
   committer: Committer,
-  { since, now, message, leave = [], nobodys = [] }: CommitRequest,
+  request: CommitRequest,
 ): Promise<string | null> {
+  const planned = await planCommit(workTree, outer, request)
+  if (!planned) return null
+  const { head } = request.now
+  const commit = await committer.commit(planned.tree, head ? [head] : [], request.message)
+  await editIndex(workTree.git, planned.staging)
+  await workTree.git.bytes(['update-ref', '-m', `${workTree.mark}: commit`, 'HEAD', commit, head ?? ''])
+  return commit
+}
+
+/** The commit's tree, and the edits that keep the index in step with it. Null when there is nothing to commit. */
+export async function planCommit(
+  workTree: WorkTree,
+  outer: OuterRules,
+  { since, now, leave = [], nobodys = [] }: CommitRequest,
+): Promise<{ tree: string; staging: Edits } | null> {
   const { git } = workTree
   if (isClean(now)) return null
   const [work, uncommitted, usersEdits] = await Promise.all([
@@ -48,12 +63,7 @@ export async function commitChanges(
     const restaged = staged?.from === committed ? await mergeEntry(workTree, change, staged.to) : entry
     if (restaged !== CONFLICT) staging.set(path, restaged)
   }
-  if (edits.size === 0) return null
-
-  const commit = await committer.commit(await editTree(workTree, now.head, edits), now.head ? [now.head] : [], message)
-  await editIndex(git, staging)
-  await git.bytes(['update-ref', '-m', `${workTree.mark}: commit`, 'HEAD', commit, now.head ?? ''])
-  return commit
+  return edits.size === 0 ? null : { tree: await editTree(workTree, now.head, edits), staging }
 }
 
 /** Where the change and the user's edit touch the same lines they cannot be told apart, and the file stays uncommitted. */

@@ -42,6 +42,8 @@ export interface CommitRequest {
   /** A fresh snapshot. */
   now: Snapshot
   message: string
+  /** The message is final. Any other is put into the repository's style. */
+  verbatim?: true
   /** Files that stay uncommitted. */
   leave?: string[]
   /** Files whose uncommitted state in `since` is not the user's, so that a changed one is committed whole. */
@@ -138,6 +140,10 @@ export interface Workspace {
    * Returns the commit, or null when there was nothing to commit.
    */
   commitChanges(request: CommitRequest): Promise<string | null>
+  /** The tree that `commitChanges` would commit. */
+  treeToCommit(request: CommitRequest): Promise<string | null>
+  /** A message of Nightloop's as `commitChanges` and `makeCommit` write it: in the repository's style. */
+  styled(message: string): Promise<string>
   /**
    * Makes the change in the work tree, of which `now` is a fresh snapshot.
    * Returns the files that conflict; if there are any, nothing has changed.

@@ -3,8 +3,13 @@ import { join } from 'node:path'
 import { NightloopError } from '@shared/errors'
 import { applyChange, mergeChange } from './apply-change'
 import { openWorkTree, type WorkTree, type WorkspaceOptions } from './work-tree'
+<<<<<<< Updated upstream
 import { carryEdits } from './carry-edits'
 import { commitChanges } from './commit-changes'
+=======
+import { commitChanges, planCommit } from './commit-changes'
+import { inStyle, readStyle, type CommitStyle } from './commit-style'
+>>>>>>> Stashed changes
 import { hasObject } from './commits'
 import { FATAL, fromRaw, NO } from './git'
 import { Committer } from './identity'
@@ -25,6 +30,8 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
   const { git, location } = workTree
   const committer = new Committer(git)
   let outerRules: OuterRules | undefined
+  let style: CommitStyle | undefined
+  const styled = async (message: string): Promise<string> => inStyle(message, (style ??= await readStyle(workTree)))
   let lastLook: Look | undefined
   const covered = new Set<string>()
   const outer = async (): Promise<OuterRules> => (outerRules ??= await readOuterRules(workTree))
@@ -54,7 +61,12 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
     },
     overlay: (base, from, paths, ref) => overlay(workTree, base, from, paths, ref),
     rollBack: (now, target) => unlocked(async () => rollBack(workTree, await outer(), [...covered], now, target)),
-    commitChanges: (request) => unlocked(async () => commitChanges(workTree, await outer(), committer, request)),
+    async commitChanges(request) {
+      const message = request.verbatim ? request.message : await styled(request.message)
+      return unlocked(async () => commitChanges(workTree, await outer(), committer, { ...request, message }))
+    },
+    treeToCommit: async (request) => (await planCommit(workTree, await outer(), request))?.tree ?? null,
+    styled,
     applyChange: (now, change) => applyChange(workTree, now.tree, change),
     conflictsOf: async (snapshot, change) => (await mergeChange(workTree, snapshot.tree, change)).conflicts,
     async missingFrom(tree, change) {
@@ -68,7 +80,7 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
     derive: (base, head, edits, ref) => derive(workTree, base, head, edits, ref),
     carryEdits: (since, now, target, ref) => carryEdits(workTree, since, now, target, ref),
     mergeTrees: (ours, theirs, resolve) => mergeTrees(workTree, ours, theirs, resolve),
-    makeCommit: (tree, parents, message) => committer.commit(tree, parents, message),
+    makeCommit: async (tree, parents, message) => committer.commit(tree, parents, await styled(message)),
     advance: (now, commit, skip) => unlocked(() => advance(workTree, now, commit, skip)),
     restoreRefs: (refs) => restoreUserRefs(git, refs),
     switchBranch: (name) => unlocked(() => switchBranch(workTree, name)),

@@ -4,26 +4,28 @@ import { touchedByChecks } from '../checkout/checks'
 import { changedPaths, planFilesOf } from '../checkout/git-queries'
 import { takeSnapshot } from '../checkout/sandboxed'
 import type { RunContext } from '../run/context'
+import { passHooks } from './commit-hooks'
 import type { Inspection } from './inspect'
 import { taskToCredit } from './record-verdict'
 import { newlyLeftOut } from './uncommittable'
 
 /** Commits what a finished agent left uncommitted, and nothing that is or may be the user's. */
-export async function commitWork(context: RunContext, iteration: Iteration, found: Inspection): Promise<Inspection> {
+export async function commitWork(context: RunContext, iteration: Iteration, seen: Inspection): Promise<Inspection> {
   const { checkout, workspace } = context
-  const { base, after } = found
-  if (found.violations.length + found.uncommittable.length > 0) return found
-  const flags = [...found.flags, ...flagLeftOut(found)]
-  if (isClean(after)) return { ...found, flags }
+  if (seen.violations.length + seen.uncommittable.length > 0) return seen
+  if (isClean(seen.after)) return { ...seen, flags: [...seen.flags, ...flagLeftOut(seen)] }
 
-  const { taskId, title } = taskToCredit(iteration, found, found.ticked)
-  const commit = await workspace.commitChanges({
-    since: base,
-    now: after,
+  const { taskId, title } = taskToCredit(iteration, seen, seen.ticked)
+  const { found, request } = await passHooks(context, iteration, seen, {
+    since: seen.base,
+    now: seen.after,
     message: `${taskId ? `${taskId}: ` : ''}${title}\n\nLeft uncommitted by the agent in iteration ${iteration.iteration}; committed by Nightloop.`,
-    leave: [...found.savedByUser, ...found.unclaimed, ...checkout.facts.value.madeByChecks],
+    leave: [...seen.savedByUser, ...seen.unclaimed, ...checkout.facts.value.madeByChecks],
     nobodys: touchedByChecks(checkout),
   })
+  const { after } = found
+  const flags = [...found.flags, ...flagLeftOut(found)]
+  const commit = request && (await workspace.commitChanges(request))
   if (!commit) return { ...found, flags }
 
   const [now, paths] = await Promise.all([

@@ -36,7 +36,7 @@ export async function gatherEvidence(
     ...countWork(found, () => false),
     ticked: found.ticked,
     bareTicksAreWork: found.planBefore.format === 'features',
-    checks: [],
+    checks: found.hookRefusal ? [found.hookRefusal] : [],
     failedBefore: failingChecks(checkout.state.value.accepted?.checks ?? []).map(({ command }) => command),
     notInCommit: null,
     objections: null,

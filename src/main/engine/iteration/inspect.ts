@@ -1,4 +1,4 @@
-import { isClean, type Finding, type Iteration, type Snapshot } from '@shared/model/iteration'
+import { isClean, type CheckResult, type Finding, type Iteration, type Snapshot } from '@shared/model/iteration'
 import type { Plan } from '@shared/model/plan'
 import { comparePlans, inspectWork } from '@main/adapters/checks'
 import { currentBranch, type FileChange } from '@main/adapters/git'
@@ -35,6 +35,8 @@ export interface Inspection extends Awaited<ReturnType<typeof inspectWork>> {
   savedByUser: string[]
   /** What keeps the work from being committed. The next attempt can mend these. */
   uncommittable: Finding[]
+  /** The output of the commit hook that is among them. */
+  hookRefusal?: CheckResult
 }
 
 /** Puts back the user's edits to the plan that the agent overwrote, then looks at the checkout. */

@@ -9,6 +9,7 @@ import type { SandboxSession } from '@main/adapters/sandboxes/sandbox'
 import { tryDownloads } from './downloads'
 import { type Cause, causeOf } from './failure-causes'
 import { explained, ok, type Progress } from './findings'
+import { globalRuleFindings, tryHooks } from './hook-findings'
 import { baselineFindings, changesFinding, commitFinding, lockFinding, NO_CHECKS } from './project-findings'
 import { readFindings } from './read-findings'
 import { allowHosts } from './remedies'
@@ -32,7 +33,7 @@ export async function inspectCheckout(target: Target, progress: Progress, option
     const { plan } = readProjectPlan(checkout.path, settings.plan)
     const pinned = { ...settings, plan: plan?.file ?? null }
     await withTrialWorktree(checkout, plan, (trial) =>
-      inspectInside({ ...target, checkout: trial, settings: pinned }, progress, options),
+      inspectInside({ ...target, checkout: trial, settings: pinned }, progress, options, true),
     )
   } catch (error) {
     if (!(error instanceof NightloopError)) throw error
@@ -41,7 +42,7 @@ export async function inspectCheckout(target: Target, progress: Progress, option
   }
 }
 
-async function inspectInside(target: Target, progress: Progress, options: Options): Promise<void> {
+async function inspectInside(target: Target, progress: Progress, options: Options, disposable = false): Promise<void> {
   // Whatever names a host in a finding of its own takes it out.
   const refused: string[] = []
   const listeners = {
@@ -61,6 +62,8 @@ async function inspectInside(target: Target, progress: Progress, options: Option
     progress.found(...(await readFindings(target, session)))
     const runnable = quick || !parent || (await trySetUp(sandboxed, progress, { signal, refused }))
     await inspectGit(sandboxed, progress)
+    progress.found(...(await globalRuleFindings(sandboxed)))
+    if (!quick && runnable) await tryHooks(sandboxed, progress, { signal, refused, disposable })
     if (!quick) await tryDownloads(target, session, progress, { signal, refused })
     if (runnable) await inspectChecks(target, session, progress, { ...options, refused })
   })
