@@ -1,6 +1,6 @@
 import type { AgentId } from './model/agent'
 import type { InboxItem } from './model/inbox'
-import type { Verdict } from './model/iteration'
+import type { IterationRow, Verdict } from './model/iteration'
 import type { PlanFormat } from './model/plan'
 import type { Outcome, RunEnding, WaitReason } from './model/run'
 import type { NoticeKind, SandboxKind } from './model/settings'
@@ -14,6 +14,12 @@ export const VERDICT_LABELS: Record<Verdict, string> = {
   failed: 'Failed',
   interrupted: 'Interrupted',
   'no-progress': 'No progress',
+}
+
+/** A null verdict is an iteration that still runs. A DECIDE has the verdict `blocked`, and the name that the Inbox gives it. */
+export function verdictLabel({ verdict, asks }: Pick<IterationRow, 'verdict' | 'asks'>): string {
+  if (verdict === null) return STATE_LABELS.running
+  return asks === 'decide' ? INBOX_LABELS.decide : VERDICT_LABELS[verdict]
 }
 
 export const OUTCOME_LABELS: Record<Outcome, string> = {

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander'
 import { dotted, formatDuration, formatUsage, plural, UNKNOWN } from '@shared/format'
-import { OUTCOME_LABELS } from '@shared/labels'
+import { endingLabel } from '@shared/labels'
 import { hasNews, type RepoReport, type Report } from '@shared/model/review'
 import { withEngine } from '../engine'
 import { print, printJson, printTable, shortPath } from '../output/print'
@@ -34,7 +34,7 @@ function show({ repos, items }: Report): void {
   printTable(
     risky.map((item) => [
       `${item.repoName} #${item.iteration}`,
-      verdictSpan(item.verdict),
+      verdictSpan(item.verdict, item.asks),
       oneLine(item.title, TITLE_CHARS),
       paint('dim', item.why[0] ?? ''),
     ]),
@@ -53,7 +53,7 @@ function showRepo(repo: RepoReport): void {
   )
   print(paint('bold', repo.name), paint('dim', ` ${shortPath(repo.path)}`))
   print('   ', paint(repo.verified > 0 ? 'good' : 'plain', `${repo.verified} verified`), ` · ${others}`)
-  if (repo.ending) print(paint('dim', `   Last run: ${OUTCOME_LABELS[repo.ending.outcome]}`))
+  if (repo.ending) print(paint('dim', `   Last run: ${endingLabel(repo.ending)}`))
   for (const question of repo.questions) print(paint('warning', `   ? ${indent(question, 5).trimStart()}`))
   print()
 }

@@ -1,5 +1,5 @@
 import { dotted, formatDuration, formatTime, plural } from '@shared/format'
-import { AGENT_LABELS, OUTCOME_LABELS } from '@shared/labels'
+import { AGENT_LABELS, endingLabel } from '@shared/labels'
 import type { CheckResult } from '@shared/model/iteration'
 import type { RunEnding, RunEvent } from '@shared/model/run'
 import { shortPath } from './print'
@@ -26,7 +26,7 @@ export function describeEvent(event: RunEvent): Span[][] {
     }
     case 'iteration-ended':
       return [
-        ['   ', verdictSpan(event.verdict), paint('dim', ` · ${figuresOf(event)}`)],
+        ['   ', verdictSpan(event.verdict, event.asks), paint('dim', ` · ${figuresOf(event)}`)],
         ...(event.reason ? [[indent(event.reason, 5)]] : []),
         ...event.flags.map((flag) => [paint('warning', indent(`⚑ ${describeFinding(flag)}`, 5))]),
       ]
@@ -53,7 +53,7 @@ function describeEnding(ending: RunEnding): Span[][] {
   const counts = dotted(plural(iterations, 'iteration'), `${plural(unverified, 'task')} unverified`)
   const asks = outcome === 'blocked' || outcome === 'decide'
   return [
-    [paint(toneOf(ending), OUTCOME_LABELS[outcome]), paint('dim', ` · ${counts}`)],
+    [paint(toneOf(ending), endingLabel(ending)), paint('dim', ` · ${counts}`)],
     ...(message ? [[indent(message, 3)]] : []),
     ...(asks ? [[paint('dim', '   Reply with: nightloop answer DIR "your answer"')]] : []),
   ]

@@ -1,5 +1,5 @@
 import { dotted, formatDuration, formatUsage, UNKNOWN } from '@shared/format'
-import { VERDICT_LABELS } from '@shared/labels'
+import { verdictLabel } from '@shared/labels'
 import type { Finding, IterationRow, Verdict } from '@shared/model/iteration'
 import { paint, type Span, type Tone } from './text'
 
@@ -14,10 +14,10 @@ const LOOKS: Record<Verdict, [Tone, string]> = {
   'no-progress': ['dim', '–'],
 }
 
-export function verdictSpan(verdict: Verdict | null): Span {
+export function verdictSpan(verdict: Verdict | null, asks?: IterationRow['asks']): Span {
   if (!verdict) return paint('accent', '… Running')
   const [tone, mark] = LOOKS[verdict]
-  return paint(tone, `${mark} ${VERDICT_LABELS[verdict]}`)
+  return paint(tone, `${mark} ${verdictLabel({ verdict, asks })}`)
 }
 
 /** "2 min 14 s · +40 −3 · $0.31" */

@@ -28,6 +28,7 @@ export function openEngine({ home, resumeRuns }: EngineOptions): Promise<OpenEng
         // The outbox parses its own value, and starts afresh from a damaged one.
         outbox: store.documents.slot('outbox', z.unknown()),
         status: () => overviewOf(engine),
+        report: (text) => engine.inbox.raise(null, { kind: 'warning', text }),
         log,
       }),
     )

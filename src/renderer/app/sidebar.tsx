@@ -1,5 +1,6 @@
 import { ClipboardCheck, Command, Inbox, MoonStar, Plus, Search, Server, Settings, type LucideIcon } from 'lucide-react'
 import { Fragment, memo, type ReactElement } from 'react'
+import { describeOpen } from '@shared/counts'
 import type { RepoStatus } from '@shared/model/status'
 import { routes, type RepoTab } from '@shared/routes'
 import { useOverview } from '../client'
@@ -56,7 +57,10 @@ const RepoLink = memo(function RepoLink({
         <StateMark repo={repo} iconOnly />
       </span>
       {repo.total > 0 && (
-        <span className={styles.count}>
+        <span
+          className={styles.count}
+          title={`${repo.done} of ${repo.total} required tasks done · ${describeOpen(repo)}`}
+        >
           {repo.done}/{repo.total}
         </span>
       )}

@@ -16,8 +16,8 @@ import {
 } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
 import { VisuallyHidden } from 'react-aria-components'
-import { STATE_LABELS, VERDICT_LABELS } from '@shared/labels'
-import type { Verdict } from '@shared/model/iteration'
+import { verdictLabel } from '@shared/labels'
+import type { IterationRow, Verdict } from '@shared/model/iteration'
 import type { RepoState, RepoStatus } from '@shared/model/status'
 import styles from './marks.module.css'
 import type { Tone } from './tone'
@@ -52,10 +52,8 @@ const STATE_LOOKS: Record<RepoState, Look> = {
 }
 
 /** A null verdict is an iteration that still runs. */
-export function verdictLook(verdict: Verdict | null): Look & { label: string } {
-  return verdict
-    ? { ...VERDICT_LOOKS[verdict], label: VERDICT_LABELS[verdict] }
-    : { ...STATE_LOOKS.running, label: STATE_LABELS.running }
+export function verdictLook(verdict: Verdict | null, asks?: IterationRow['asks']): Look & { label: string } {
+  return { ...(verdict ? VERDICT_LOOKS[verdict] : STATE_LOOKS.running), label: verdictLabel({ verdict, asks }) }
 }
 
 /** An idle repository is green only when every one of its tasks is verified. */
@@ -86,8 +84,12 @@ export function Mark({ tone, icon: Icon, iconOnly, children }: MarkProps): React
   )
 }
 
-export function VerdictMark({ verdict, iconOnly }: { verdict: Verdict | null; iconOnly?: boolean }): ReactElement {
-  const { label, ...look } = verdictLook(verdict)
+export function VerdictMark({
+  verdict,
+  asks,
+  iconOnly,
+}: Pick<IterationRow, 'verdict' | 'asks'> & { iconOnly?: boolean }): ReactElement {
+  const { label, ...look } = verdictLook(verdict, asks)
   return (
     <Mark {...look} iconOnly={iconOnly}>
       {label}

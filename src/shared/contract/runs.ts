@@ -26,6 +26,8 @@ export const runCalls = {
   'runs.withdrawSteering': { input: OfRepo.extend({ noteId: z.string() }), output: Done },
   /** Raises the limits that ended the last run, by what the repository's `extension` says, and resumes it. */
   'runs.extend': { input: OfRepo, output: Done },
+  /** Lets a schedule start it although "No sandbox" was picked in the app. Starting it by hand does the same. */
+  'runs.confirmNoSandbox': { input: OfRepo, output: Done },
   /** Exactly what the next iteration would be sent. */
   'runs.previewPrompt': { input: OfRepo, output: z.string() },
   /** Tonight's iterations and waits, in every repository. */

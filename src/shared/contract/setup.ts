@@ -34,6 +34,8 @@ export const PreflightFinding = z.object({
   level: z.enum(['ok', 'warning', 'error']),
   message: z.string(),
   fix: z.string().nullable(),
+  /** For a login: whose. */
+  agent: AgentId.optional(),
   /** Where the fix is a setting: the words of its button, and what to pass to `settings.set`. */
   remedy: z.object({ label: z.string(), settings: RepoSettings.partial() }).optional(),
 })

@@ -75,6 +75,8 @@ export const IterationRow = z.object({
   ...AgentChoice.shape,
   /** Null while it runs. */
   verdict: Verdict.nullable(),
+  /** For the verdict `blocked`: which of the two the agent said. */
+  asks: z.enum(['blocked', 'decide']).nullish(),
   /** Why, in one plain sentence. */
   reason: z.string(),
   /** The tasks that this iteration finished. */

@@ -48,6 +48,8 @@ export const RepoReport = z.object({
   verified: z.number(),
   unverified: z.number(),
   rejected: z.number(),
+  /** Rejected in review tonight, or since the oldest unreviewed iteration. In none of the other counts. */
+  rejectedByUser: z.number().optional(),
   /** Blocked, failed, interrupted or without progress. */
   other: z.number(),
   questions: z.array(z.string()),

@@ -77,6 +77,10 @@ export const RepoStatus = z.object({
   steering: z.array(z.object({ id: z.string(), text: z.string(), sent: z.boolean() })).optional(),
   /** When the run that is going stops starting iterations. */
   deadline: z.string().optional(),
+  /** Its schedule will not start it until the user confirms that it may run without a sandbox. */
+  unconfirmed: z.boolean().optional(),
+  /** Its agents that report no cost, so that no dollar budget can count them. */
+  unpriced: z.array(z.string()).optional(),
   /** Where a limit ended the last run: what `runs.extend` would allow. */
   extension: z.string().optional(),
   branch: z.string().nullable(),

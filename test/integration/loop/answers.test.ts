@@ -1,25 +1,9 @@
 import { expect, test } from 'vitest'
 import { testRepo } from '../../support/engine'
-
-/** Asks about each task that `questions` names until it has been given the word "Granted", and does the others. */
-const asking = (questions: Record<string, string>) => ({
-  agentArgs: [
-    'sh',
-    '-c',
-    `answered=$(grep -c Granted)
-    case "$answered $NIGHTLOOP_TASK_ID" in
-      ${Object.entries(questions)
-        .map(([id, says]) => `"0 ${id}") echo '<promise>${says}</promise>'; exit ;;`)
-        .join('\n')}
-    esac
-    echo done > "$NIGHTLOOP_TASK_ID.js"
-    sed -i.bak "/\\"$NIGHTLOOP_TASK_ID\\"/,/passes/s/false/true/" .agent/tasks.json && rm .agent/tasks.json.bak
-    git add -A && git commit -qm "Do $NIGHTLOOP_TASK_ID"`,
-  ],
-})
+import { shellAgent } from '../../support/shell-agent'
 
 async function asked(questions: Record<string, string>, settings = {}, tasks = 3) {
-  const setup = await testRepo({ tasks, settings: { ...asking(questions), ...settings } })
+  const setup = await testRepo({ tasks, settings: { ...shellAgent(questions), ...settings } })
   const { repo, client } = setup
   const start = async () => (await client.call('runs.start', { repoId: repo.id, overrides: {} }), repo.ended())
   await start()

@@ -8,6 +8,7 @@ export { findNestedRepositories, findUnpushedSubmodules } from './nested-reposit
 export { openReader } from './reader'
 export { findOrigin, findRemote, forgeProject, remoteAddresses, webAddress, type Remote } from './remote'
 export { readReflog, reflogEnd, type ReflogEntry } from './reflog'
+export { relinkWorktree } from './relink-worktree'
 export type * from './types'
 export { openWorkspace } from './workspace'
 export { addWorktree, removeWorktree } from './worktrees'

@@ -56,6 +56,13 @@ export class HistoryQueries {
     return this.all<UnreviewedTotals>(sql, repoId)[0] as UnreviewedTotals
   }
 
+  countRejectedByUser(repoId: string, since: string): number {
+    const sql = `
+      SELECT count(*) AS count FROM iterations INDEXED BY iterations_by_time
+      WHERE startedAt >= ? AND repoId = ? AND review ->> 'decision' = 'rejected'`
+    return this.all<{ count: number }>(sql, since, repoId)[0]?.count ?? 0
+  }
+
   acceptAll(repoId: string, at: string): void {
     const review = JSON.stringify({ decision: 'accepted', note: '', at } satisfies IterationRow['review'])
     this.store.iterations.table.run(

@@ -73,10 +73,12 @@ export class IterationStore {
     return this.table.all<RepoTotals>(sql, startedAt)
   }
 
+  /** A removed worktree's history stays with its repository, and so still waits for review. */
   countUnreviewed(): number {
     const sql = `
       SELECT count(*) AS count FROM iterations JOIN repos ON repos.id = repoId
-      WHERE review IS NULL AND verdict IS NOT NULL AND NOT removed`
+      WHERE review IS NULL AND verdict IS NOT NULL
+        AND (NOT removed OR parentId IN (SELECT id FROM repos WHERE NOT removed))`
     return this.table.first<{ count: number }>(sql)?.count ?? 0
   }
 }

@@ -94,4 +94,9 @@ export const MIGRATIONS: readonly Migration[] = [
   `,
   migrateToProjects,
   'ALTER TABLE iterations ADD lane INTEGER',
+  `
+  ALTER TABLE iterations ADD COLUMN asks TEXT;
+  UPDATE iterations SET asks = 'decide' WHERE (repoId, iteration) IN
+    (SELECT repoId, item ->> 'iteration' FROM inbox WHERE item ->> 'kind' = 'decide');
+  `,
 ]

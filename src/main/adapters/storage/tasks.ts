@@ -35,6 +35,10 @@ export class TaskStore {
     return new Map(rows.map((row) => [row.taskId, row.record]))
   }
 
+  ofProject(repoId: string): Stored[] {
+    return this.table.all('SELECT * FROM tasks WHERE repoId = ?', repoId)
+  }
+
   save(task: Stored): void {
     this.table.insert(task, 'REPLACE')
   }

@@ -9,8 +9,11 @@ import {
   overviewOf,
   proposeCap,
   proposeSetUp,
+  relocate,
   sandboxSettings,
   sandboxTargetOf,
+  saveGlobalSettings,
+  saveSettings,
   setUpWorktree,
   statusOf,
   withRelativeFiles,
@@ -44,9 +47,10 @@ export function repoHandlers(engine: Engine): Handlers<typeof repoCalls, typeof 
         endInterrupted(checkout)
         checkouts.remove(checkout)
       },
-      async 'repos.relocate'({ repoId, path }) {
+      'repos.restore': async ({ repoId }) => statusOf(await checkouts.restore(repoId)),
+      async 'repos.relocate'({ repoId, path, force }) {
         const checkout = checkouts.get(repoId)
-        await checkouts.relocate(checkout, typedPath(path))
+        await relocate(engine, checkout, typedPath(path), force)
         return statusOf(checkout)
       },
       async 'repos.addWorktree'({ repoId, branch }) {
@@ -71,18 +75,16 @@ export function repoHandlers(engine: Engine): Handlers<typeof repoCalls, typeof 
           proposedIterations: proposeCap(checkout.plan.shown),
         }
       },
-      async 'settings.set'({ repoId, settings }) {
+      async 'settings.set'({ repoId, settings, unconfirmed = false }) {
         const checkout = checkouts.get(repoId)
         refuseNewProblems(settings, checkout.savedSettings(), placeOf(checkout.record))
-        await checkout.update({
-          settings: { ...checkout.record.settings, ...withRelativeFiles(settings, checkout.path) },
-        })
+        if (settings.sandbox) checkout.facts.update({ noSandboxUnconfirmed: unconfirmed })
+        await saveSettings(checkout, withRelativeFiles(settings, checkout.path))
         return checkout.savedSettings()
       },
       'settings.setGlobal'({ settings }) {
         refuseNewProblems(settings, engine.settings.value)
-        engine.settings.update(settings)
-        engine.fleet.review()
+        saveGlobalSettings(engine, settings)
         return engine.settings.value
       },
       async 'tasks.set'({ repoId, ids, ...change }) {

@@ -5,6 +5,7 @@ import type { Drafts } from '@main/features/drafting/drafts'
 import {
   allowHost,
   answer,
+  confirmNoSandbox,
   detectedChecks,
   dismiss,
   endingOfError,
@@ -30,7 +31,10 @@ export function runHandlers(engine: Engine, drafts: Drafts): Handlers<typeof run
   return {
     calls: {
       async 'runs.start'({ repoId, overrides }) {
-        return { repoId: (await startRun(engine, { path: checkouts.get(repoId).path, origin: 'app', overrides })).id }
+        const checkout = checkouts.get(repoId)
+        const started = await startRun(engine, { path: checkout.path, origin: 'app', overrides })
+        if ((overrides.sandbox ?? 'none') === 'none') confirmNoSandbox(checkout)
+        return { repoId: started.id }
       },
       'runs.startDetached': async (input) => ({
         repoId: (await startRun(engine, { ...input, origin: 'detached' })).id,
@@ -47,6 +51,7 @@ export function runHandlers(engine: Engine, drafts: Drafts): Handlers<typeof run
         checkout.say('Steer', `For the next iteration: ${text}`)
       },
       'runs.withdrawSteering': ({ repoId, noteId }) => checkouts.get(repoId).project.steering.finish([noteId]),
+      'runs.confirmNoSandbox': ({ repoId }) => confirmNoSandbox(checkouts.get(repoId)),
       'runs.extend': ({ repoId }) => extendRun(engine, checkouts.get(repoId)),
       async 'runs.previewPrompt'({ repoId }) {
         const checkout = checkouts.get(repoId)

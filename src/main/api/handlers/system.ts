@@ -12,6 +12,7 @@ export function systemHandlers(engine: Engine): Handlers<typeof systemCalls, typ
       'demo.start': () => demo.run(() => startDemo(engine)),
       'demo.remove': () => demo.run(() => removeDemo(engine)),
       'notices.watchers': () => engine.notices.watchers(),
+      'notices.results': () => engine.notices.results(),
       'notices.test': () => engine.notices.test(),
     },
     topics: {},

@@ -15,10 +15,15 @@ export const CheckoutFacts = z.object({
   largeFiles: z.array(z.string()),
   hazards: z.record(z.string(), z.object({ digest: z.string(), finding: Finding })).nullable(),
   conversation: z.object({ id: z.string(), usage: Usage, agent: AgentId, startedAt: z.number() }).nullable(),
+  /** Tells its repository from another, should its folder move before it has any history. */
+  headWhenAdded: z.string().nullable(),
   /** A worktree that still has to be filled and set up. */
   needsSetUp: z.boolean(),
   /** When the last schedule window that started a run opened. */
   lastWindowAt: z.number(),
+  lastWindowClosesAt: z.number(),
+  /** "No sandbox" was picked in the app, and the user has not yet agreed to a run like that. */
+  noSandboxUnconfirmed: z.boolean(),
 })
 export type CheckoutFacts = z.infer<typeof CheckoutFacts>
 
@@ -30,6 +35,9 @@ export const NO_FACTS: CheckoutFacts = {
   largeFiles: [],
   hazards: null,
   conversation: null,
+  headWhenAdded: null,
   needsSetUp: false,
   lastWindowAt: 0,
+  lastWindowClosesAt: 0,
+  noSandboxUnconfirmed: false,
 }

@@ -32,12 +32,17 @@ export class Night {
     return this.begun.value.startedAt
   }
 
-  /** Call before a run starts while no other is going. */
-  beginIfRested(): void {
+  /** Whether a start with no run going would begin a new night. */
+  isRested(): boolean {
     const lastActiveAt = Math.max(
       ...[this.store.runs.lastEndedAt(), this.startedAt].map((at) => (at ? Date.parse(at) : 0)),
     )
-    if (Date.now() - lastActiveAt < DAY_GAP_MS) return
+    return Date.now() - lastActiveAt >= DAY_GAP_MS
+  }
+
+  /** Call before a run starts while no other is going. */
+  beginIfRested(): void {
+    if (!this.isRested()) return
     this.begun.update({ startedAt: new Date().toISOString(), aside: UNKNOWN_USAGE })
     this.cached.drop()
   }

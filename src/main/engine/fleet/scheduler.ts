@@ -1,23 +1,54 @@
-import { messageOf } from '@shared/errors'
+import { existsSync } from 'node:fs'
+import { messageOf, NightloopError } from '@shared/errors'
+import type { Schedule } from '@shared/model/settings'
 import { setAlarm } from './clock'
 import { upcomingWindow, type ScheduleWindow } from '@shared/schedule'
 import { assign } from '@main/rules/assignment'
 import { coalesced } from '../channel'
 import type { Engine } from '../engine'
+import { folderGone } from '../plan/plan-reading'
 import { situationOf } from '../project/situation'
 import type { Checkout } from '../checkout/checkout'
 import { startRun } from '../run/start'
 
 /** Changes come in bursts, and a schedule is set by the minute. */
 const REPLAN_MS = 500
+const UNCONFIRMED = 'It has no sandbox, and you have not confirmed that. Confirm it on its page, or choose a sandbox.'
 
-/** The next window of its schedule that has not been acted on. The schedule for all leaves out worktrees and samples. */
-export function windowOf(checkout: Checkout, now: number): ScheduleWindow | null {
+/** The schedule for all leaves out worktrees and samples. */
+function scheduleOf(checkout: Checkout): Schedule | null {
   const shared = checkout.parent || checkout.record.demo ? null : checkout.services.settings.value.schedule
-  const schedule = checkout.savedSettings().schedule ?? shared
+  return checkout.savedSettings().schedule ?? shared
+}
+
+/** The next window of its schedule that has not been acted on. */
+export function windowOf(checkout: Checkout, now: number): ScheduleWindow | null {
+  const schedule = scheduleOf(checkout)
   if (!schedule) return null
   const window = upcomingWindow(schedule, now)
-  return window.opensAt === checkout.facts.value.lastWindowAt ? upcomingWindow(schedule, window.closesAt) : window
+  const { lastWindowAt } = checkout.facts.value
+  const hasRun = window.opensAt <= lastWindowAt && lastWindowAt < window.closesAt
+  return hasRun ? upcomingWindow(schedule, window.closesAt) : window
+}
+
+/** A window that has run, and is edited so that it is still open, is the same window. */
+export function noteScheduleEdit(checkout: Checkout): void {
+  const now = Date.now()
+  const schedule = scheduleOf(checkout)
+  const window = schedule && upcomingWindow(schedule, now)
+  const { lastWindowClosesAt } = checkout.facts.value
+  if (window && window.opensAt <= now && window.opensAt < lastWindowClosesAt)
+    checkout.facts.update({ lastWindowAt: window.opensAt, lastWindowClosesAt: window.closesAt })
+}
+
+/** The checkout whose "No sandbox" applies to this one and has not been confirmed, if any. */
+export function unconfirmedBy(checkout: Checkout): Checkout | null {
+  const owner = checkout.record.settings.sandbox ? checkout : (checkout.parent ?? checkout)
+  return checkout.savedSettings().sandbox === 'none' && owner.facts.value.noSandboxUnconfirmed ? owner : null
+}
+
+export function confirmNoSandbox(checkout: Checkout): void {
+  unconfirmedBy(checkout)?.facts.update({ noSandboxUnconfirmed: false })
 }
 
 /**
@@ -39,9 +70,10 @@ export function runSchedules(engine: Engine): () => void {
 
   async function open(checkout: Checkout, { opensAt, closesAt }: ScheduleWindow): Promise<void> {
     try {
-      checkout.facts.update({ lastWindowAt: opensAt })
-      if (await hasWork(checkout))
-        await startRun(engine, { path: checkout.path, origin: 'app', overrides: {}, deadline: closesAt })
+      checkout.facts.update({ lastWindowAt: opensAt, lastWindowClosesAt: closesAt })
+      if (!(await hasWork(checkout))) return
+      if (unconfirmedBy(checkout)) throw new NightloopError('usage', UNCONFIRMED)
+      await startRun(engine, { path: checkout.path, origin: 'app', overrides: {}, deadline: closesAt })
     } catch (error) {
       checkout.raise({ kind: 'warning', text: `The scheduled run could not start. ${messageOf(error)}` })
     }
@@ -56,15 +88,22 @@ export function runSchedules(engine: Engine): () => void {
   }
 }
 
-/** Whether starting it unasked would give an agent something to do. A question that is still open is not asked again. */
+/**
+ * Whether starting it unasked would give an agent something to do. A question that is still open is not asked again.
+ * Throws why its plan cannot be read; a folder that has no plan yet is no failure.
+ */
 async function hasWork(checkout: Checkout): Promise<boolean> {
-  const { plan } = await checkout.plan.refresh()
+  if (!existsSync(checkout.path)) throw new NightloopError('usage', folderGone(checkout.path))
+  const { schedule, worktree, onBlock } = checkout.savedSettings()
+  const isForProject = worktree || schedule === null
+  if ((isForProject ? checkout.project.checkouts : [checkout]).some(({ run }) => run)) return false
+  const { plan, problem } = await checkout.plan.refresh()
+  if (problem && problem.kind !== 'missing') throw new NightloopError('plan-error', problem.message)
   if (!plan || checkout.run) return false
   const asking = checkout.services.inbox.items.some(
-    ({ repoId, kind }) => repoId === checkout.id && (kind === 'blocked' || kind === 'decide'),
+    ({ repoId, kind, taskId }) =>
+      repoId === checkout.id && (kind === 'blocked' || kind === 'decide') && (onBlock === 'stop' || taskId === null),
   )
   const finished = checkout.services.store.runs.latest(checkout.id)?.ending?.outcome === 'complete'
-  return (
-    !(asking && checkout.savedSettings().onBlock === 'stop') && 'kind' in assign(situationOf(checkout, plan, finished))
-  )
+  return !asking && 'kind' in assign(situationOf(checkout, plan, finished))
 }

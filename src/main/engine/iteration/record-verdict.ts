@@ -1,5 +1,5 @@
 import { plural } from '@shared/format'
-import { VERDICT_LABELS } from '@shared/labels'
+import { verdictLabel } from '@shared/labels'
 import { addUsage } from '@shared/model/agent'
 import type { Iteration } from '@shared/model/iteration'
 import { dependantsOf } from '@main/adapters/plans'
@@ -68,7 +68,7 @@ export function recordVerdict(
   })
 
   const tone = judgement.verdict === 'verified' ? 'good' : judgement.usesAttempt ? 'bad' : 'plain'
-  checkout.say(`#${begun.iteration}`, `${VERDICT_LABELS[judgement.verdict]}. ${judgement.reason}`, tone)
+  checkout.say(`#${begun.iteration}`, `${verdictLabel(iteration)}. ${judgement.reason}`, tone)
   return question
 }
 
@@ -97,6 +97,7 @@ function withVerdict(
     ...taskToCredit(begun, found, credited),
     ...addUsage(begun, usage),
     verdict: judgement.verdict,
+    asks: judgement.verdict === 'blocked' && facts.end.kind === 'blocked' ? facts.end.asks : null,
     reason: judgement.reason,
     credited,
     commits: found.commits,

@@ -51,7 +51,7 @@ export class Inbox {
     return this.open.get()
   }
 
-  /** An item that is open already is not raised twice. `source` is null for what concerns an agent's account. */
+  /** An item that is open already is not raised twice. `source` is null for what concerns no one repository. */
   raise(source: Source | null, fields: NewItem): void {
     const item: InboxItem = {
       id: randomUUID(),
@@ -75,7 +75,7 @@ export class Inbox {
       repoId,
       repoName: source?.name ?? null,
       taskId,
-      title: `${source?.name ?? item.agent} ${says}`,
+      title: `${source?.name ?? item.agent ?? 'Nightloop'} ${says}`,
       body: aboutTask(taskId, item.text),
       route: repoId !== null && iteration !== null ? routes.iteration(repoId, iteration) : routes.inbox,
       inboxId: isQuestion(item) ? item.id : null,

@@ -1,8 +1,10 @@
 import { randomBytes } from 'node:crypto'
 import { join, resolve } from 'node:path'
+import { z } from 'zod'
 import { NightloopError } from '@shared/errors'
 import { locateRepository, type RepoLocation } from '@main/adapters/git'
 import { removeFolder } from '@main/adapters/sandboxes/session-folder'
+import type { Slot } from '@main/adapters/storage/documents'
 import type { RepoRecord } from '@main/adapters/storage/repos'
 import type { StoreChange } from '@main/adapters/storage/transactions'
 import { Checkout } from '../checkout/checkout'
@@ -11,6 +13,9 @@ import { isQuestion } from './inbox'
 import { noticeMergedTasks } from './merged-tasks'
 import { Project } from './project'
 import { realFolder } from './real-folder'
+
+/** What left the list with a repository, by id. */
+const Removal = z.object({ checkouts: z.array(z.string()), items: z.array(z.string()) })
 
 /** The registered projects, and their checkouts by id. */
 export class Registry {
@@ -80,22 +85,12 @@ export class Registry {
     else repos.add(record)
     const checkout = this.open(record)
     await checkout.plan.refresh()
-    if (!checkout.parent) checkout.project.steering.readFiles('before-iteration')
+    if (!checkout.parent) {
+      checkout.project.steering.readFiles('before-iteration')
+      checkout.facts.update({ headWhenAdded: (await checkout.reader.head()).head })
+    }
     this.services.changes.send()
     return checkout
-  }
-
-  async relocate(checkout: Checkout, path: string): Promise<void> {
-    const location = await locateRepository(path)
-    this.refuseWhileBusy(checkout)
-    const other = this.services.store.repos.all().find((record) => realFolder(record.path) === realFolder(path))
-    if (other && other.id !== checkout.id) {
-      throw new NightloopError(
-        'conflict',
-        `${path} has a history of its own in Nightloop. Add it as a repository instead.`,
-      )
-    }
-    await checkout.update({ path: resolve(path), location })
   }
 
   /** Takes it and its worktrees off the list. No file is touched, and the history is kept. */
@@ -105,6 +100,8 @@ export class Registry {
     const leaving = parent ? [checkout] : project.checkouts
     leaving.forEach((member) => this.refuseWhileBusy(member))
     store.transaction(() => {
+      const items = inbox.items.filter(({ repoId }) => leaving.some(({ id }) => id === repoId))
+      this.removalOf(checkout.id).save({ checkouts: leaving.map(({ id }) => id), items: items.map(({ id }) => id) })
       // The tasks are the project's, so the questions about them stay open there.
       if (parent) inbox.move((item) => item.repoId === checkout.id && isQuestion(item), { repoId: parent.id })
       for (const { id } of leaving) {
@@ -116,6 +113,29 @@ export class Registry {
     project.worktrees = project.worktrees.filter((worktree) => !leaving.includes(worktree))
     if (!parent) this.projects.delete(project.id)
     this.services.changes.send()
+  }
+
+  /** Undoes `remove`, with its worktrees and inbox items. It asks nothing of the folder, which may be missing. */
+  async restore(id: string): Promise<Checkout> {
+    const { store, inbox } = this.services
+    const removal = this.removalOf(id).load()
+    if (!removal) throw new NightloopError('not-found', 'That repository was not removed. Add its folder instead.')
+    const records = store.repos.all()
+    const returning = records.filter((record) => record.removed && removal.checkouts.includes(record.id))
+    store.transaction(() => {
+      for (const record of returning) store.repos.update(record.id, { removed: false })
+      if (returning.length === 0) return
+      // A worktree's questions had gone to its repository.
+      inbox.move((item) => removal.items.includes(item.id), { repoId: id })
+      inbox.reopen(removal.items)
+    })
+    const checkouts = returning.map((record) => this.open({ ...record, removed: false }))
+    const inOrder = records.flatMap((record) => this.projects.get(record.id) ?? [])
+    this.projects.clear()
+    for (const project of inOrder) this.projects.set(project.id, project)
+    for (const checkout of checkouts) await checkout.plan.refresh()
+    this.services.changes.send()
+    return this.get(id)
   }
 
   /** Removes it and deletes all that the data folder holds about it. */
@@ -134,6 +154,10 @@ export class Registry {
   refuseWhileBusy(checkout: Checkout): void {
     if (checkout.run || checkout.queue.isBusy)
       throw new NightloopError('busy', `A loop is running in ${checkout.path}. Stop it first.`)
+  }
+
+  private removalOf(id: string): Slot<z.infer<typeof Removal>> {
+    return this.services.store.documents.slot(`removal:${id}`, Removal)
   }
 
   private find(id: string): Checkout | undefined {

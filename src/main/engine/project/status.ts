@@ -8,13 +8,14 @@ import { currentBranch } from '@main/adapters/git'
 import { planWarnings } from '@main/adapters/plans'
 import type { RunRecord } from '@main/adapters/storage/runs'
 import type { Engine } from '../engine'
+import { uncountedBy } from '../run/conditions'
 import { extensionOf } from '../run/extend'
 import { countsOf } from './counts'
 import { holdsUp, isQuestion } from './inbox'
 import { situationOf } from './situation'
 import { countTasks } from '../plan/plan-reading'
 import type { Checkout } from '../checkout/checkout'
-import { windowOf } from '../fleet/scheduler'
+import { unconfirmedBy, windowOf } from '../fleet/scheduler'
 
 export function statusOf(checkout: Checkout): RepoStatus {
   const { store, night } = checkout.services
@@ -40,6 +41,8 @@ export function statusOf(checkout: Checkout): RepoStatus {
     steering: checkout.project.steering.waiting(),
     ...(deadline !== null && { deadline: new Date(deadline).toISOString() }),
     ...(extension && { extension: extension.label }),
+    ...(opensAt !== undefined && unconfirmedBy(checkout) && { unconfirmed: true }),
+    unpriced: uncountedBy(checkout.settings()).dollars,
     branch: currentBranch(checkout.location),
     agent,
     sandbox,

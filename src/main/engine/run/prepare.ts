@@ -1,6 +1,4 @@
 import { NightloopError, messageOf } from '@shared/errors'
-import { AGENT_LABELS } from '@shared/labels'
-import { agents } from '@main/adapters/agents/registry'
 import { currentBranch } from '@main/adapters/git'
 import { prepareForRun, writePlanFiles } from '@main/adapters/plans'
 import { pruneCheckpoints } from '../checkout/backups'
@@ -10,9 +8,9 @@ import { HeldUp } from '../checkout/held-up'
 import { planKey } from '../project/task-records'
 import { setUnacceptedAside } from '../checkout/set-aside'
 import { retireLanes } from '../lanes/retire-lanes'
+import { uncountedBudgets } from './conditions'
 import type { RunContext } from './context'
 import type { SandboxedCheckout } from '../checkout/sandboxed'
-import { agentsOf } from '../checkout/sandbox-spec'
 import { catchUp, setUpWorktree } from '../checkout/worktrees'
 
 /** All that is done once, before a run's first iteration. */
@@ -37,12 +35,7 @@ export async function prepareRun(context: RunContext): Promise<void> {
   await pruneCheckpoints(context)
   const problem = await workspace.commitProblem()
   if (problem) checkout.report(problem)
-  const uncounted = agentsOf(settings).filter((id) => !agents[id].reportsCost)
-  if (checkout.services.fleet.dollarsLeft() !== null && uncounted[0]) {
-    checkout.warn(
-      `${AGENT_LABELS[uncounted[0]]} reports no cost, so the shared dollar budget does not count it. Use the token budget.`,
-    )
-  }
+  for (const { message, fix } of uncountedBudgets(checkout, settings)) checkout.warn(`${message} ${fix}`)
 }
 
 /** Does what the plan's own format does at a start: archiving the plan before it, and going to its branch. */

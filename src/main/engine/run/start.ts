@@ -17,6 +17,7 @@ import { isQuestion } from '../project/inbox'
 import { folderGone } from '../plan/plan-reading'
 import type { Checkout } from '../checkout/checkout'
 import { worktreeFor } from '../checkout/worktrees'
+import { startConditions } from './conditions'
 import { completeEnding } from './endings'
 import { extensionOf } from './extend'
 import { DEFAULT_CAP, limitsOf, proposeCap } from './limits'
@@ -52,8 +53,10 @@ export async function startRun(engine: Engine, request: StartRequest): Promise<C
   // A command that is run again tries again. The app has the Inbox for that, so there a question keeps its task waiting.
   const questions =
     origin === 'app' ? engine.inbox.items.filter((item) => known?.project.owns(item) && isQuestion(item)) : []
-  if (questions.some(({ repoId, taskId, kind }) => repoId === known?.id && taskId === null && kind !== 'parked'))
-    throw new NightloopError('usage', 'The agent is waiting for your answer. Answer or dismiss it in the Inbox.')
+  // A command learns of a spent budget from its run's ending, which gives it the exit code.
+  const obstacle =
+    origin === 'app' && known && startConditions(engine, known, asked).find(({ level }) => level === 'error')
+  if (obstacle) throw new NightloopError('usage', `${obstacle.message} ${obstacle.fix}`)
 
   const plan = runnablePlan(path, asked)
   const hostEnv = request.env ?? (await loginEnvironment())

@@ -8,10 +8,13 @@ const FIRST_RETRY_MS = SECOND_MS
 const LONGEST_RETRY_MS = 5 * MINUTE_MS
 /** A day of trying. Counted in attempts, so that time with the engine off or the machine asleep is not held against it. */
 const MAX_FAILURES = DAY_MS / LONGEST_RETRY_MS
+/** About half a minute of trying. */
+const LASTING_FAILURES = 6
 
 interface CourierOptions {
   outbox: Outbox
-  onFailure(webhook: Webhook, problem: string, gaveUp: boolean): void
+  /** `isLasting`: it was given up, or has failed too often to be a hiccup. */
+  onResult(webhook: Webhook, problem: string | null, isLasting: boolean): void
   /** An attempt has ended or a retry is due, so `deliver` has more to do. */
   onReady(): void
 }
@@ -52,7 +55,11 @@ export class Courier {
       outbox.postpone(delivery, Date.now() + Math.min(waitMs, LONGEST_RETRY_MS))
     }
     this.attempts.delete(webhook.url)
-    if (failure) this.options.onFailure(webhook, failure.problem, retryAfterMs === null)
+    this.options.onResult(
+      webhook,
+      failure?.problem ?? null,
+      retryAfterMs === null || delivery.failures === LASTING_FAILURES,
+    )
     this.options.onReady()
   }
 }

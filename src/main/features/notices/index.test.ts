@@ -25,7 +25,9 @@ function start(changes: Partial<GlobalSettings>, disk = { saved: 'null' }) {
   const overview = anOverview({ settings: { ...DEFAULT_GLOBAL_SETTINGS, ...changes } })
   const shown: Notice[] = []
   const logged: string[] = []
+  const reported: string[] = []
   const notices = createNotices({
+    report: (text) => reported.push(text),
     settings: () => overview.settings,
     status: () => overview,
     outbox: { load: () => JSON.parse(disk.saved), save: (value) => (disk.saved = JSON.stringify(value)) },
@@ -33,7 +35,7 @@ function start(changes: Partial<GlobalSettings>, disk = { saved: 'null' }) {
   })
   notices.watch((notice) => shown.push(notice))
   onTestFinished(() => notices.close())
-  return { notices, shown, logged, overview, disk }
+  return { notices, shown, logged, reported, overview, disk }
 }
 
 function setClock(now: Date | number) {
@@ -71,14 +73,15 @@ it('retries after a restart, and repeats nothing that was delivered', async () =
   expect(second.shown).toEqual([])
 })
 
-it('tells the desktop once about a webhook that refuses', async () => {
+it('reports a webhook that refuses, and keeps its last result', async () => {
   const { url, calls } = await webhook(404, 404)
-  const { notices, shown } = start({ notify: [], webhooks: [{ kind: 'slack', url }] })
+  const { notices, reported } = start({ notify: [], webhooks: [{ kind: 'slack', url }] })
   notices.publish(aNotice())
   notices.publish(aNotice({ id: 'n2' }))
   await notices.close()
   expect(calls).toHaveLength(2)
-  expect(shown).toMatchObject([{ title: 'Webhook 1 (Slack) did not get a notice', body: expect.stringMatching(/404/) }])
+  expect(reported[0]).toMatch(/^Webhook 1 \(Slack\) did not get a notice.*404/)
+  expect(notices.results()).toMatchObject([{ index: 0, problem: expect.stringContaining('404') }])
 })
 
 it('follows the rules for each kind of event', async () => {

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { SECOND_MS } from '@shared/format'
 import type { Notice } from '@shared/model/inbox'
-import type { GlobalSettings } from '@shared/model/settings'
+import type { GlobalSettings, Webhook } from '@shared/model/settings'
 import type { Overview } from '@shared/model/status'
 import { routes } from '@shared/routes'
 import type { Notices } from '@main/engine'
@@ -25,6 +25,8 @@ export interface NoticeOptions {
   settings(): GlobalSettings
   outbox: OutboxStore
   status(): Overview
+  /** Leaves a warning in the Inbox, unless the same one is open there. */
+  report(text: string): void
   log: { warn(message: string): void }
 }
 
@@ -32,22 +34,29 @@ export function createNotices(options: NoticeOptions): Notices {
   const warn = (message: string): void => options.log.warn(message)
   const outbox = new Outbox(options.outbox, warn)
   const listeners = new Set<(notice: Notice) => void>()
-  const reportedUrls = new Set<string>()
   let lastBeat = { url: '', at: 0 }
   let closed = false
 
   const courier = new Courier({
     outbox,
     onReady: deliver,
-    onFailure(webhook, problem, gaveUp) {
+    onResult(webhook, problem, isLasting) {
+      noteResult(webhook, problem)
+      if (problem === null) return
       const name = webhookName(webhook, options.settings().webhooks)
       warn(`${name}: ${problem}`)
-      if (!gaveUp || reportedUrls.has(webhook.url)) return
-      reportedUrls.add(webhook.url)
-      outbox.add(ownNotice(`${name} did not get a notice`, problem, routes.settings), [null], false)
+      if (isLasting) options.report(`${name} did not get a notice. ${problem}`)
     },
   })
   const timers = [setTimeout(tick, 0).unref(), setInterval(tick, TICK_MS).unref()]
+
+  function noteResult({ url }: Webhook, problem: string | null): void {
+    outbox.noteResult(
+      url,
+      problem,
+      options.settings().webhooks.map((webhook) => webhook.url),
+    )
+  }
 
   function show(notice: Notice): void {
     for (const listener of listeners) listener(notice)
@@ -94,11 +103,23 @@ export function createNotices(options: NoticeOptions): Notices {
       const { webhooks, heartbeatUrl } = options.settings()
       const notice = ownNotice('Nightloop test', 'This is how you will hear that a loop needs you.', routes.settings)
       show(notice)
-      const posts = webhooks.map((hook) => ({ target: webhookName(hook, webhooks), post: webhookPost(hook, notice) }))
-      if (heartbeatUrl) posts.push({ target: 'Heartbeat', post: heartbeatPost(heartbeatUrl, options.status()) })
-      return Promise.all(
-        posts.map(async ({ target, post }) => ({ target, problem: (await send(post))?.problem ?? null })),
-      )
+      const results = webhooks.map(async (webhook) => {
+        const problem = (await send(webhookPost(webhook, notice)))?.problem ?? null
+        noteResult(webhook, problem)
+        return { target: webhookName(webhook, webhooks), problem }
+      })
+      const beat = heartbeatUrl === null ? [] : [send(heartbeatPost(heartbeatUrl, options.status()))]
+      return Promise.all([
+        ...results,
+        ...beat.map(async (sent) => ({ target: 'Heartbeat', problem: (await sent)?.problem ?? null })),
+      ])
+    },
+    results() {
+      const { webhooks } = options.settings()
+      return webhooks.flatMap((webhook, index) => {
+        const result = outbox.resultOf(webhook.url)
+        return result ? { index, target: webhookName(webhook, webhooks), ...result } : []
+      })
     },
     async close() {
       const deadline = performance.now() + CLOSING_MS

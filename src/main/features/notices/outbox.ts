@@ -16,7 +16,14 @@ const Delivery = z.object({
 })
 export type Delivery = z.infer<typeof Delivery>
 
-const Saved = z.object({ deliveries: z.array(Delivery), published: z.array(z.string()) })
+const Result = z.object({ at: z.string(), problem: z.string().nullable() })
+
+const Saved = z.object({
+  deliveries: z.array(Delivery),
+  published: z.array(z.string()),
+  /** The latest call to each webhook, by its address. */
+  results: z.record(z.string(), Result).default({}),
+})
 
 export interface OutboxStore {
   load(): unknown
@@ -31,7 +38,7 @@ export class Outbox {
     private readonly store: OutboxStore,
     private readonly warn: (message: string) => void,
   ) {
-    this.state = Saved.safeParse(store.load()).data ?? { deliveries: [], published: [] }
+    this.state = Saved.safeParse(store.load()).data ?? { deliveries: [], published: [], results: {} }
   }
 
   /** Oldest first. */
@@ -46,6 +53,17 @@ export class Outbox {
     const added = [...new Set(urls)].map((url) => ({ notice, url, failures: 0, dueAt: 0, held }))
     state.published = [...state.published, notice.id].slice(-REMEMBERED_IDS)
     state.deliveries = [...state.deliveries, ...added].slice(-MAX_DELIVERIES)
+    this.save()
+  }
+
+  resultOf(url: string): z.infer<typeof Result> | undefined {
+    return this.state.results[url]
+  }
+
+  /** Forgets the addresses that are no longer `inUse`: they are secrets. */
+  noteResult(url: string, problem: string | null, inUse: string[]): void {
+    const results = { ...this.state.results, [url]: { at: new Date().toISOString(), problem } }
+    this.state.results = Object.fromEntries(Object.entries(results).filter(([address]) => inUse.includes(address)))
     this.save()
   }
 

@@ -2,6 +2,7 @@ import { readdir, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { PreflightFinding } from '@shared/contract/setup'
 import type { GlobalSettings } from '@shared/model/settings'
+import type { WebhookResult } from '@main/engine'
 import type { Environment } from '@main/adapters/process/command'
 import { hostExec } from '@main/adapters/process/exec'
 import { forHost } from '@main/adapters/process/host-path'
@@ -52,6 +53,13 @@ export async function hasDrainingBattery(suppliesDir: string): Promise<boolean> 
     if (!isPeripheral && (await read(supply, 'status')).trim() === 'Discharging') return true
   }
   return false
+}
+
+export function webhookFindings(results: WebhookResult[]): PreflightFinding[] {
+  const fix = 'Mend it in the settings, then send a test notification.'
+  return results.flatMap(({ target, problem }) =>
+    problem === null ? [] : warning('Notifications', `${target} failed when it was last called. ${problem}`, fix),
+  )
 }
 
 /** `watchers` counts the open apps and browser tabs, without which no desktop notification is shown. */

@@ -4,7 +4,7 @@ import type { PreflightFinding } from '@shared/contract/setup'
 import { messageOf, NightloopError } from '@shared/errors'
 import type { AgentId } from '@shared/model/agent'
 import { agents } from '@main/adapters/agents/registry'
-import { agentsOf, findAgent, readDocument, runnablePlan } from '@main/engine'
+import { agentsOf, findAgent, readDocument, runnablePlan, startConditions } from '@main/engine'
 import { sandboxes } from '@main/adapters/sandboxes/registry'
 import {
   type AgentInUse,
@@ -18,7 +18,7 @@ import {
 import { isLoggedIn, versionOf } from './agent-status'
 import { inspectCheckout } from './checkout-findings'
 import { explained, ok, type Progress } from './findings'
-import { diskFinding, isOnBattery, noticeFinding, powerFinding } from './machine-findings'
+import { diskFinding, isOnBattery, noticeFinding, powerFinding, webhookFindings } from './machine-findings'
 import { planFindings, sandboxFinding } from './project-findings'
 import type { Target } from './target'
 
@@ -44,6 +44,8 @@ export async function preflight(target: Target, options: PreflightOptions): Prom
   progress.doing('Trying the sandbox')
   const sandbox = await sandboxes[settings.sandbox].probe(hostEnv)
   progress.found(sandboxFinding(sandbox), ...findingsOfPlan(target), ...(await findingsOfMachine(target)))
+
+  progress.found(...startConditions(target.engine, checkout, settings))
 
   if (checkout.run) {
     progress.found(ok('Loop', 'A loop is running here, so the checkout and its checks were left alone.'))
@@ -74,7 +76,7 @@ async function findingsOfAgent({ checkout, settings, hostEnv }: Target, id: Agen
   const ofRepository =
     id === 'claude' ? claudeSettingsFindings((file) => readDocument(checkout, file), agent.apiKeyVariables) : []
   const billing = ofRepository.some(({ topic }) => topic === 'Billing') ? [] : [billingFinding(use, settings, hostEnv)]
-  return [...general, loginFinding(use, settings, hostEnv), ...billing, ...ofRepository]
+  return [...general, { ...loginFinding(use, settings, hostEnv), agent: id }, ...billing, ...ofRepository]
 }
 
 function findingsOfPlan({ checkout, settings }: Target): PreflightFinding[] {
@@ -92,9 +94,10 @@ async function findingsOfMachine({ checkout, hostEnv }: Target): Promise<Preflig
     const { bavail, bsize } = await statfs(path)
     return { path, freeBytes: bavail * bsize }
   })
+  const failing = webhookFindings(checkout.services.notices.results())
   return [
     diskFinding(await Promise.all(spaces)),
     powerFinding(await isOnBattery(hostEnv), settings.value),
-    noticeFinding(settings.value, checkout.services.notices.watchers(), hostEnv),
+    ...(failing.length > 0 ? failing : [noticeFinding(settings.value, checkout.services.notices.watchers(), hostEnv)]),
   ]
 }

@@ -23,6 +23,15 @@ interface ColumnProps {
 
 const drawCard = (card: Card): ReactElement => <TaskCard card={card} />
 
+/** Why a column's count can differ from the number of open tasks elsewhere. */
+function describeAside(cards: Card[]): string {
+  const optional = cards.filter(({ task }) => task.optional).length
+  const held = cards.filter(
+    ({ task, record, heldByParent }) => !task.done && !task.optional && (record?.held || heldByParent),
+  ).length
+  return [held > 0 && `${held} held`, optional > 0 && `${optional} optional`].filter(Boolean).join(', ')
+}
+
 export function Column({ column, cards, emptyText, footer }: ColumnProps): ReactElement {
   const board = useBoard()
   const { repoId } = board
@@ -60,10 +69,12 @@ export function Column({ column, cards, emptyText, footer }: ColumnProps): React
     renderDropIndicator: (target) => <Aria.DropIndicator target={target} className={styles.dropLine} />,
   })
 
+  const aside = describeAside(cards)
   return (
     <section className={styles.column} data-column={column} data-vacant={cards.length === 0 || undefined}>
       <h2>
         {COLUMN_TITLES[column]} <span className="dim numeric">{cards.length}</span>
+        {aside && <small className="dim"> ({aside})</small>}
       </h2>
       <Aria.Virtualizer layout={Aria.ListLayout} layoutOptions={LAYOUT}>
         <Aria.GridList

@@ -56,7 +56,14 @@ function Clash({ file, open: { clash, settle } }: { file: string; open: OpenDocu
   )
 }
 
-function LostSave({ restore, dismiss }: NonNullable<OpenDocument['lostSave']>): ReactElement {
+function LostSave({ restore, dismiss, isInHand }: NonNullable<OpenDocument['lostSave']>): ReactElement {
+  if (isInHand) {
+    return (
+      <Callout role="status" title="The agent has written over your changes">
+        Nightloop puts them back when this iteration ends, and says so in the Inbox.
+      </Callout>
+    )
+  }
   const buttons = (
     <>
       <Button size="sm" variant="ghost" onPress={dismiss}>
@@ -68,7 +75,7 @@ function LostSave({ restore, dismiss }: NonNullable<OpenDocument['lostSave']>): 
     </>
   )
   return (
-    <Callout role="alert" tone="attention" title="Your last save was written over" actions={buttons}>
+    <Callout role="alert" tone="attention" title="Your changes were written over" actions={buttons}>
       The lines that you added during a run are no longer in the file.
     </Callout>
   )

@@ -25,8 +25,8 @@ export interface OpenDocument {
   /** Takes `text` as the outcome of the clash. */
   settle: (text: string) => void
   revert: () => void
-  /** Set when a save made during a run has since been written over. */
-  lostSave: { restore: () => void; dismiss: () => void } | null
+  /** Set when a save made during a run has since been written over. `isInHand`: the engine will put it back. */
+  lostSave: { restore: () => void; dismiss: () => void; isInHand: boolean } | null
   save: Action<[]>
 }
 
@@ -36,7 +36,8 @@ export function useDocument(repoId: string, file: string, stored: string | null)
   const [unsaved, keep] = useDraft<Edit | undefined>(key, undefined)
   const [sending, setSending] = useState<string | null>(null)
   const { overwritten, remember, forget } = useLastSave(repoId, file, stored)
-  const isRunning = Boolean(useRepo(repoId)?.run)
+  const run = useRepo(repoId)?.run
+  const iteration = run?.current?.iteration
 
   const theirs = stored ?? unsaved?.base ?? ''
   // Typing goes on during a save, and must not clash with that save when it arrives as a change to the file.
@@ -50,7 +51,7 @@ export function useDocument(repoId: string, file: string, stored: string | null)
     setSending(text)
     try {
       await client.call('documents.save', { repoId, file, base: theirs, text })
-      if (isRunning) remember({ base: theirs, text })
+      if (run) remember({ base: theirs, text, iteration })
       else forget()
       const latest = useUnsavedValues.getState()[key] as Edit | undefined
       keep(!latest || latest.text === unsaved?.text ? undefined : { base: text, text: latest.text })
@@ -78,6 +79,7 @@ export function useDocument(repoId: string, file: string, stored: string | null)
               forget()
             },
             dismiss: forget,
+            isInHand: iteration !== undefined && overwritten.iteration === iteration,
           }
         : null,
     save,

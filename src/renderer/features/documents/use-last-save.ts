@@ -5,10 +5,12 @@ import { useDraft } from '../../ui'
 export interface Edit {
   base: string
   text: string
+  /** For a save: the iteration during which it was made. */
+  iteration?: number
 }
 
 interface LastSave {
-  /** The last save, once none of the lines that it added is in the file. */
+  /** The saves as one edit, from the first of which no added line is still in the file. */
   overwritten: Edit | null
   remember: (edit: Edit) => void
   forget: () => void
@@ -20,12 +22,19 @@ function isOverwritten({ base, text }: Edit, stored: string): boolean {
   return added.length > 0 && !added.some((line) => stored.includes(line))
 }
 
-/** An agent that read a file before a save may write its own copy back after it. */
+const MAX_SAVES = 8
+const NO_SAVES: Edit[] = []
+
+/** An agent that read a file before some saves may write its own copy back after them. */
 export function useLastSave(repoId: string, file: string, stored: string | null): LastSave {
-  const [last, remember, forget] = useDraft<Edit | null>(`last-save:${repoId}:${file}`, null)
-  const overwritten = useMemo(
-    () => (last && stored !== null && isOverwritten(last, stored) ? last : null),
-    [last, stored],
-  )
-  return { overwritten, remember, forget }
+  const [saves, setSaves, forget] = useDraft(`saves:${repoId}:${file}`, NO_SAVES)
+  const overwritten = useMemo(() => {
+    const last = saves.at(-1)
+    // What the user took out again in a later save was not lost.
+    const first = saves.find(
+      (save) => stored !== null && isOverwritten(save, stored) && !isOverwritten(save, last?.text ?? ''),
+    )
+    return first && last ? { ...first, text: last.text } : null
+  }, [saves, stored])
+  return { overwritten, remember: (edit) => setSaves([...saves, edit].slice(-MAX_SAVES)), forget }
 }

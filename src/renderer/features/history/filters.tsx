@@ -8,7 +8,13 @@ import { Button, optionsOf, Select, TextField } from '../../ui'
 import { useKeys } from '../iteration/use-keys'
 import styles from './history.module.css'
 
-const SHOWN = optionsOf({ all: 'All', unreviewed: 'Not reviewed', flagged: 'Flagged', ...VERDICT_LABELS })
+const SHOWN = optionsOf({
+  all: 'All',
+  unreviewed: 'Not reviewed',
+  flagged: 'Flagged',
+  ...VERDICT_LABELS,
+  blocked: 'Blocked or needs a decision',
+})
 const AGENTS = optionsOf({ all: 'Any agent', ...AGENT_LABELS })
 
 /** The filters that an address holds. Values that mean nothing filter nothing. */

@@ -1,14 +1,14 @@
 import { Flag, Rewind, Undo2 } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { dotted, formatRoughDuration, formatTime, formatUsage, plural } from '@shared/format'
-import { OUTCOME_LABELS } from '@shared/labels'
+import { endingLabel, verdictLabel } from '@shared/labels'
 import type { IterationRow } from '@shared/model/iteration'
 import type { Run } from '@shared/model/run'
 import { wasRewound } from '@shared/rewound'
 import { taskName } from '@shared/task-names'
 import { useRepo } from '../../client'
 import { hrefOf } from '../../router'
-import { Mark, Sentence, verdictLook, VerdictMark } from '../../ui'
+import { Mark, Sentence, VerdictMark } from '../../ui'
 import { ListRow } from '../iteration/list-row'
 import { elapsedMs } from '../iteration/names'
 import styles from './history.module.css'
@@ -46,10 +46,15 @@ export function HistoryRow({ row, ...link }: Linked & { row: IterationRow }): Re
   const spent = (row.costUsd ?? row.tokens) !== null && formatUsage(row)
   const facts = verdict === 'verified' ? [ms !== null && formatRoughDuration(ms), spent] : [reason]
   return (
-    <ListRow {...link} mark={<VerdictMark verdict={verdict} iconOnly />} title={taskName(row)} signs={signs}>
+    <ListRow
+      {...link}
+      mark={<VerdictMark verdict={verdict} asks={row.asks} iconOnly />}
+      title={taskName(row)}
+      signs={signs}
+    >
       <span className="truncate">
         <Sentence>
-          {dotted(`#${iteration}`, verdictLook(verdict).label, wasRewound(row) && 'Rewound', ...facts)}
+          {dotted(`#${iteration}`, verdictLabel(row), wasRewound(row) && 'Rewound', ...facts)}
         </Sentence>
       </span>
     </ListRow>
@@ -62,7 +67,7 @@ export function RunRow({ run, to, current }: Linked & { run: Run }): ReactElemen
     <a href={hrefOf(to)} className={styles.run} aria-current={current || undefined}>
       <strong>Run of {formatTime(run.startedAt)}</strong>
       <span className="truncate">
-        {dotted(run.ending ? OUTCOME_LABELS[run.ending.outcome] : 'In progress', repo?.parentId && repo.branch)}
+        {dotted(run.ending ? endingLabel(run.ending) : 'In progress', repo?.parentId && repo.branch)}
       </span>
     </a>
   )

@@ -1,6 +1,6 @@
 import { useState, type ReactElement } from 'react'
 import { dotted, formatDuration, formatTime, formatUsage, plural } from '@shared/format'
-import { OUTCOME_LABELS } from '@shared/labels'
+import { endingLabel } from '@shared/labels'
 import type { Run } from '@shared/model/run'
 import { useCall } from '../../client'
 import { Callout, Card, Sentence } from '../../ui'
@@ -23,7 +23,7 @@ export function RunPane({ run }: { run: Run }): ReactElement {
   return (
     <PaneFrame label="Run" title={`Run of ${formatTime(startedAt)}`} facts={facts}>
       {ending ? (
-        <Callout tone={endingTone(ending)} title={`${OUTCOME_LABELS[ending.outcome]}, ${formatTime(run.endedAt)}`}>
+        <Callout tone={endingTone(ending)} title={`${endingLabel(ending)}, ${formatTime(run.endedAt)}`}>
           <Sentence>{ending.message}</Sentence>
         </Callout>
       ) : (

@@ -1,6 +1,6 @@
 import { ChevronRight } from 'lucide-react'
 import type { ReactElement } from 'react'
-import { VERDICT_LABELS } from '@shared/labels'
+import { verdictLabel } from '@shared/labels'
 import type { IterationRow } from '@shared/model/iteration'
 import type { IterationDetail } from '@shared/model/review'
 import { routes } from '@shared/routes'
@@ -14,14 +14,14 @@ function Attempts({ detail }: { detail: IterationDetail }): ReactElement {
   return (
     <nav className={styles.attempts} aria-label="Attempts at this task">
       <span className="dim">Attempts at this task</span>
-      {attempts.map(({ repoId, iteration, verdict, reason }) => (
+      {attempts.map(({ repoId, iteration, verdict, asks, reason }) => (
         <a
           key={iteration}
           href={hrefOf(routes.iteration(repoId, iteration))}
-          title={verdict ? `${VERDICT_LABELS[verdict]}: ${reason}` : undefined}
+          title={verdict ? `${verdictLabel({ verdict, asks })}: ${reason}` : undefined}
           aria-current={iteration === detail.iteration || undefined}
         >
-          #{iteration} <VerdictMark verdict={verdict} />
+          #{iteration} <VerdictMark verdict={verdict} asks={asks} />
         </a>
       ))}
     </nav>

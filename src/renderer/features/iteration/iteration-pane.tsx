@@ -107,7 +107,7 @@ export function IterationPane({ repoId, iteration, repoName, ...decisions }: Ite
       }
       facts={
         <>
-          <VerdictMark verdict={data.verdict} />
+          <VerdictMark verdict={data.verdict} asks={data.asks} />
           {data.review?.decision === 'accepted' && <Badge icon={Check}>Reviewed</Badge>}
           <span>{factsOf(data, repo)}</span>
         </>

@@ -23,7 +23,8 @@ interface FindingProps {
   where?: string
 }
 
-export function Finding({ finding: { topic, level, message, fix, remedy }, repos, where }: FindingProps): ReactElement {
+export function Finding({ finding, repos, where }: FindingProps): ReactElement {
+  const { topic, level, message, fix, remedy, agent } = finding
   const [repo] = repos
   return (
     <li>
@@ -44,7 +45,7 @@ export function Finding({ finding: { topic, level, message, fix, remedy }, repos
       </div>
       {remedy && <RemedyButton remedy={remedy} repoIds={repos.map(({ id }) => id)} />}
       {level !== 'ok' && topic.toLowerCase() === 'login' && (
-        <Button size="sm" onPress={() => openLogin(repo.agent, repo.id)}>
+        <Button size="sm" onPress={() => openLogin(agent ?? repo.agent, repo.id)}>
           Log in
         </Button>
       )}

@@ -14,7 +14,7 @@ const WORDS = {
   },
   relocate: {
     title: 'Locate the folder',
-    description: 'Say where the repository is now. Its history and settings come along.',
+    description: 'Say where the repository is now. Its history, settings and worktrees come along.',
     action: 'Use this folder',
   },
 }
@@ -23,16 +23,22 @@ export function RepoDialogs({ kind, repoId }: RepoDialog): ReactElement {
   const repo = useRepo(repoId)
   const [text, setText] = useState('')
   const submit = useAction(
-    async () => {
+    async (force: boolean) => {
       const { id } = await (kind === 'worktree'
         ? client.call('repos.addWorktree', { repoId, branch: text.trim() })
-        : client.call('repos.relocate', { repoId, path: cleanPath(text) }))
+        : client.call('repos.relocate', { repoId, path: cleanPath(text), force }))
       closeRepoDialog()
       navigate(routes.repo(id))
     },
     { inline: true },
   )
   const { title, description, action } = WORDS[kind]
+  const isUnrelated = kind === 'relocate' && submit.error?.code === 'conflict'
+  const anyway = (
+    <Button size="sm" onPress={() => submit.run(true)}>
+      Use it anyway
+    </Button>
+  )
   const footer = (
     <>
       <Button onPress={closeRepoDialog}>Cancel</Button>
@@ -47,7 +53,7 @@ export function RepoDialogs({ kind, repoId }: RepoDialog): ReactElement {
       description={description}
       footer={footer}
       onClose={closeRepoDialog}
-      onSubmit={submit.run}
+      onSubmit={() => submit.run(false)}
     >
       {kind === 'worktree' ? (
         <TextField label="Branch" placeholder="nightloop/orders" mono autoFocus value={text} onChange={setText} />
@@ -55,7 +61,7 @@ export function RepoDialogs({ kind, repoId }: RepoDialog): ReactElement {
         <PathField value={text} onChange={setText} onChoose={setText} />
       )}
       {submit.error && (
-        <Callout role="alert" tone="rejected">
+        <Callout role="alert" tone={isUnrelated ? 'attention' : 'rejected'} actions={isUnrelated && anyway}>
           {submit.error.message}
         </Callout>
       )}

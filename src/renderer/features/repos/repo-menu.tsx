@@ -13,7 +13,7 @@ export function RepoMenu({ repo }: { repo: RepoStatus }): ReactElement {
   const remove = useAction(async () => {
     await client.call('repos.remove', { repoId: repo.id })
     navigate(routes.tonight)
-    const undo = repo.machine ? undefined : () => client.call('repos.add', { path: repo.path })
+    const undo = (): Promise<RepoStatus> => client.call('repos.restore', { repoId: repo.id })
     toast(`${repo.name} is off the list. Its files were not touched.`, { undo })
   })
   return (

@@ -78,6 +78,20 @@ function Extend({ repoId, label }: { repoId: string; label: string }): ReactElem
   )
 }
 
+function Unconfirmed({ repoId }: { repoId: string }): ReactElement {
+  const confirm = useAction(() => client.call('runs.confirmNoSandbox', { repoId }))
+  const button = (
+    <Button size="sm" isPending={confirm.pending} onPress={() => confirm.run()}>
+      Allow it without a sandbox
+    </Button>
+  )
+  return (
+    <Callout tone="attention" title="Its schedule will not start it yet" actions={button}>
+      With no sandbox, the agent can read and change whatever you can.
+    </Callout>
+  )
+}
+
 /** Why the last run ended, until the user closes it or the next run begins. */
 function LastEnding({ repo }: { repo: RepoStatus }): ReactElement | null {
   const hiddenAt = useHiddenEndings((hidden) => hidden[repo.id])
@@ -114,6 +128,7 @@ export function RepoNotices({ repo }: { repo: RepoStatus }): ReactElement {
   return (
     <div className={styles.notices}>
       {items.length > 0 ? <InboxList items={items} limit={1} /> : <LastEnding repo={repo} />}
+      {repo.unconfirmed && <Unconfirmed repoId={repo.id} />}
       <WaitingNotes repo={repo} />
     </div>
   )

@@ -40,10 +40,15 @@ function ItemRow({ item, ...link }: { item: ReviewItem; to: string; current: boo
     </Mark>
   )
   return (
-    <ListRow {...link} mark={<VerdictMark verdict={verdict} iconOnly />} title={taskName(item)} signs={flagged}>
+    <ListRow
+      {...link}
+      mark={<VerdictMark verdict={verdict} asks={item.asks} iconOnly />}
+      title={taskName(item)}
+      signs={flagged}
+    >
       <span className={styles.origin}>
         <span className="truncate">{repoName}</span>
-        {` ${dotted(`#${iteration}`, verdictLook(verdict).label)}`}
+        {` ${dotted(`#${iteration}`, verdictLook(verdict, item.asks).label)}`}
       </span>
       {(risk !== 'low' || verdict !== 'verified') && (
         <span className={styles.why} title={why.join('\n')}>

@@ -1,7 +1,7 @@
 import { CircleHelp } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { dotted, formatRoughDuration, formatTime, formatUsage, plural, SECOND_MS } from '@shared/format'
-import { OUTCOME_LABELS, WAIT_LABELS } from '@shared/labels'
+import { endingLabel, WAIT_LABELS } from '@shared/labels'
 import type { RepoReport } from '@shared/model/review'
 import { routes } from '@shared/routes'
 import { useRepo } from '../../client'
@@ -62,7 +62,7 @@ export function RepoCard({ report }: { report: RepoReport }): ReactElement {
           <span className="truncate" title={name}>
             {repo ? <a href={hrefOf(routes.repo(repoId, 'history'))}>{name}</a> : name}
           </span>
-          {ending && <Badge tone={reopened ? 'neutral' : endingTone(ending)}>{OUTCOME_LABELS[ending.outcome]}</Badge>}
+          {ending && <Badge tone={reopened ? 'neutral' : endingTone(ending)}>{endingLabel(ending)}</Badge>}
           {repo?.run && <Badge tone="running">{repo.activity}</Badge>}
         </>
       }
@@ -72,6 +72,9 @@ export function RepoCard({ report }: { report: RepoReport }): ReactElement {
         {counts.map(([field, verdict, word]) => (
           <Mark key={field} {...verdictLook(verdict)}>{`${report[field]} ${word}`}</Mark>
         ))}
+        {!!report.rejectedByUser && (
+          <Mark {...verdictLook('rejected')}>{`${report.rejectedByUser} rejected by you`}</Mark>
+        )}
         {counts.length === 0 ? (
           <span className="dim">Nothing new to review</span>
         ) : (

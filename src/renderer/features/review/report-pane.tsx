@@ -17,7 +17,7 @@ function Totals({ report }: { report: Report }): ReactElement {
   const totals: [string, number | string, Tone][] = [
     ['Verified', sum((repo) => repo.verified), 'verified'],
     ['Unverified', sum((repo) => repo.unverified), 'neutral'],
-    ['Rejected', sum((repo) => repo.rejected), 'rejected'],
+    ['Rejected', sum((repo) => repo.rejected + (repo.rejectedByUser ?? 0)), 'rejected'],
     ['Unfinished', sum((repo) => repo.other), 'neutral'],
     ['Questions', sum((repo) => repo.questions.length), 'attention'],
     ['Spent', formatUsage(report), 'neutral'],
@@ -83,7 +83,7 @@ export function ReportPane({ report, queue }: { report: Report; queue: Queue }):
   return (
     <Page>
       <NextStep queue={queue} />
-      {report.since && <Totals report={report} />}
+      {(report.since ?? report.repos.some((repo) => repo.rejectedByUser)) && <Totals report={report} />}
       {report.omitted > 0 && (
         <Callout
           actions={

@@ -2,8 +2,9 @@ import { Plus, X } from 'lucide-react'
 import { useState, type FormEvent, type ReactElement } from 'react'
 import { NOTICE_LABELS } from '@shared/labels'
 import { NoticeKind, Webhook, GlobalSettings } from '@shared/model/settings'
-import { useAction, currentOverview } from '../../client'
+import { useAction, currentOverview, refresh } from '../../client'
 import { Badge, Button, Checkbox, IconButton, optionsOf, Select, TextField, toast } from '../../ui'
+import { LastResult } from '../notices/last-result'
 import { TestNotice } from '../notices/test-notice'
 import { read, TEXT, CLOCK_RANGE } from './codecs'
 import { OptionalSetting, Setting, TextSetting, SettingInput } from './controls'
@@ -58,21 +59,25 @@ function Webhooks({ bound }: { bound: Binding<Webhook[]> }): ReactElement {
   )
   const remove = useAction(async (webhook: Webhook) => {
     await bound.save(bound.value.filter((other) => other !== webhook))
+    await refresh('notices.results')
     const undo = (): Promise<void> => {
       // Into the list as it is by then, which may have changed.
       const webhooks = [...(currentOverview()?.settings.webhooks ?? [])]
       if (!webhooks.some(({ url }) => url === webhook.url)) webhooks.splice(bound.value.indexOf(webhook), 0, webhook)
-      return bound.save(webhooks)
+      return bound.save(webhooks).then(() => refresh('notices.results'))
     }
     toast('The webhook is removed.', { undo })
   })
   return (
     <div className={styles.stack}>
       {bound.value.map((webhook, index) => (
-        <div key={index} className={styles.line}>
-          <Badge>{WEBHOOK_LABELS[webhook.kind]}</Badge>
-          <code className={`${styles.grow} truncate`}>{new URL(webhook.url).origin}/…</code>
-          <IconButton size="sm" icon={X} label={`Remove webhook ${index + 1}`} onPress={() => remove.run(webhook)} />
+        <div key={index}>
+          <div className={styles.line}>
+            <Badge>{WEBHOOK_LABELS[webhook.kind]}</Badge>
+            <code className={`${styles.grow} truncate`}>{new URL(webhook.url).origin}/…</code>
+            <IconButton size="sm" icon={X} label={`Remove webhook ${index + 1}`} onPress={() => remove.run(webhook)} />
+          </div>
+          <LastResult index={index} />
         </div>
       ))}
       {bound.problem && (

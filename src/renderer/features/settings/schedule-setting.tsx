@@ -4,7 +4,7 @@ import { formatTime, formatDuration, sentences, plural, MINUTE_MS } from '@share
 import { Schedule, ClockTime } from '@shared/model/settings'
 import { RepoStatus } from '@shared/model/status'
 import { type ScheduleWindow, upcomingWindow } from '@shared/schedule'
-import { useAction } from '../../client'
+import { client, useAction } from '../../client'
 import { Button, useNow, useDraft, TextField, ChipGroup, Row } from '../../ui'
 import { usePreflights } from '../preflight/use-preflights'
 import { useConsent } from '../start/use-consent'
@@ -46,7 +46,11 @@ function Apply({ repos, upcoming, now, onApply, onCancel }: ApplyProps): ReactEl
     true,
   )
   const consent = useConsent(repos, preflightOf)
-  const apply = useAction(onApply)
+  const apply = useAction(async () => {
+    for (const { id, sandbox } of repos)
+      if (sandbox === 'none') await client.call('runs.confirmNoSandbox', { repoId: id })
+    await onApply()
+  })
   const isChecked = repos.every(({ id }) => preflightOf(id).doing === null)
   const starting = upcoming && upcoming.opensAt <= now ? repos.filter(hasWorkLeft).length : 0
   return (

@@ -1,16 +1,17 @@
 import { useState, type ReactElement } from 'react'
 import { describeOpen, startable } from '@shared/counts'
 import { messageOf } from '@shared/errors'
+import { listed } from '@shared/format'
 import { GlobalSettings } from '@shared/model/settings'
 import type { RepoStatus } from '@shared/model/status'
 import { client, useOverview } from '../../client'
-import { Checkbox, TextField } from '../../ui'
+import { Callout, Checkbox, TextField } from '../../ui'
 import { RepoFindings } from '../preflight/repo-findings'
 import { usePreflights } from '../preflight/use-preflights'
 import { CLOCK, DOLLARS, NUMBER } from '../settings/codecs'
 import { ContinueOnBlock, StartFrame } from './start-frame'
 import styles from './start.module.css'
-import { useLimit } from './use-limit'
+import { describeDeadline, useLimit } from './use-limit'
 
 const { shape } = GlobalSettings
 
@@ -27,6 +28,8 @@ export function StartAll(): ReactElement {
   const concurrency = useLimit<number | null>(settings.concurrency, NUMBER, shape.concurrency)
   const dollars = useLimit(settings.maxCostUsd, DOLLARS, shape.maxCostUsd)
   const until = useLimit(settings.until, CLOCK, shape.until)
+  // The preflight names these for the saved budget, and knows nothing of one that is only typed.
+  const unpriced = chosen.filter((repo) => repo.unpriced?.length)
   const [continues, setContinues] = useState(true)
 
   const start = async (): Promise<void> => {
@@ -63,8 +66,19 @@ export function StartAll(): ReactElement {
       <div className={styles.limits}>
         <TextField {...concurrency.field} label="Agents at a time" autoFocus />
         <TextField {...dollars.field} label="Budget for the night" placeholder="None" />
-        <TextField {...until.field} label="Nothing new after" placeholder="No deadline" />
+        <TextField
+          {...until.field}
+          label="Nothing new after"
+          description={describeDeadline(until.value)}
+          placeholder="No deadline"
+        />
       </div>
+      {dollars.value && settings.maxCostUsd === null && unpriced.length > 0 ? (
+        <Callout tone="attention" title={`The budget cannot count ${listed(unpriced.map(({ name }) => name))}`}>
+          No cost is reported by {listed([...new Set(unpriced.flatMap((repo) => repo.unpriced ?? []))])}, so only the
+          iteration cap or a deadline limits the spending there.
+        </Callout>
+      ) : null}
       <ContinueOnBlock isSelected={continues} onChange={setContinues} />
       <RepoFindings repos={waiting} preflightOf={preflightOf} headingOf={heading} leftOut={leftOut} />
       {offered.length === 0 && (

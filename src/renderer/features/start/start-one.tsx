@@ -16,7 +16,7 @@ import { CLOCK, DOLLARS, NUMBER, TOKENS } from '../settings/codecs'
 import { ContinueOnBlock, StartFrame } from './start-frame'
 import styles from './start.module.css'
 import { closeStart } from './store'
-import { useLimit } from './use-limit'
+import { describeDeadline, useLimit } from './use-limit'
 
 const { shape } = RepoSettings
 
@@ -69,7 +69,12 @@ function StartForm({
         <TextField {...cap.field} label="Iteration cap" autoFocus />
         <TextField {...dollars.field} label="Budget" placeholder="None" />
         <TextField {...tokens.field} label="Token budget" placeholder="None" unit={undefined} />
-        <TextField {...until.field} label="Nothing new after" placeholder="No deadline" />
+        <TextField
+          {...until.field}
+          label="Nothing new after"
+          description={describeDeadline(until.value)}
+          placeholder="No deadline"
+        />
       </div>
       <ContinueOnBlock isSelected={continues} onChange={setContinues} />
       {!repo.parentId && (

@@ -1,5 +1,6 @@
 import { useState } from 'react'
 import type { z } from 'zod'
+import { atClockTime } from '@shared/schedule'
 import { read, type Codec } from '../settings/codecs'
 
 export interface Limit<T> {
@@ -16,4 +17,10 @@ export function useLimit<T>(initial: T, codec: Codec<T>, schema: z.ZodType<T>): 
     value: reading.error === undefined ? reading.value : undefined,
     field: { value: text, onChange: setText, error: reading.error, unit: codec.unit },
   }
+}
+
+/** A time of day that has passed means tomorrow. */
+export function describeDeadline(until: string | null | undefined): string | undefined {
+  if (!until) return undefined
+  return atClockTime(until, Date.now(), 0) > Date.now() ? 'Today' : 'Tomorrow'
 }

@@ -66,7 +66,7 @@ export function TimelineLane({ repo, iterations, waits, axis, now, onPoint }: La
           <span key={at} className={styles.rule} style={{ left: `${axis.percentAt(at)}%` }} />
         ))}
         {iterations.map((row, index) => {
-          const { tone, icon, label } = verdictLook(row.verdict)
+          const { tone, icon, label } = verdictLook(row.verdict, row.asks)
           const Icon = PLAIN_ICONS[row.verdict ?? ''] ?? icon
           const point = (event: SyntheticEvent): void =>
             onPoint({ row, box: event.currentTarget.getBoundingClientRect() })

@@ -1,8 +1,8 @@
 import { Moon } from 'lucide-react'
 import { useState, type ReactElement } from 'react'
 import { dotted, formatUsage, HOUR_MS, MINUTE_MS, SECOND_MS } from '@shared/format'
-import { VERDICT_LABELS, WAIT_LABELS } from '@shared/labels'
-import type { IterationRow, Verdict } from '@shared/model/iteration'
+import { VERDICT_LABELS, verdictLabel, WAIT_LABELS } from '@shared/labels'
+import type { IterationRow } from '@shared/model/iteration'
 import type { Wait } from '@shared/model/run'
 import { taskName } from '@shared/task-names'
 import { useOverview } from '../../client'
@@ -19,7 +19,7 @@ function Preview({ pointed: { row, box }, now }: { pointed: Pointed; now: number
   const left = Math.max(8, Math.min(box.left, window.innerWidth - PREVIEW_WIDTH_PX - 16))
   return (
     <div className={styles.preview} style={{ left, bottom: window.innerHeight - box.top + 6, width: PREVIEW_WIDTH_PX }}>
-      <VerdictMark verdict={row.verdict} />
+      <VerdictMark verdict={row.verdict} asks={row.asks} />
       <strong>{dotted(`#${row.iteration}`, taskName(row))}</strong>
       {row.reason && (
         <p className={styles.reason}>
@@ -33,13 +33,14 @@ function Preview({ pointed: { row, box }, now }: { pointed: Pointed; now: number
 }
 
 function Legend({ iterations, waits }: TimelineProps): ReactElement {
-  const verdicts = [...(Object.keys(VERDICT_LABELS) as Verdict[]), null].filter((verdict) =>
-    iterations.some((row) => row.verdict === verdict),
+  const order = [...Object.keys(VERDICT_LABELS), null]
+  const samples = [...new Map(iterations.map((row) => [verdictLabel(row), row]))].sort(
+    ([, a], [, b]) => order.indexOf(a.verdict) - order.indexOf(b.verdict),
   )
   return (
     <div className={styles.legend}>
-      {verdicts.map((verdict) => (
-        <VerdictMark key={verdict ?? 'running'} verdict={verdict} />
+      {samples.map(([label, { verdict, asks }]) => (
+        <VerdictMark key={label} verdict={verdict} asks={asks} />
       ))}
       {iterations.some((row) => row.flags.length > 0) && <span className={styles.flagKey}>Flagged</span>}
       {waits.some(({ reason }) => reason !== 'sleep' && reason !== 'queue') && (

@@ -1,5 +1,5 @@
 import { dotted, formatRoughDuration, formatTime, formatUsage, plural } from '@shared/format'
-import { OUTCOME_LABELS, VERDICT_LABELS, WAIT_LABELS } from '@shared/labels'
+import { endingLabel, verdictLabel, WAIT_LABELS } from '@shared/labels'
 import type { IterationRow } from '@shared/model/iteration'
 import { hasNews, type RepoReport, type Report, type ReviewItem } from '@shared/model/review'
 import { markdownLiteral as literal } from '@shared/text'
@@ -33,19 +33,20 @@ function section(repo: RepoReport, items: ReviewItem[]): string {
   )
   const facts = [
     `${repo.verified} verified, ${repo.unverified} unverified, ${repo.rejected} rejected${repo.other ? `, ${repo.other} other` : ''}`,
+    ...(repo.rejectedByUser ? [`${repo.rejectedByUser} rejected by you`] : []),
     dotted(
       `${plural(repo.commits, 'commit')} kept`,
       `+${repo.linesAdded} −${repo.linesRemoved}`,
       `worked ${formatRoughDuration(repo.workedMs)}`,
       `spend ${formatUsage(repo)}`,
     ),
-    repo.ending ? `${OUTCOME_LABELS[repo.ending.outcome]}: ${words(repo.ending.message)}` : 'Still running',
+    repo.ending ? `${endingLabel(repo.ending)}: ${words(repo.ending.message)}` : 'Still running',
     ...(idle.length > 0 ? [`Idle: ${idle.join(', ')}`] : []),
     ...repo.questions.map((question) => `**Question:** ${words(question)}`),
   ]
   const rows = items.map(
     (item) =>
-      `| ${item.iteration} | ${titleOf(item)} | ${verdictOf(item)} | ${item.risk} | ${item.why.map(words).join(' ')} |`,
+      `| ${item.iteration} | ${titleOf(item)} | ${verdictLabel(item)} | ${item.risk} | ${item.why.map(words).join(' ')} |`,
   )
   const table =
     rows.length > 0 ? ['', '| Iteration | Task | Verdict | Risk | Why |', '|---|---|---|---|---|', ...rows] : []
@@ -53,4 +54,3 @@ function section(repo: RepoReport, items: ReviewItem[]): string {
 }
 
 const titleOf = ({ taskId, title }: IterationRow): string => dotted(taskId && literal(taskId), words(title))
-const verdictOf = ({ verdict }: IterationRow): string => (verdict ? VERDICT_LABELS[verdict] : 'Running')

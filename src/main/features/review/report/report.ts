@@ -22,7 +22,9 @@ export function buildReport(engine: Engine, repoId?: string): Report {
     .filter(({ repo, totals }) => !repo.removed || totals.since !== null)
     .map(({ repo, totals: { since, ...counts } }) => {
       const rows = queries.page([repo.id], { unreviewed: true }, Infinity, MAX_ITEMS)
-      const report: RepoReport = { ...counts, ...keptWork(rows), ...standing(engine, repo, since) }
+      const from = [since, engine.night.startedAt].flatMap((at) => at ?? []).sort()[0]
+      const rejectedByUser = from === undefined ? 0 : queries.countRejectedByUser(repo.id, from)
+      const report: RepoReport = { ...counts, rejectedByUser, ...keptWork(rows), ...standing(engine, repo, since) }
       return { since, report, rows }
     })
   const repos = parts.map(({ report }) => report)
