@@ -11,8 +11,10 @@ export const repoCalls = {
   'repos.find': { input: z.object({ path: FilePath }), output: RepoStatus.nullable() },
   /** Forgets the repository and touches none of its files. Adding it again brings its history back. */
   'repos.remove': { input: OfRepo, output: Done },
-  /** Points a repository whose folder was moved at its new place. */
-  'repos.relocate': { input: OfRepo.extend({ path: FilePath }), output: RepoStatus },
+  /** Undoes `repos.remove`, with its worktrees and its inbox items. */
+  'repos.restore': { input: OfRepo, output: RepoStatus },
+  /** Points a repository whose folder was moved at its new place. An unrelated one is a `conflict`, unless `force`. */
+  'repos.relocate': { input: OfRepo.extend({ path: FilePath, force: z.boolean().optional() }), output: RepoStatus },
   /** Makes a worktree on a new branch, listed as a repository of its own. */
   'repos.addWorktree': { input: OfRepo.extend({ branch: z.string().min(1).max(200) }), output: RepoStatus },
   /** Deletes what the sandbox keeps for it between runs: its private home, or its VMs with their logins. */
@@ -31,7 +33,11 @@ export const repoCalls = {
       proposedSetUp: z.string().nullable().optional(),
     }),
   },
-  'settings.set': { input: OfRepo.extend({ settings: RepoSettings.partial() }), output: RepoSettings },
+  /** With `unconfirmed`, choosing no sandbox does not yet let a schedule start the repository. */
+  'settings.set': {
+    input: OfRepo.extend({ settings: RepoSettings.partial(), unconfirmed: z.boolean().optional() }),
+    output: RepoSettings,
+  },
   'settings.setGlobal': { input: z.object({ settings: GlobalSettings.partial() }), output: GlobalSettings },
   'tasks.set': {
     input: OfRepo.extend({

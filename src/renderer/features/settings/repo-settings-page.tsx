@@ -12,6 +12,10 @@ import { SettingsLayout } from './settings-layout'
 import { useBindings } from './use-bindings'
 import { CheckSettings, PlanSettings } from './work-settings'
 
+const WHERE_SAVED = 'Changes are saved as you make them, outside the repository, where the agent cannot reach them.'
+const DURING_A_RUN =
+  'A loop is running. Checks, protected paths, caps, budgets and timeouts apply from its next iteration, unless a flag set them; all else from the next run.'
+
 function Form({
   repo,
   settings,
@@ -20,7 +24,7 @@ function Form({
   proposedSetUp,
 }: CallOutput<'settings.get'> & { repo: RepoStatus }): ReactElement {
   const save = async (change: Partial<RepoSettings>): Promise<void> => {
-    await client.call('settings.set', { repoId: repo.id, settings: change })
+    await client.call('settings.set', { repoId: repo.id, settings: change, unconfirmed: true })
     await refresh('settings.get')
   }
   const bind = useBindings<RepoSettings>(repo.id, settings, RepoSettings.shape, save)
@@ -45,10 +49,7 @@ function Form({
   ]
   return (
     <Page>
-      <SettingsLayout
-        sections={sections}
-        note="Changes are saved as you make them, outside the repository, where the agent cannot reach them."
-      />
+      <SettingsLayout sections={sections} note={repo.run ? DURING_A_RUN : WHERE_SAVED} />
     </Page>
   )
 }
