@@ -46,7 +46,7 @@ function show(rows: IterationRow[]): void {
     rows.map((row) => [
       paint('accent', `#${row.iteration}`),
       paint('dim', formatTime(row.startedAt)),
-      verdictSpan(row.verdict),
+      verdictSpan(row.verdict, row.asks),
       oneLine(`${row.taskId ?? ''} ${row.title}`, TITLE_CHARS),
       paint('dim', figuresOf(row)),
       paint('warning', row.flags.length > 0 ? `⚑ ${plural(row.flags.length, 'flag')}` : ''),
