@@ -24,7 +24,7 @@ export function setupHandlers(engine: Engine): Handlers<typeof setupCalls, typeo
     },
     topics: {
       async preflight(asked, emit, signal) {
-        const options = { quick: asked.quick, emit, signal: untilClosing(engine, signal) }
+        const options = { engine, quick: asked.quick, emit, signal: untilClosing(engine, signal) }
         emit({ findings: await withTarget(engine, asked, (target) => preflight(target, options)), doing: null })
       },
     },

@@ -4,7 +4,7 @@ import type { PreflightFinding } from '@shared/contract/setup'
 import { messageOf, NightloopError } from '@shared/errors'
 import type { AgentId } from '@shared/model/agent'
 import { agents } from '@main/adapters/agents/registry'
-import { agentsOf, findAgent, readDocument, runnablePlan, startConditions } from '@main/engine'
+import { agentsOf, findAgent, readDocument, runnablePlan, startConditions, type Engine } from '@main/engine'
 import { sandboxes } from '@main/adapters/sandboxes/registry'
 import {
   type AgentInUse,
@@ -23,6 +23,7 @@ import { planFindings, sandboxFinding } from './project-findings'
 import type { Target } from './target'
 
 export interface PreflightOptions {
+  engine: Engine
   quick: boolean
   emit(event: TopicEvent<'preflight'>): void
   signal: AbortSignal
@@ -45,7 +46,7 @@ export async function preflight(target: Target, options: PreflightOptions): Prom
   const sandbox = await sandboxes[settings.sandbox].probe(hostEnv)
   progress.found(sandboxFinding(sandbox), ...findingsOfPlan(target), ...(await findingsOfMachine(target)))
 
-  progress.found(...startConditions(target.engine, checkout, settings))
+  progress.found(...startConditions(options.engine, checkout, settings))
 
   if (checkout.run) {
     progress.found(ok('Loop', 'A loop is running here, so the checkout and its checks were left alone.'))

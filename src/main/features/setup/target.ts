@@ -23,7 +23,6 @@ import { removeFolder } from '@main/adapters/sandboxes/session-folder'
 
 /** The checkout that a preflight or a console is for, with the settings and variables that a run there would have. */
 export interface Target {
-  engine: Engine
   checkout: Checkout
   settings: RepoSettings
   hostEnv: Environment
@@ -44,7 +43,7 @@ export async function withTarget<T>(
   const checkout = known ?? (await visit(engine, asked.path ?? (await oneAtATime.run(() => emptyRepository(engine)))))
   try {
     const settings = withOverrides(checkout.settings(), withRelativeFiles(asked.overrides ?? {}, checkout.path))
-    return await job({ engine, checkout, settings, hostEnv })
+    return await job({ checkout, settings, hostEnv })
   } finally {
     if (!known) {
       checkout.close()
