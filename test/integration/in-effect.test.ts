@@ -41,6 +41,27 @@ test('a schedule starts once however it is edited, and says why it could not sta
   expect((await unconfirmed.state()).unconfirmed).toBeUndefined()
 })
 
+test('checks, protected paths and the cap apply from the next iteration, and the ending names the attempt set aside', async () => {
+  const { repo, client } = await testRepo({
+    tasks: 3,
+    steps: [async (a) => (await a.meet(), a.finish()), (a) => (a.write('config/app', ''), a.finish())],
+  })
+  await client.call('runs.start', { repoId: repo.id, overrides: { maxIterations: 1 } })
+  await repo.reached()
+  await client.call('settings.set', {
+    repoId: repo.id,
+    settings: { checks: ['true'], protect: ['config/**'], maxIterations: 2 },
+  })
+  repo.release()
+  expect(await repo.ended()).toMatchObject({
+    iterations: 2,
+    message: expect.stringMatching(/cap of 2.*set aside.*iteration 2/),
+  })
+  expect(repo.verdicts()).toEqual(['verified', 'rejected'])
+  expect(repo.history()[0]!.checks[0]!.command).not.toBe('true')
+  expect(repo.prompts()[1]).toContain('`true`')
+})
+
 test('Preflight names what Start refuses, a budget that cannot be counted, and a webhook that failed', async () => {
   const server = createServer((_, response) => response.writeHead(404, { Connection: 'close' }).end()).listen(
     0,

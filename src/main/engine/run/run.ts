@@ -13,6 +13,7 @@ import { Activity } from './activity'
 import type { RunContext } from './context'
 import { announceEnding, completeEnding, endingInRepo, recordEnding } from './endings'
 import { allowanceOf, countersOf, limitsOf, type SavedLoop } from './limits'
+import { liveSettingsOf } from './live-settings'
 import { prepareRun, wrapUp } from './prepare'
 import { runStatusOf } from './status'
 import { Waiting } from './waiting'
@@ -139,8 +140,9 @@ export class Run implements RunHandle, SharedRun {
   }
 
   dispatch(worker: Worker, event: LoopEvent): void {
-    // The cap can be changed while the run is going.
+    // The cap and some settings can be changed while the run is going.
     this.record = this.checkout.services.store.runs.get(this.record.id) ?? this.record
+    this.settings = { ...this.settings, ...liveSettingsOf(this.checkout, this.record) }
     this.apply(worker, this.transition(worker, event))
     if (event.type === 'prepared' || event.type === 'iterated' || event.type === 'surveyed') {
       if (worker.phase !== 'idle') this.wakeIdle()

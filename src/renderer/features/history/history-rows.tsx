@@ -53,9 +53,7 @@ export function HistoryRow({ row, ...link }: Linked & { row: IterationRow }): Re
       signs={signs}
     >
       <span className="truncate">
-        <Sentence>
-          {dotted(`#${iteration}`, verdictLabel(row), wasRewound(row) && 'Rewound', ...facts)}
-        </Sentence>
+        <Sentence>{dotted(`#${iteration}`, verdictLabel(row), wasRewound(row) && 'Rewound', ...facts)}</Sentence>
       </span>
     </ListRow>
   )
