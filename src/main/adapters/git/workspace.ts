@@ -3,13 +3,9 @@ import { join } from 'node:path'
 import { NightloopError } from '@shared/errors'
 import { applyChange, mergeChange } from './apply-change'
 import { openWorkTree, type WorkTree, type WorkspaceOptions } from './work-tree'
-<<<<<<< Updated upstream
 import { carryEdits } from './carry-edits'
-import { commitChanges } from './commit-changes'
-=======
 import { commitChanges, planCommit } from './commit-changes'
 import { inStyle, readStyle, type CommitStyle } from './commit-style'
->>>>>>> Stashed changes
 import { hasObject } from './commits'
 import { FATAL, fromRaw, NO } from './git'
 import { Committer } from './identity'
