@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto'
 import { Notification } from 'electron'
+import { choicesOf, type Choice } from '@shared/choices'
 import type { Client } from '@shared/contract'
 import { messageOf } from '@shared/errors'
 import { SECOND_MS } from '@shared/format'
@@ -10,6 +11,8 @@ import { appIcon } from './icons'
 
 const MAX_KEPT = 200
 const MAX_BODY_CHARS = 400
+/** The reply box takes the fifth. */
+const MAX_BUTTONS = 4
 const CONFIRMATION_MS = 10 * SECOND_MS
 const ANSWERABLE: Notice['kind'][] = ['blocked', 'decide', 'parked']
 const FIX =
@@ -47,6 +50,7 @@ export class Notifications {
   show(notice: Notice): void {
     const { inboxId } = notice
     const id = randomBytes(8).toString('hex')
+    const choices = inboxId === null ? [] : choicesOf({ ...notice, text: notice.body })
     const notification = new Notification({
       id,
       title: notice.title,
@@ -54,11 +58,17 @@ export class Notifications {
       ...(process.platform !== 'darwin' && { icon: appIcon() }),
       hasReply: inboxId !== null && ANSWERABLE.includes(notice.kind),
       replyPlaceholder: 'Your answer',
+      // macOS and Windows show them. Windows shows no notification that has too many.
+      actions: choices.slice(0, MAX_BUTTONS).map(({ label }) => ({ type: 'button', text: label })),
       timeoutType: inboxId === null ? 'default' : 'never',
     })
     notification.on('click', () => this.options.open(notice.route))
     notification.on('reply', ({ reply }) => {
       if (inboxId !== null && reply.trim()) void this.answer(inboxId, reply)
+    })
+    notification.on('action', ({ actionIndex }) => {
+      const choice = choices[actionIndex]
+      if (inboxId !== null && choice) void this.choose(inboxId, choice)
     })
     this.shown.set(id, { notification, inboxId })
     for (const old of [...this.shown.keys()].slice(0, -MAX_KEPT)) this.shown.delete(old)
@@ -84,6 +94,13 @@ export class Notifications {
       notification.close()
       this.shown.delete(id)
     }
+  }
+
+  private async choose(id: string, choice: Choice): Promise<void> {
+    if (choice.action === 'answer') return this.answer(id, choice.text)
+    await this.options.client
+      .call(`inbox.${choice.action}`, { id })
+      .catch((error: unknown) => this.options.onProblem(`“${choice.label}” did not go through`, messageOf(error)))
   }
 
   private async answer(id: string, text: string): Promise<void> {

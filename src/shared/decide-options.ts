@@ -36,7 +36,7 @@ const MARKER = new RegExp(
     String.raw`)(?:\*\*)?(?:\s+|(?<=[．、）①-⑨]))(?=\S)`,
   'giu',
 )
-const JOINER = /(?:[\s,;，；、|/]|(?<=[\s,;])or(?=\s*$))+$/iu
+const JOINER = /(?:[\s,;，；、|/]|(?<=[\s,;])or(?=\s*$)){1,12}$/iu
 
 /** The numbered or lettered options of a question, on lines of their own or within a sentence. None when in doubt. */
 export function readDecision(text: string): Decision {

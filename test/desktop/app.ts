@@ -97,6 +97,13 @@ export async function launchApp(session: DesktopSession, cli: TestCli, ...args: 
     replyToNotification: (reply: string) =>
       evaluate((_electron, reply) => observed.notification!.emit('reply', { reply }), reply),
 
+    /** As above, for the button with this label. */
+    pressInNotification: (label: string) =>
+      evaluate((_electron, label) => {
+        const actionIndex = observed.notification!.actions.findIndex(({ text }) => text === label)
+        return observed.notification!.emit('action', { actionIndex })
+      }, label),
+
     /** The name of the file in resources/icons/tray that the tray shows. */
     async trayIcon() {
       const files = readdirSync(TRAY_ICONS)

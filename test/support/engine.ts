@@ -20,7 +20,9 @@ export async function testEngine() {
     delimiter,
   )
   const env = { PATH: path, HOME: join(scratch, 'home'), LANG: 'C.UTF-8' }
-  const { engine, client, close } = await openEngine({ home, resumeRuns: true })
+  const { engine, client, ...opened } = await openEngine({ home, resumeRuns: true })
+  let closed: Promise<void> | undefined
+  const close = () => (closed ??= opened.close())
   onTestFinished(async () => {
     await close()
     rmSync(scratch, { recursive: true, force: true })
@@ -71,7 +73,7 @@ export async function testEngine() {
     })
   }
 
-  return { scratch, home, env, engine, client, notices, overview, addRepo, attend }
+  return { scratch, home, env, engine, client, notices, overview, addRepo, attend, close }
 }
 
 /** For a test that needs one repository and its engine. */

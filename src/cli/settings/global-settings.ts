@@ -32,6 +32,7 @@ const TABLE: SettingsTable<GlobalSettings> = {
   notifyWebhooks: { name: 'notify-webhooks', each: choice(NoticeKind.options), help: 'Events that are sent to the webhooks' },
   quietHours: { name: 'quiet-hours', one: clockRange, help: 'When notifications keep quiet' },
   webhooks: { name: 'webhook', each: webhook, help: 'Where notices are posted; KIND is json, ntfy, slack or discord' },
+  replies: { name: 'replies', one: toggle, help: 'Answer questions from the ntfy or Telegram message' },
   heartbeatUrl: { name: 'heartbeat', one: secretUrl, help: 'An address that is called regularly while the engine runs' },
   editor: { name: 'editor', one: text('CMD'), help: 'Opens a file; {file} and {line} are filled in' },
   compressAfterDays: { name: 'compress-after-days', one: whole, help: 'The age at which transcripts are compressed' },

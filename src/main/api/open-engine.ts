@@ -2,6 +2,7 @@ import { z } from 'zod'
 import type { Client } from '@shared/contract'
 import { createEngine, overviewOf, type Engine } from '@main/engine'
 import { createNotices } from '@main/features/notices'
+import { Replies } from '@main/features/replies'
 import { createDispatcher } from './dispatcher'
 import { allHandlers } from './handlers'
 
@@ -15,6 +16,8 @@ export interface OpenEngine {
   engine: Engine
   client: Client
   isBusy(): boolean
+  /** A question is out with a phone, whose reply this engine would take. */
+  awaitsReply(): boolean
   /** Stops every run, and resolves when none of their processes is left. */
   close(): Promise<void>
 }
@@ -29,14 +32,17 @@ export function openEngine({ home, resumeRuns }: EngineOptions): Promise<OpenEng
         outbox: store.documents.slot('outbox', z.unknown()),
         status: () => overviewOf(engine),
         report: (text) => engine.inbox.raise(null, { kind: 'warning', text }),
+        relay: { chats: () => replies.chats(), send: (to, notice) => replies.send(to, notice) },
         log,
       }),
     )
     const engine: Engine = created.engine
-    const dispatcher = createDispatcher(allHandlers(engine), (err, name) =>
+    const replies: Replies = new Replies(engine)
+    const dispatcher = createDispatcher(allHandlers(engine, replies), (err, name) =>
       engine.log.error({ err, name }, 'A call failed'),
     )
     const started = created.start(resumeRuns)
+    if (resumeRuns) void started.then(() => replies.follow())
     // A command must not read a status that is about to be corrected. The app shows it as it changes.
     const afterStart: Client['call'] = (name, input) => started.then(() => dispatcher.call(name, input))
 
@@ -44,6 +50,7 @@ export function openEngine({ home, resumeRuns }: EngineOptions): Promise<OpenEng
       engine,
       client: resumeRuns ? dispatcher : { ...dispatcher, call: afterStart },
       isBusy: () => engine.checkouts.all().some((checkout) => checkout.run !== null || checkout.queue.isBusy),
+      awaitsReply: () => replies.isAwaited(),
       async close() {
         await created.stop()
         dispatcher.endSubscriptions()

@@ -17,6 +17,8 @@ export interface Notices {
   watch(listener: (notice: Notice) => void): () => void
   /** How many apps and browser tabs would show one now. The engine has no screen of its own. */
   watchers(): number
+  /** Whether a paired chat gets what the webhooks get. */
+  hasChat(): boolean
   /** Sends a notice everywhere, once and whatever the rules say, and tells how each address answered. */
   test(): Promise<{ target: string; problem: string | null }[]>
   /** For each webhook that has been called. */

@@ -178,7 +178,7 @@ function describeTags({ completionPromise, plan }: BriefFacts): string {
   return list(`${ordinary} Where one of these applies, make it the last line of your final message:`, [
     `<promise>${completionPromise ?? 'COMPLETE'}</promise> when ${finished} and the checks pass`,
     '<promise>BLOCKED:what is in the way</promise> when only a person can remove the obstacle',
-    '<promise>DECIDE:your question</promise> when the choice is the user’s to make',
+    '<promise>DECIDE:your question</promise> when the choice is the user’s to make. Inside the tag, after the question, number the options (1. … 2. …), two or three if you can, each starting with a few words that fit a button',
   ])
 }
 

@@ -6,6 +6,7 @@ import { documentCalls, documentTopics } from './documents'
 import { draftingCalls, draftingTopics } from './drafting'
 import { formCalls, formTopics } from './forms'
 import { planningCalls, planningTopics } from './planning'
+import { replyCalls, replyTopics } from './replies'
 import { repoCalls, repoTopics } from './repos'
 import { reviewCalls, reviewTopics } from './review'
 import { runCalls, runTopics } from './runs'
@@ -22,6 +23,7 @@ export const calls = {
   ...reviewCalls,
   ...setupCalls,
   ...consoleCalls,
+  ...replyCalls,
   ...systemCalls,
 } satisfies Record<string, CallSpec>
 
@@ -35,6 +37,7 @@ export const topics = {
   ...reviewTopics,
   ...setupTopics,
   ...consoleTopics,
+  ...replyTopics,
   ...systemTopics,
 } satisfies Record<string, TopicSpec>
 

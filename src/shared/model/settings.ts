@@ -224,6 +224,8 @@ export const GlobalSettings = z.strictObject({
   notifyWebhooks: z.array(NoticeKind),
   quietHours: z.object({ from: ClockTime, to: ClockTime }).nullable(),
   webhooks: z.array(Webhook).max(20),
+  /** Questions can be answered from the ntfy or Telegram message. */
+  replies: z.boolean(),
   heartbeatUrl: Webhook.shape.url.nullable(),
   /** The command that opens a file; {file} and {line} are filled in. */
   editor: line.nullable(),
@@ -251,6 +253,7 @@ export const DEFAULT_GLOBAL_SETTINGS: GlobalSettings = {
   notifyWebhooks: WORTH_WAKING,
   quietHours: null,
   webhooks: [],
+  replies: false,
   heartbeatUrl: null,
   editor: null,
   compressAfterDays: 7,

@@ -1,5 +1,6 @@
 import type { calls, topics } from '@shared/contract'
 import { Drafts } from '@main/features/drafting/drafts'
+import type { Replies } from '@main/features/replies'
 import type { Engine } from '@main/engine'
 import type { Handlers } from '../handler-types'
 import { consoleHandlers } from './consoles'
@@ -7,6 +8,7 @@ import { documentHandlers } from './documents'
 import { draftingHandlers } from './drafting'
 import { formHandlers } from './forms'
 import { planningHandlers } from './planning'
+import { replyHandlers } from './replies'
 import { repoHandlers } from './repos'
 import { reviewHandlers } from './review'
 import { runHandlers } from './runs'
@@ -15,7 +17,7 @@ import { systemHandlers } from './system'
 
 type All = Handlers<typeof calls, typeof topics>
 
-export function allHandlers(engine: Engine): All {
+export function allHandlers(engine: Engine, replies: Replies): All {
   const drafts = new Drafts(engine)
   return merge(
     repoHandlers(engine),
@@ -27,6 +29,7 @@ export function allHandlers(engine: Engine): All {
     reviewHandlers(engine),
     setupHandlers(engine),
     consoleHandlers(engine),
+    replyHandlers(replies),
     systemHandlers(engine),
   )
 }

@@ -86,7 +86,7 @@ async function host(home: string, self: EngineProcess, unlock: () => void): Prom
     let idleMs = 0
     idleWatch = setInterval(() => {
       // A client only holds the count, so that a script which polls the status cannot keep the engine for ever.
-      if (isBusy()) idleMs = 0
+      if (isBusy() || opened?.awaitsReply()) idleMs = 0
       else if (!server?.clientCount()) idleMs += IDLE_POLL_MS
       if (idleMs >= LINGER_MS) void close()
     }, IDLE_POLL_MS)

@@ -1,4 +1,4 @@
-import { goesOnByItself } from '@shared/stay-awake'
+import { goesOnByItself, replyDeadline } from '@shared/stay-awake'
 import { watchForSleep } from './sleep-watch'
 import { keepAwake } from './keep-awake'
 import type { Engine } from '../engine'
@@ -9,7 +9,9 @@ export function watchRuns(engine: Engine): () => void {
   let stopSleepWatch: (() => void) | null = null
   const update = (): void => {
     const states = engine.checkouts.all().flatMap((checkout) => checkout.run?.status() ?? [])
-    const pending = states.some(({ run }) => goesOnByItself(run))
+    const pending =
+      states.some(({ run }) => goesOnByItself(run)) ||
+      replyDeadline(engine.settings.value, engine.inbox.items) > Date.now()
     // The app has Electron's own switch for this.
     if (!('type' in process)) awake.set(pending && engine.settings.value.keepAwake)
     if (states.length === 0) {

@@ -1,8 +1,6 @@
 import { DAY_MS, MINUTE_MS, SECOND_MS } from '@shared/format'
-import type { Webhook } from '@shared/model/settings'
 import type { Delivery, Outbox } from './outbox'
-import { send } from './post'
-import { webhookPost } from './webhooks'
+import type { Destination, Relay } from './webhooks'
 
 const FIRST_RETRY_MS = SECOND_MS
 const LONGEST_RETRY_MS = 5 * MINUTE_MS
@@ -13,8 +11,9 @@ const LASTING_FAILURES = 6
 
 interface CourierOptions {
   outbox: Outbox
+  send: Relay['send']
   /** `isLasting`: it was given up, or has failed too often to be a hiccup. */
-  onResult(webhook: Webhook, problem: string | null, isLasting: boolean): void
+  onResult(webhook: Destination, problem: string | null, isLasting: boolean): void
   /** An attempt has ended or a retry is due, so `deliver` has more to do. */
   onReady(): void
 }
@@ -26,7 +25,7 @@ export class Courier {
 
   constructor(private readonly options: CourierOptions) {}
 
-  deliver(webhooks: Webhook[]): void {
+  deliver(webhooks: Destination[]): void {
     const now = Date.now()
     let nextAt = Infinity
     for (const webhook of webhooks) {
@@ -45,9 +44,9 @@ export class Courier {
     await Promise.all(this.attempts.values())
   }
 
-  private async attempt(webhook: Webhook, delivery: Delivery): Promise<void> {
+  private async attempt(webhook: Destination, delivery: Delivery): Promise<void> {
     const { outbox } = this.options
-    const failure = await send(webhookPost(webhook, delivery.notice))
+    const failure = await this.options.send(webhook, delivery.notice)
     const retryAfterMs = delivery.failures < MAX_FAILURES ? (failure?.retryAfterMs ?? null) : null
     if (retryAfterMs === null) outbox.remove([delivery])
     else {

@@ -4,9 +4,10 @@ import type { AddressInfo } from 'node:net'
 import { text } from 'node:stream/consumers'
 import { expect, it, onTestFinished, vi } from 'vitest'
 import type { Notice } from '@shared/model/inbox'
-import { DEFAULT_GLOBAL_SETTINGS, type GlobalSettings } from '@shared/model/settings'
+import { DEFAULT_GLOBAL_SETTINGS, type GlobalSettings, type Webhook } from '@shared/model/settings'
 import { anInboxItem, aNotice, anOverview } from '../../../../test/support/overview'
 import { createNotices } from './index'
+import { sendToWebhook } from './webhooks'
 
 /** Answers with the given statuses in turn, and with 200 after them. */
 async function webhook(...statuses: number[]) {
@@ -31,6 +32,7 @@ function start(changes: Partial<GlobalSettings>, disk = { saved: 'null' }) {
     settings: () => overview.settings,
     status: () => overview,
     outbox: { load: () => JSON.parse(disk.saved), save: (value) => (disk.saved = JSON.stringify(value)) },
+    relay: { chats: () => [], send: (to, notice) => sendToWebhook(to as Webhook, notice) },
     log: { warn: (message) => logged.push(message) },
   })
   notices.watch((notice) => shown.push(notice))

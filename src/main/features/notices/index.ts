@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { SECOND_MS } from '@shared/format'
 import type { Notice } from '@shared/model/inbox'
-import type { GlobalSettings, Webhook } from '@shared/model/settings'
+import type { GlobalSettings } from '@shared/model/settings'
 import type { Overview } from '@shared/model/status'
 import { routes } from '@shared/routes'
 import type { Notices } from '@main/engine'
@@ -11,7 +11,7 @@ import { Outbox, type Delivery, type OutboxStore } from './outbox'
 import { ownNotice } from './own-notice'
 import { send } from './post'
 import { isQuiet } from './quiet-hours'
-import { webhookName, webhookPost } from './webhooks'
+import { webhookName, type Destination, type Relay } from './webhooks'
 
 /** Quiet hours and the heartbeat go by the clock, looked at this often: a long timer would be late after sleep. */
 const TICK_MS = 15 * SECOND_MS
@@ -27,6 +27,7 @@ export interface NoticeOptions {
   status(): Overview
   /** Leaves a warning in the Inbox, unless the same one is open there. */
   report(text: string): void
+  relay: Relay
   log: { warn(message: string): void }
 }
 
@@ -34,11 +35,13 @@ export function createNotices(options: NoticeOptions): Notices {
   const warn = (message: string): void => options.log.warn(message)
   const outbox = new Outbox(options.outbox, warn)
   const listeners = new Set<(notice: Notice) => void>()
+  const destinations = (): Destination[] => [...options.settings().webhooks, ...options.relay.chats()]
   let lastBeat = { url: '', at: 0 }
   let closed = false
 
   const courier = new Courier({
     outbox,
+    send: (to, notice) => options.relay.send(to, notice),
     onReady: deliver,
     onResult(webhook, problem, isLasting) {
       noteResult(webhook, problem)
@@ -50,7 +53,7 @@ export function createNotices(options: NoticeOptions): Notices {
   })
   const timers = [setTimeout(tick, 0).unref(), setInterval(tick, TICK_MS).unref()]
 
-  function noteResult({ url }: Webhook, problem: string | null): void {
+  function noteResult({ url }: Destination, problem: string | null): void {
     outbox.noteResult(
       url,
       problem,
@@ -62,8 +65,8 @@ export function createNotices(options: NoticeOptions): Notices {
     for (const listener of listeners) listener(notice)
   }
 
-  function isStale({ url, held, notice }: Delivery, { webhooks }: GlobalSettings): boolean {
-    if (url !== null && !webhooks.some((webhook) => webhook.url === url)) return true
+  function isStale({ url, held, notice }: Delivery): boolean {
+    if (url !== null && !destinations().some((webhook) => webhook.url === url)) return true
     return held && notice.inboxId !== null && !options.status().inbox.some(({ id }) => id === notice.inboxId)
   }
 
@@ -71,11 +74,11 @@ export function createNotices(options: NoticeOptions): Notices {
     if (closed || outbox.deliveries.length === 0) return
     const settings = options.settings()
     if (isQuiet(settings, Date.now())) return
-    outbox.remove(outbox.deliveries.filter((delivery) => isStale(delivery, settings)))
+    outbox.remove(outbox.deliveries.filter((delivery) => isStale(delivery)))
     const forDesktop = outbox.deliveries.filter(({ url }) => url === null)
     outbox.remove(forDesktop)
     inBrief(forDesktop.map(({ notice }) => notice)).forEach(show)
-    courier.deliver(settings.webhooks)
+    courier.deliver(destinations())
   }
 
   function tick(): void {
@@ -90,7 +93,7 @@ export function createNotices(options: NoticeOptions): Notices {
     publish(notice) {
       const settings = options.settings()
       const desktop = settings.notify.includes(notice.kind) ? [null] : []
-      const webhooks = settings.notifyWebhooks.includes(notice.kind) ? settings.webhooks.map(({ url }) => url) : []
+      const webhooks = settings.notifyWebhooks.includes(notice.kind) ? destinations().map(({ url }) => url) : []
       outbox.add(notice, [...desktop, ...webhooks], isQuiet(settings, Date.now()))
       deliver()
     },
@@ -99,12 +102,13 @@ export function createNotices(options: NoticeOptions): Notices {
       return () => listeners.delete(listener)
     },
     watchers: () => listeners.size,
+    hasChat: () => options.relay.chats().length > 0,
     test() {
       const { webhooks, heartbeatUrl } = options.settings()
       const notice = ownNotice('Nightloop test', 'This is how you will hear that a loop needs you.', routes.settings)
       show(notice)
-      const results = webhooks.map(async (webhook) => {
-        const problem = (await send(webhookPost(webhook, notice)))?.problem ?? null
+      const results = destinations().map(async (webhook) => {
+        const problem = (await options.relay.send(webhook, notice))?.problem ?? null
         noteResult(webhook, problem)
         return { target: webhookName(webhook, webhooks), problem }
       })

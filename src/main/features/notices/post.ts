@@ -21,16 +21,24 @@ export function jsonPost(url: string, value: unknown): Post {
   return { url, headers: { 'Content-Type': 'application/json' }, body: JSON.stringify(value) }
 }
 
+/** `fetch` refuses an address with a login in it, so that goes in a header. */
+export function splitLogin(url: string): { address: URL; authorization: Record<string, string> } {
+  const address = new URL(url)
+  const login = unescape(`${address.username}:${address.password}`)
+  address.username = address.password = ''
+  return {
+    address,
+    authorization: login === ':' ? {} : { Authorization: `Basic ${Buffer.from(login).toString('base64')}` },
+  }
+}
+
 /** Resolves to null once the server has accepted it. */
 export async function send({ url, headers, body }: Post): Promise<PostFailure | null> {
   try {
-    const address = new URL(url)
-    const login = unescape(`${address.username}:${address.password}`)
-    address.username = address.password = ''
+    const { address, authorization } = splitLogin(url)
     const response = await fetch(address, {
       method: 'POST',
-      headers:
-        login === ':' ? headers : { ...headers, Authorization: `Basic ${Buffer.from(login).toString('base64')}` },
+      headers: { ...headers, ...authorization },
       body,
       // A followed redirect would turn the POST into a GET, and look delivered.
       redirect: 'manual',

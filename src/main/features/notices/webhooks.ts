@@ -1,10 +1,20 @@
 import { dotted } from '@shared/format'
 import type { Notice } from '@shared/model/inbox'
 import type { NoticeKind, Webhook } from '@shared/model/settings'
-import { jsonPost, type Post } from './post'
+import { jsonPost, send, type Post, type PostFailure } from './post'
 import { scrub } from '@main/adapters/process/scrub'
 
 const URGENT: NoticeKind[] = ['blocked', 'decide', 'login']
+
+/** The paired chat. Its `url` is only its key in the outbox. */
+export const TELEGRAM = { kind: 'telegram', url: 'telegram:' } as const
+export type Destination = Webhook | typeof TELEGRAM
+
+/** Adds the destinations that are not in the settings, and does the sending, so that a question can carry buttons. */
+export interface Relay {
+  chats(): Destination[]
+  send(destination: Destination, notice: Notice): Promise<PostFailure | null>
+}
 
 /** All that a webhook is told. */
 interface Message {
@@ -72,8 +82,13 @@ export function webhookPost(webhook: Webhook, notice: Notice): Post {
   })
 }
 
+export function sendToWebhook(webhook: Webhook, notice: Notice): Promise<PostFailure | null> {
+  return send(webhookPost(webhook, notice))
+}
+
 /** Names a webhook by its place in the settings, since its address is a secret. */
-export function webhookName(webhook: Webhook, all: Webhook[]): string {
+export function webhookName(webhook: Destination, all: Webhook[]): string {
+  if (webhook.kind === 'telegram') return 'Telegram'
   return `Webhook ${all.findIndex(({ url }) => url === webhook.url) + 1} (${FORMATS[webhook.kind].label})`
 }
 

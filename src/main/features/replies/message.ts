@@ -1,7 +1,7 @@
 import { labelOf, shortened, type Question } from '@shared/choices'
 import { readDecision } from '@shared/decide-options'
 import { aboutTask } from '@shared/task-names'
-import { scrub } from '../notices/scrub'
+import { scrub } from '@main/adapters/process/scrub'
 import type { Asked } from './codes'
 
 /** With the question's 500, three of these fit ntfy's 4,096 bytes in any script, and nine fit a Telegram message. */

@@ -4,7 +4,7 @@ import { dotted } from '@shared/format'
 import type { InboxItem } from '@shared/model/inbox'
 import { shownId } from '@shared/task-names'
 import { answer, retry, SerialQueue, skip, type Engine } from '@main/engine'
-import { scrub } from '../notices/scrub'
+import { scrub } from '@main/adapters/process/scrub'
 import type { Asked, Codes } from './codes'
 
 const CLOSED = 'That question was already dealt with, so nothing was changed.'

@@ -63,15 +63,25 @@ export function webhookFindings(results: WebhookResult[]): PreflightFinding[] {
 }
 
 /** `watchers` counts the open apps and browser tabs, without which no desktop notification is shown. */
-export function noticeFinding(settings: GlobalSettings, watchers: number, hostEnv: Environment): PreflightFinding {
+export function noticeFinding(
+  settings: GlobalSettings,
+  watchers: number,
+  hostEnv: Environment,
+  hasChat = false,
+): PreflightFinding {
   const { notify, notifyWebhooks, webhooks, quietHours } = settings
   const topic = 'Notifications'
   const silence = 'Nothing will tell you when an agent is blocked'
   const byWebhook = webhooks.length > 0 && notifyWebhooks.includes('blocked')
+  const byChat = hasChat && notifyWebhooks.includes('blocked')
   const onDesktop = notify.includes('blocked') && watchers > 0
-  if (onDesktop || byWebhook) {
+  if (onDesktop || byWebhook || byChat) {
     const quiet = quietHours ? `, with quiet hours from ${quietHours.from} to ${quietHours.to}` : ''
-    const ways = [onDesktop && 'on the desktop while Nightloop is open', byWebhook && 'by webhook'].filter(Boolean)
+    const ways = [
+      onDesktop && 'on the desktop while Nightloop is open',
+      byWebhook && 'by webhook',
+      byChat && 'on Telegram',
+    ].filter(Boolean)
     return ok(
       topic,
       `A block is announced ${ways.join(' and ')}${quiet}. "nightloop test-notice" shows that it arrives.`,

@@ -99,6 +99,15 @@ async function findingsOfMachine({ checkout, hostEnv }: Target): Promise<Preflig
   return [
     diskFinding(await Promise.all(spaces)),
     powerFinding(await isOnBattery(hostEnv), settings.value),
-    ...(failing.length > 0 ? failing : [noticeFinding(settings.value, checkout.services.notices.watchers(), hostEnv)]),
+    ...(failing.length > 0
+      ? failing
+      : [
+          noticeFinding(
+            settings.value,
+            checkout.services.notices.watchers(),
+            hostEnv,
+            checkout.services.notices.hasChat(),
+          ),
+        ]),
   ]
 }

@@ -5,6 +5,7 @@ import { shownId } from '@shared/task-names'
 import { client, useAction, useRepo } from '../../client'
 import { Button, Checkbox, Composer, Row, toast, toastError, type ButtonProps } from '../../ui'
 import { openLogin } from '../consoles/store'
+import { OptionButtons } from '../replies/option-buttons'
 
 function ActionButton({ perform, ...props }: ButtonProps & { perform: () => Promise<unknown> }): ReactElement {
   const { run, pending } = useAction(perform)
@@ -42,6 +43,13 @@ function Answer({ item }: { item: InboxItem }): ReactElement {
   }
   return (
     <>
+      {kind === 'decide' && (
+        <OptionButtons
+          question={item.text}
+          isDisabled={answer.pending}
+          onAnswer={(text) => answer.run(text, () => {})}
+        />
+      )}
       <Composer
         draftKey={`answer:${id}`}
         label="Answer"

@@ -25,7 +25,7 @@ function NtfyTopic({ topic, isNew }: { topic: PhoneStatus['ntfy'][number]; isNew
   const [isShown, setShown] = useState(isNew)
   const pairing = (
     <Pairing link={topic.link} title="QR code that subscribes the ntfy app">
-      <p>On Android, scan this to subscribe in the ntfy app. On an iPhone, add a subscription with these.</p>
+      <p>On Android, scan this to subscribe. On an iPhone, enter these in the ntfy app.</p>
       <Value name="Server" text={topic.server} />
       <Value name="Topic" text={topic.topic} />
     </Pairing>

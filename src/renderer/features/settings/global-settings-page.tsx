@@ -1,10 +1,11 @@
-import { Bell, Bot, Check, HardDrive, MoonStar, Server, SlidersHorizontal, Unplug } from 'lucide-react'
+import { Bell, Bot, Check, HardDrive, MoonStar, Server, SlidersHorizontal, Smartphone, Unplug } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { GlobalSettings } from '@shared/model/settings'
 import { RepoStatus } from '@shared/model/status'
 import { desktop, useOverview, saveGlobalSettings, useCalls } from '../../client'
 import { Mark, optionsOf, Page, PageHeader } from '../../ui'
 import { ToolsPanel } from '../first-run/tools-panel'
+import { PhoneSettings } from '../replies/phone-settings'
 import { CLOCK, DOLLARS, NUMBER, numberOf, SECONDS, TEXT, TOKENS, ENTRIES } from './codecs'
 import { SelectSetting, Setting, SwitchSetting, TextSetting } from './controls'
 import { Diagnostics } from './diagnostics'
@@ -166,6 +167,7 @@ export function GlobalSettingsPage(): ReactElement {
   const sections = [
     { id: 'night', title: 'The night', icon: MoonStar, content: <NightSettings bind={bind} /> },
     { id: 'notifications', title: 'Notifications', icon: Bell, content: <NoticeSettings bind={bind} /> },
+    { id: 'phone', title: 'Phone', icon: Smartphone, content: <PhoneSettings bind={bind} /> },
     { id: 'agents', title: 'Agents', icon: Bot, content: <ToolsPanel /> },
     { id: 'machines', title: 'Machines', icon: Server, content: <MachineSettings bind={bind} /> },
     { id: 'storage', title: 'Storage', icon: HardDrive, content: <StorageSettings bind={bind} /> },

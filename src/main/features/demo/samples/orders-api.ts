@@ -64,7 +64,7 @@ export function paginate(orders, { from = 0, size = 20 } = {}) {
         thought: 'The mobile app may still read the old field. That is not my call.',
         write: {},
         asks: true,
-        says: '<promise>DECIDE:Drop `legacyEmail` now, or keep sending it until the next mobile release?</promise>',
+        says: '<promise>DECIDE:What should happen to `legacyEmail`? 1. Drop it now 2. Keep it until the mobile release</promise>',
       },
       second: {
         thought: 'I have an answer. Being a script, I go the same way whatever it says.',
