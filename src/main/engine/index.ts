@@ -1,5 +1,6 @@
 // All that the rest of the program may use of the engine.
 export { Channel, coalesced } from './channel'
+export { keepSubmoduleCommits } from './checkout/before-removal'
 export { betweenIterations, changeCheckout, handOff } from './checkout/between-iterations'
 export type { Checkout } from './checkout/checkout'
 export { checkCommands, detectedChecks } from './checkout/checks'

@@ -63,7 +63,7 @@ export type CheckoutEvent =
   | {
       type: 'user-worked'
       base: Snapshot
-      work: Partial<Pick<UnacceptedWork, 'snapshot' | 'unclaimed' | 'reflogFrom'>>
+      work: Partial<Pick<UnacceptedWork, 'snapshot' | 'unclaimed' | 'reflogFrom' | 'dispute'>>
     }
   /** The user has made the unaccepted work their own. */
   | { type: 'released' }

@@ -35,6 +35,8 @@ export const Progress = z.object({
   lastError: z.object({ signature: z.string(), text: z.string(), count: z.number() }).nullable(),
   lastWords: z.string(),
   cooledDown: z.boolean(),
+  /** When the breaker's cooldown ends, for every lane. */
+  coolingUntil: z.number().optional(),
   /** When each agent call of the last hour began. */
   calls: z.array(z.number()),
   /** By position in the chain. */

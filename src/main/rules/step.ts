@@ -56,7 +56,7 @@ export function step(state: LoopState, event: LoopEvent, now: number): Transitio
     case 'resume-asked':
       if (progress.wish === 'stop') return unchanged
       return phase === 'paused' || phase === 'waiting'
-        ? survey(note(state, { wish: 'run' }))
+        ? survey(note(state, { wish: 'run', coolingUntil: undefined }))
         : [note(state, { wish: 'run' }), []]
     case 'stop-asked': {
       const stopping = note(state, { wish: 'stop' })
@@ -86,6 +86,8 @@ function afterSurvey(state: LoopState, found: Survey, now: number): Transition {
   const outage = outageEnding(progress, limits)
   if (outage) return end(state, outage)
   if (progress.wish === 'pause') return pause(state, null)
+  const { coolingUntil = 0 } = progress
+  if (coolingUntil > now) return enter(state, 'waiting', { type: 'wait', reason: 'cooldown', until: coolingUntil })
   const until = rateWaitUntil(progress, limits, now)
   if (until !== null) return enter(state, 'waiting', { type: 'wait', reason: 'rate', until })
   const notBefore = chainTrouble(progress.trouble, limits).map((trouble) => trouble.notBefore)
@@ -111,6 +113,7 @@ function coolDown(state: LoopState, stalled: Ending, now: number): Transition {
   const { lastError } = progress
   const eased = note(state, {
     cooledDown: true,
+    coolingUntil: now + limits.cooldownMs,
     withoutProgress: Math.min(progress.withoutProgress, limits.breakerNoProgress - 1),
     lastError: lastError && { ...lastError, count: Math.min(lastError.count, limits.breakerSameError - 1) },
   })

@@ -139,3 +139,38 @@ test('a second data folder cannot run in the same checkout', async () => {
   await ended
   expect(await other.attend(repo.dir, overrides)).toMatchObject({ outcome: 'complete' })
 })
+
+test('another branch that is given the agent’s work, or loses commits, is named with the way back', async () => {
+  const { repo } = await testRepo({
+    settings,
+    steps: [
+      (a) => (
+        a.write('locked', ''),
+        a.finish(),
+        a.git('branch', '-f', 'release'),
+        a.git('branch', '-f', 'idea', 'HEAD~2')
+      ),
+    ],
+  })
+  commitOwn(repo)
+  for (const branch of ['release', 'idea']) repo.git('branch', branch)
+  await repo.run()
+  const head = repo.git('rev-parse', 'HEAD')
+  expect(repo.inbox()[0]!.text).toMatch(new RegExp(`idea lost commits.*${head}\n.*release was given work.*${head}`))
+})
+
+test('unaccepted work that the user has rewritten is not taken over unasked', async () => {
+  const { repo } = await testRepo({
+    settings,
+    steps: [(a) => (a.write('half.js', ''), a.commit('Half'), process.exit(1)), (a) => a.finish()],
+  })
+  await repo.run()
+  repo.git('commit', '-q', '--amend', '-m', 'Reworded')
+  expect(await repo.run()).toMatchObject({
+    outcome: 'blocked',
+    iterations: 0,
+    message: expect.stringContaining('rewritten'),
+  })
+  await repo.run()
+  expect(repo.subjects()).toEqual(['Do TASK-1', 'Reworded', 'Start'])
+})

@@ -217,3 +217,49 @@ test('after a kill, finished work lands once and the rest is done again', async 
     true,
   ])
 })
+
+test('an agent cannot move the branch by itself, and what no checkpoint holds keeps its lane’s folder', async () => {
+  const { repo } = await testRepo({
+    tasks: 1,
+    settings: { ...settings, maxIterations: 1 },
+    steps: [
+      (a) => (
+        a.finish(),
+        a.git('update-ref', 'refs/heads/main', 'HEAD'),
+        a.git('init', '-q', 'app'),
+        a.write('app/a', '')
+      ),
+    ],
+  })
+  await repo.run()
+  expect([repo.verdicts(), repo.subjects(), repo.status(), worktreeCount(repo)]).toEqual([
+    ['rejected'],
+    ['Start'],
+    [],
+    2,
+  ])
+  expect(
+    repo
+      .inbox()
+      .map(({ text }) => text)
+      .join(),
+  ).toMatch(/moved back[^]*No checkpoint holds app/)
+})
+
+test('lanes are together allowed no more than the dollar cap', async () => {
+  const { repo } = await testRepo({
+    tasks: 3,
+    settings: { ...settings, agent: 'claude', maxCostUsd: 1 },
+    steps: [
+      async (a) => {
+        a.write(`budget-${a.taskId}`, process.argv[process.argv.indexOf('--max-budget-usd') + 1])
+        if (a.taskId === 'TASK-1') await a.meet()
+        if (a.taskId === 'TASK-3')
+          a.fs.writeFileSync(`${a.git('rev-parse', '--git-common-dir')}/scripted/released-point`, '')
+        a.finish()
+      },
+    ],
+  })
+  await repo.run()
+  expect([1, 2, 3].map((n) => Number(repo.read(`budget-TASK-${n}`)))).toEqual([0.5, 0.5, 0.25])
+})

@@ -93,7 +93,7 @@ async function adopt(context: RunContext, found: Snapshot, baseline: boolean): P
   const snapshot = unknown.length > 0 ? await retakeSnapshot(context, 'before', found) : found
   if (unknown.length > 0) await noteCheckOutputs(checkout, found, snapshot, [])
 
-  await backUpAccepted(checkout, snapshot, changed)
+  if (baseline || snapshot !== accepted?.snapshot) await backUpAccepted(checkout, snapshot, changed)
   await checkout.acceptPlanWith({ type: 'adopted', accepted: { snapshot, checks } })
   return snapshot
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import type { Snapshot } from '@shared/model/iteration'
-import { readReflog, type ReflogEntry } from '@main/adapters/git'
+import { readReflog } from '@main/adapters/git'
 import type { Environment } from '@main/adapters/process/command'
 import { isUnder, lstatOf } from '@main/adapters/process/paths'
 import { HEARTBEAT_FILE } from '../folders'
@@ -13,9 +13,6 @@ import { changedPaths } from './git-queries'
 /** Begins the reflog message of whatever Nightloop or its agents do to the branch. */
 export const markOf = ({ id }: Checkout): string => `nightloop ${id}`
 const agentsMarkOf = (checkout: Checkout): string => `${markOf(checkout)} agent`
-
-/** Whether an agent of any checkout made this move. */
-export const isAgentsEntry = ({ message }: ReflogEntry): boolean => /^nightloop \S+ agent/.test(message)
 
 /** Makes git sign the reflog for the agent. */
 export function markingVariables(checkout: Checkout): Environment {

@@ -27,7 +27,9 @@ interface Rollback {
 /** Sets aside whatever unaccepted work earlier iterations left, sparing what the user has changed since. */
 export async function setUnacceptedAside(sandboxed: SandboxedCheckout): Promise<void> {
   const { checkout } = sandboxed
-  if (checkout.state.value.kind !== 'unaccepted') return
+  const state = checkout.state.value
+  if (state.kind !== 'unaccepted') return
+  if (state.work.dispute !== null) throw new HeldUp(state.work.dispute)
   await takeInUserChanges(sandboxed, await takeSnapshot(sandboxed, 'before'))
   if (checkout.state.value.kind !== 'unaccepted') return
   checkout.state.apply({ type: 'set-aside-asked' })

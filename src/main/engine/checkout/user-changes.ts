@@ -3,14 +3,15 @@ import type { Snapshot } from '@shared/model/iteration'
 import { reflogEnd } from '@main/adapters/git'
 import { sameContent, type StateOfKind } from '@main/rules/checkout-state'
 import { backUpAccepted, ensureObjects } from './backups'
-import { buildsOn, changedPaths, nameCommits } from './git-queries'
+import { bookkeepingOf, buildsOn, changedPaths, nameCommits } from './git-queries'
+import { HeldUp } from './held-up'
 import { commitOwners } from './ownership'
 import { asideRef, checkpointRef } from './refs'
 import type { SandboxedCheckout } from './sandboxed'
 
 /**
  * With unaccepted work in the checkout, adds to the accepted state only what the user has done since.
- * Where the user has removed that work or rewritten it, the checkout is clean afterwards.
+ * Where the user has removed that work, the checkout is clean afterwards. Throws `HeldUp` where they have rewritten it.
  */
 export async function takeInUserChanges(sandboxed: SandboxedCheckout, now: Snapshot): Promise<void> {
   const { checkout } = sandboxed
@@ -30,10 +31,36 @@ export async function takeInUserChanges(sandboxed: SandboxedCheckout, now: Snaps
     await addToAccepted(sandboxed, state, now)
   } else {
     if (now.branch !== base.branch) await clearBranch(sandboxed, state)
+    else if (await stillHoldsWork(sandboxed, state, now)) return askAboutRewrite(sandboxed, state, now)
     return checkout.state.apply({ type: 'released' })
   }
   if (sameContent(checkout.state.expect('unaccepted').accepted.snapshot, now))
     checkout.state.apply({ type: 'released' })
+}
+
+async function stillHoldsWork(
+  { checkout, workspace }: SandboxedCheckout,
+  { accepted, work }: StateOfKind<'unaccepted'>,
+  now: Snapshot,
+): Promise<boolean> {
+  const skip = bookkeepingOf(checkout, [checkout.plan.shown])
+  const change = { from: accepted.snapshot.tree, to: work.snapshot.tree, skip }
+  const [paths, missing] = await Promise.all([
+    changedPaths(checkout, change.from, change.to),
+    workspace.missingFrom(now.tree, change),
+  ])
+  return paths.some((path) => !skip(path) && !missing.includes(path))
+}
+
+/** After a rebase or an amend, the agent's commits can no longer be told from the user's. */
+function askAboutRewrite(
+  { checkout }: SandboxedCheckout,
+  { accepted, work }: StateOfKind<'unaccepted'>,
+  now: Snapshot,
+): never {
+  const dispute = `The work of iteration ${work.iterations.at(-1)} was ${work.rejected ? 'rejected' : 'never accepted'}, and is now part of commits that you have rewritten. Revert it or keep it, then resume.`
+  checkout.state.apply({ type: 'user-worked', base: accepted.snapshot, work: { snapshot: now, dispute } })
+  throw new HeldUp(dispute)
 }
 
 /** The user's commits are copied onto the accepted head, as a rollback would leave them. The branch keeps the originals. */

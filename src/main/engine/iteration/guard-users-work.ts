@@ -1,10 +1,10 @@
-import { listed, sentences } from '@shared/format'
+import { listed } from '@shared/format'
 import { isClean, type Finding, type Iteration } from '@shared/model/iteration'
-import type { UserRef } from '@main/adapters/git'
 import { touchedByChecks } from '../checkout/checks'
 import { bookkeepingOf, buildsOn, changedPaths, nameCommits, pathsOf, planFilesOf } from '../checkout/git-queries'
 import type { CommitOwners } from '../checkout/ownership'
 import type { SandboxedCheckout } from '../checkout/sandboxed'
+import { guardRefs } from './guard-refs'
 import type { Inspection } from './inspect'
 
 type Seen = Pick<Inspection, 'after' | 'planBefore' | 'changes' | 'unclaimed'> & Pick<CommitOwners, 'users'>
@@ -27,7 +27,7 @@ export async function guardUsersWork(
   const [history, files, refs] = await Promise.all([
     guardCommits(sandboxed, iteration, seen),
     guardFiles(sandboxed, iteration, seen),
-    restoreRefs(sandboxed, iteration),
+    guardRefs(sandboxed, iteration, seen.after),
   ])
   return { violations: history.violations, flags: [...history.flags, ...files, ...refs] }
 }
@@ -92,30 +92,4 @@ async function guardFiles(
     const message = `Your uncommitted changes to this file were discarded. They are kept in ${base.commit}.`
     return touched.has(path) && !stillDiffer.has(path) ? finding('user-files-discarded', path, message) : []
   })
-}
-
-/** Git does not record who deleted a ref, and one too many does no harm, so all are put back. */
-async function restoreRefs({ checkout, workspace }: SandboxedCheckout, { iteration }: Iteration): Promise<Finding[]> {
-  const keyOf = ({ kind, name, id }: UserRef): string => (kind === 'stash' ? id : name)
-  const present = new Set((await checkout.reader.userRefs()).map(keyOf))
-  // Lanes share the stash, and what is stashed on no branch is another lane's.
-  const isLanes = ({ kind, name }: UserRef): boolean =>
-    checkout.lane !== null && kind === 'stash' && name.includes('(no branch)')
-  const deleted = checkout.state.expect('running').refs.filter((ref) => !present.has(keyOf(ref)) && !isLanes(ref))
-  if (deleted.length === 0) return []
-
-  const lost = await workspace.restoreRefs(deleted)
-  const restored = deleted.filter((ref) => !lost.includes(ref))
-  const name = ({ kind, name }: UserRef): string =>
-    kind === 'stash'
-      ? `the stash “${name}”`
-      : name.replace('refs/heads/', 'the branch ').replace('refs/tags/', 'the tag ')
-  const message = sentences(
-    restored.length > 0 &&
-      `Deleted during iteration ${iteration}, and put back: ${listed(restored.map(name))}. If you deleted them, delete them again.`,
-    lost.length > 0 &&
-      `Deleted during iteration ${iteration} with their commits, and beyond recovery here: ${listed(lost.map(name))}.`,
-  )
-  checkout.report(message, iteration)
-  return [finding('refs-deleted', null, message)]
 }

@@ -1,5 +1,7 @@
 import type { CheckResult, Snapshot } from '@shared/model/iteration'
 import { failingChecks } from '@main/rules/verdict'
+import { keepSubmoduleCommits } from '../checkout/before-removal'
+import { asHeldUp, HeldUp } from '../checkout/held-up'
 import type { CheckoutFacts } from '../checkout/facts'
 import type { Decision } from '../iteration/record-verdict'
 import { commonPlanOf } from '../project/worktree-plan'
@@ -80,7 +82,8 @@ export class LandingQueue {
     // Work that fails on top of other unlanded work gets another try on the real tip.
     for (let careful = false; ;) {
       if (context.signal.aborted) return stopped(decision)
-      const candidate = await this.joining.run(() => this.join(context, decision, careful))
+      const candidate = await this.joining.run(() => this.join(context, decision, careful)).catch(asHeldUp)
+      if (candidate instanceof HeldUp) return blocked(decision, candidate.message)
       if (!(candidate instanceof Candidate))
         return withFreeRetry(context, await conflictDecision(context, decision, candidate.conflicts))
       try {
@@ -102,7 +105,11 @@ export class LandingQueue {
 
         const base = commonPlanOf(checkout).load() ?? {}
         const copy = lanePlan(context, decision)
-        const moved = await this.exclusively(() => this.target.move(onto.commit, replayed.commit, base, copy))
+        await keepSubmoduleCommits(context)
+        const moved = await this.exclusively(() => this.target.move(onto.commit, replayed.commit, base, copy)).catch(
+          asHeldUp,
+        )
+        if (moved instanceof HeldUp) return blocked(decision, moved.message)
         if (moved.kind === 'tip-changed') continue
         if (moved.kind === 'in-the-way') return blocked(decision, moved.reason)
         if (replayed.commit !== onto.commit)

@@ -4,9 +4,10 @@ import { readyTasks, tasksOfIteration } from '@shared/task-order'
 import { currentBranch } from '@main/adapters/git'
 import { taskForLane } from '@main/rules/lanes'
 import type { Checkout } from '../checkout/checkout'
+import { asHeldUp } from '../checkout/held-up'
 import { setUnacceptedAside } from '../checkout/set-aside'
 import { skippedIn } from '../project/situation'
-import type { RunContext } from '../run/context'
+import type { BudgetShare, RunContext } from '../run/context'
 import { CheckTurns } from './check-turns'
 import { LandingQueue } from './landing-queue'
 import { Lane, type Claim, type Pool } from './lane'
@@ -25,7 +26,7 @@ export class LanePool implements Pool {
     private readonly checkout: Checkout,
     count: number,
     readonly home: () => RunContext,
-    private readonly hasRoomBeside: (busy: number) => boolean,
+    private readonly hasRoomBeside: (busy: number, reservedUsd: number) => boolean,
   ) {
     this.lanes = Array.from(
       { length: count },
@@ -34,8 +35,13 @@ export class LanePool implements Pool {
     this.turns = new CheckTurns(() => home().settings.serialChecks)
   }
 
-  get busy(): number {
-    return this.lanes.filter(({ claim }) => claim).length
+  /** The dollars that agents at work in other lanes have been allowed, and how many lanes share what is left. */
+  shareFor(lane: Lane | null): BudgetShare {
+    const granted = this.lanes.flatMap((other) => (other === lane ? [] : (other.grantedUsd ?? [])))
+    return {
+      reservedUsd: granted.reduce((sum, dollars) => sum + dollars, 0),
+      parts: this.lanes.length - granted.length,
+    }
   }
 
   /** The caller holds the home checkout's queue. */
@@ -74,7 +80,8 @@ export class LanePool implements Pool {
   /** The tip is read and the task taken in one turn of the queue, so that no landing falls between the two. */
   claim(lane: Lane): Promise<Claim | null> {
     const { landing } = this
-    if (!landing) throw new Error('The lanes are not open.')
+    // A lane that is resumed while the run is still being prepared is woken when that is done.
+    if (!landing) return Promise.resolve(null)
     return landing.exclusively(async () => {
       const tip = await landing.target.tip()
       const tasks = this.tasksFor(lane, tip)
@@ -88,16 +95,21 @@ export class LanePool implements Pool {
 
   /** Sets aside what has not landed, ends every process and deletes the lanes. The caller holds the home checkout's queue. */
   async close(): Promise<void> {
-    const contexts = this.lanes.flatMap(({ context }) => context ?? [])
-    // One that fails here is tried again when it is retired.
-    await Promise.allSettled(contexts.map((context) => setUnacceptedAside(context).finally(context.close)))
-    if (this.landing) await retireLanes(this.home())
+    if (!this.landing) return
+    await this.landing.target.undoAgentsMove().catch(asHeldUp)
+    await retireLanes(
+      this.home(),
+      this.lanes.flatMap(({ context }) => context ?? []),
+    )
   }
 
   /** Null to wait for the others. With no task to take and nobody else at work, the lane works alone on what is left. */
   private tasksFor(lane: Lane, { copy: { plan } }: Tip): Task[] | null {
     const others = this.lanes.flatMap((other) => (other === lane ? [] : (other.claim ?? [])))
-    if (others.some(({ tasks }) => tasks.length === 0) || (others.length > 0 && !this.hasRoomBeside(others.length)))
+    if (
+      others.some(({ tasks }) => tasks.length === 0) ||
+      (others.length > 0 && !this.hasRoomBeside(others.length, this.shareFor(lane).reservedUsd))
+    )
       return null
     const skip = skippedIn(this.checkout, plan)
     const running = new Set(this.beside(lane).map(({ id }) => id))

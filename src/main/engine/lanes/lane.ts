@@ -10,7 +10,7 @@ import { setUnacceptedAside } from '../checkout/set-aside'
 import { setUpWorktree } from '../checkout/worktrees'
 import { iterate, type Admission } from '../iteration/iterate'
 import { Activity } from '../run/activity'
-import type { RunContext } from '../run/context'
+import type { Allowance, BudgetShare, RunContext } from '../run/context'
 import { survey } from '../run/survey'
 import type { Workplace } from '../run/workplace'
 import { SerialQueue } from '../serial-queue'
@@ -37,6 +37,7 @@ export interface Pool {
   takeBaseline(): boolean
   /** The tasks of the other lanes. */
   beside(lane: Lane): Task[]
+  shareFor(lane: Lane): BudgetShare
 }
 
 /** Works on one task at a time, in a worktree that it makes when it first has work and then reuses. */
@@ -45,6 +46,9 @@ export class Lane implements Workplace {
   readonly activity: Activity
   claim: Claim | null = null
   context: RunContext | null = null
+  /** What the agent at work here may spend. */
+  grantedUsd: number | null = null
+  private userAgrees = false
 
   constructor(
     readonly number: number,
@@ -59,7 +63,9 @@ export class Lane implements Workplace {
     return (this.context && unacceptedWorkOf(this.context.checkout.state.value)?.taskId) ?? null
   }
 
-  userAgreed(): void {}
+  userAgreed(): void {
+    this.userAgrees = true
+  }
 
   async survey(): Promise<Survey> {
     const claim = await this.pool.claim(this)
@@ -74,6 +80,7 @@ export class Lane implements Workplace {
       if (!claim) return { kind: 'skipped', heldUp: null }
       return await iterate(await this.prepareFor(claim), { ...admission, declared: 'nothing' })
     } finally {
+      this.grantedUsd = null
       if (this.context?.checkout.state.value.kind !== 'unaccepted') this.claim = null
     }
   }
@@ -86,17 +93,25 @@ export class Lane implements Workplace {
     const context: RunContext = {
       ...opened,
       settings: this.settings(),
+      allowance: (agent) => this.reserve(opened.allowance(agent, this.pool.shareFor(this))),
       lane: { landing, turns: this.pool.turns, beside: () => this.pool.beside(this) },
     }
     const { checkout, workspace } = context
     if (checkout.lane) checkout.lane.taskIds = tasks.map(({ id }) => id)
 
+    if (this.userAgrees && unacceptedWorkOf(checkout.state.value)?.dispute) checkout.state.apply({ type: 'released' })
+    this.userAgrees = false
     const goesOn = this.unfinishedTaskId === (tasks[0]?.id ?? null) && !workspace.isMidOperation()
     if (!goesOn) await setUnacceptedAside(context)
     if (checkout.state.value.kind !== 'clean') return context
     setLandingBranch(checkout, landing.target.branch)
     await this.resetTo(context, claim)
     return context
+  }
+
+  private reserve(allowance: Allowance): Allowance {
+    if ('budgetUsd' in allowance) this.grantedUsd = allowance.budgetUsd
+    return allowance
   }
 
   /** A lane that blocks costs only its task. */

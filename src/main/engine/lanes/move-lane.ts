@@ -1,5 +1,6 @@
 import type { Snapshot } from '@shared/model/iteration'
 import type { Texts } from '@main/adapters/plans'
+import { sameContent } from '@main/rules/checkout-state'
 import { checkpointRef } from '../checkout/refs'
 import { retakeSnapshot, type SandboxedCheckout } from '../checkout/sandboxed'
 import { commonPlanOf, planTextsAt, type PlanCopy } from '../project/worktree-plan'
@@ -27,7 +28,9 @@ export async function snapshotAt(lane: SandboxedCheckout, { commit, copy }: Tip,
 
 /** Makes the lane's files, index and HEAD those of the snapshot. `last` is the latest snapshot taken, if it is at hand. */
 export async function moveLane(lane: SandboxedCheckout, to: Snapshot, last?: Snapshot): Promise<void> {
-  await lane.workspace.rollBack(await retakeSnapshot(lane, 'before-move', last), to)
+  const now = await retakeSnapshot(lane, 'before-move', last)
+  if (!sameContent(now, to) || now.index !== to.index || lane.workspace.isMidOperation())
+    await lane.workspace.rollBack(now, to)
   await lane.checkout.plan.refresh()
 }
 

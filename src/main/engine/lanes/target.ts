@@ -1,11 +1,10 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { NightloopError } from '@shared/errors'
 import { listed, MINUTE_MS } from '@shared/format'
-import { currentBranch, readReflog, reflogEnd } from '@main/adapters/git'
+import { currentBranch } from '@main/adapters/git'
 import { writePlanFiles, type Texts } from '@main/adapters/plans'
 import { awaitWholePlan } from '../checkout/checkpoint'
 import { HeldUp } from '../checkout/held-up'
-import { isAgentsEntry } from '../checkout/ownership'
 import { retakeSnapshot } from '../checkout/sandboxed'
 import { noticeMergedTasks } from '../project/merged-tasks'
 import { copyOnDisk, copyWith, mergeCopies, planTextsAt, type PlanCopy } from '../project/worktree-plan'
@@ -25,19 +24,17 @@ export type Moved = { kind: 'moved' } | { kind: 'tip-changed' } | { kind: 'in-th
 
 /** The branch that lanes start from and land on. The caller holds the home checkout's queue. */
 export class Target {
-  private reflogSeen: number
+  /** Where the branch was last seen or put. */
+  private known: string | null = null
   private lastCopy: PlanCopy | null = null
 
   constructor(
     private readonly home: RunContext,
     readonly branch: string | null,
-  ) {
-    this.reflogSeen = reflogEnd(home.checkout.location, branch)
-  }
+  ) {}
 
   async tip(): Promise<Tip> {
-    const commit = await this.commit()
-    this.refuseAgentsMoves()
+    const commit = await this.undoAgentsMove()
     return { commit, copy: (this.lastCopy = (await this.committedPlan(commit)) ?? (await this.planOnDisk())) }
   }
 
@@ -72,6 +69,7 @@ export class Target {
           reason: `${this.branch ?? 'The detached HEAD'} cannot be moved from here. Check it out in ${checkout.name} again.`,
         }
       }
+      this.known = to
       const differing = files.filter((file) => (merged?.[file] ?? null) !== (present?.texts[file] ?? null))
       await writePlanFiles(checkout.path, Object.fromEntries(differing.map((file) => [file, merged?.[file] ?? null])))
       return { kind: 'moved' }
@@ -80,6 +78,28 @@ export class Target {
     checkout.project.gitChanged()
     void noticeMergedTasks(checkout.project)
     return moved
+  }
+
+  /** An agent can write every ref, and so put its commits on the branch unchecked. This moves it back, and returns the tip. */
+  async undoAgentsMove(): Promise<string> {
+    const { checkout, workspace } = this.home
+    const { known, branch } = this
+    const commit = (this.known = await this.commit())
+    if (known === null || known === commit || branch === null) return commit
+
+    const added = await checkout.reader.commitsBetween(known, commit)
+    const unlanded = await Promise.all(
+      checkout.lanes.map(async ({ state: { value }, reader }) =>
+        value.kind === 'clean' ? [] : reader.commitsBetween(value.accepted.snapshot.head, (await reader.head()).head),
+      ),
+    )
+    const unchecked = added.filter((id) => unlanded.flat().includes(id))
+    if (unchecked.length === 0) return commit
+    const text = `${branch} was moved from ${known.slice(0, 7)} to ${commit.slice(0, 7)}, onto a lane’s work that had not landed.`
+    if (unchecked.length < added.length) throw new HeldUp(`${text} Move it back or keep it, then resume.`)
+    await workspace.saveRef(`refs/heads/${branch}`, known)
+    checkout.report(`${text} It has been moved back.`)
+    return (this.known = known)
   }
 
   private isCheckedOut(): boolean {
@@ -117,17 +137,6 @@ export class Target {
     checkout.project.tasks.dropReopened(copy.plan, checkout)
     checkout.project.steering.readFiles('before-iteration')
     return copy
-  }
-
-  /** An agent can write every ref of the repository, and would so put work on the branch that nobody has checked. */
-  private refuseAgentsMoves(): void {
-    const { location } = this.home.checkout
-    const entry = readReflog(location, this.branch, this.reflogSeen)?.find(isAgentsEntry)
-    this.reflogSeen = reflogEnd(location, this.branch)
-    if (!entry) return
-    throw new HeldUp(
-      `An agent moved ${this.branch} from ${entry.from?.slice(0, 7)} to ${entry.to?.slice(0, 7)} by itself, unchecked. Move it back or keep it, then resume.`,
-    )
   }
 
   private async awaitNoObstacle(): Promise<string | null> {

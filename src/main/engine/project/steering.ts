@@ -41,14 +41,14 @@ export class Steering {
 
   /** Without those that an agent in another checkout is working on. */
   notesFor(checkout: Checkout): Saved['notes'] {
-    const inHand = this.checkouts()
-      .flatMap((each) => [each, ...each.lanes])
-      .flatMap(({ id, state }) => (id !== checkout.id && state.value.kind === 'running' ? state.value.steering : []))
+    const inHand = this.withLanes().flatMap(({ id, state }) =>
+      id !== checkout.id && state.value.kind === 'running' ? state.value.steering : [],
+    )
     return this.notes.filter(({ id }) => !inHand.includes(id))
   }
 
   waiting(): (Saved['notes'][number] & { sent: boolean })[] {
-    const sent = this.checkouts().flatMap(({ state }) => (state.value.kind === 'running' ? state.value.steering : []))
+    const sent = this.withLanes().flatMap(({ state }) => (state.value.kind === 'running' ? state.value.steering : []))
     return this.notes.map((note) => ({ ...note, sent: sent.includes(note.id) }))
   }
 
@@ -85,5 +85,9 @@ export class Steering {
     const notes = added.length === 0 ? [] : [{ id: randomUUID(), text: `New in ${first.file}:\n\n${added.join('\n')}` }]
     if (seenLines.join('\n') !== this.saved.value.seenLines?.join('\n'))
       this.saved.update({ seenLines, notes: [...this.notes, ...notes] })
+  }
+
+  private withLanes(): Checkout[] {
+    return this.checkouts().flatMap((checkout) => [checkout, ...checkout.lanes])
   }
 }

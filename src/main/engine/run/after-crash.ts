@@ -41,7 +41,8 @@ export async function pickUpAfterCrash(engine: Engine, resumeRuns: boolean): Pro
 
 /** The run had asked something that it cannot go on without. */
 function questionThatEnded(checkout: Checkout, record: RunRecord): Ending | null {
-  const stopsToAsk = settingsOf(checkout, record).onBlock === 'stop'
+  const { onBlock, parallel } = settingsOf(checkout, record)
+  const stopsToAsk = onBlock === 'stop' && parallel === 1
   const asked = checkout.services.inbox.items.find(
     ({ repoId, kind, createdAt }) =>
       repoId === checkout.id &&

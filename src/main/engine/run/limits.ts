@@ -10,7 +10,7 @@ import type { Fleet } from '../fleet/fleet'
 import { dollarsSpent, limitEnding } from '@main/rules/guards'
 import { FRESH_PROGRESS, type Limits, Progress } from '@main/rules/state'
 import type { RunRecord } from '@main/adapters/storage/runs'
-import type { Allowance } from './context'
+import type { Allowance, BudgetShare } from './context'
 
 /** What is saved of a run after each step. */
 const SavedLoop = z.object({ phase: z.string(), progress: Progress.partial(), working: z.number().optional() })
@@ -81,15 +81,21 @@ export function countersOf(record: RunRecord): Progress {
   return { ...FRESH_PROGRESS, ...savedLoopOf(record)?.progress, usage: { tokens, costUsd }, unpricedTokens }
 }
 
-/** What is left of the run's budget is divided among the `lanes` that have work. */
-export function allowanceOf(fleet: Fleet, record: RunRecord, limits: Limits, agent: AgentId, lanes: number): Allowance {
+export function allowanceOf(
+  fleet: Fleet,
+  record: RunRecord,
+  limits: Limits,
+  agent: AgentId,
+  { reservedUsd, parts }: BudgetShare = { reservedUsd: 0, parts: 1 },
+): Allowance {
   const progress = countersOf(record)
   const refusal = limitEnding(progress, limits, Date.now())?.message ?? fleet.refusal(Date.parse(record.startedAt))
   if (refusal !== null) return { refusal }
   if (!fleet.isOpen(agent)) return { refusal: `${AGENT_LABELS[agent]} is logged out or at its usage limit.` }
   const dollars = Math.min(
-    ((limits.maxCostUsd ?? Infinity) - dollarsSpent(progress)) / Math.max(1, lanes),
+    ((limits.maxCostUsd ?? Infinity) - dollarsSpent(progress) - reservedUsd) / parts,
     fleet.dollarsEach() ?? Infinity,
   )
+  if (dollars <= 0) return { refusal: 'The other lanes have been allowed all that is left of the budget.' }
   return { budgetUsd: dollars < Infinity ? dollars : null }
 }

@@ -54,7 +54,7 @@ export class Run implements RunHandle, SharedRun {
             checkout,
             count,
             () => this.prepared(),
-            (busy) => this.hasRoomBeside(busy),
+            (busy, reservedUsd) => this.hasRoomBeside(busy, reservedUsd),
           )
     const [first = new InPlace(checkout, this.activity, () => this.prepared()), ...others] = this.lanes?.lanes ?? []
     this.workers = [new Worker(this, first, 'new'), ...others.map((lane) => new Worker(this, lane, 'idle'))]
@@ -131,8 +131,7 @@ export class Run implements RunHandle, SharedRun {
         runStartedAt: record.startedAt,
         signal: this.stopping.signal,
         activity: this.activity,
-        allowance: (agent) =>
-          allowanceOf(fleet, store.runs.get(record.id) ?? record, this.limits, agent, this.lanes?.busy ?? 1),
+        allowance: (agent, share) => allowanceOf(fleet, store.runs.get(record.id) ?? record, this.limits, agent, share),
       }
       await prepareRun(this.context).finally(() => this.activity.end())
       await this.lanes?.open()
@@ -207,16 +206,12 @@ export class Run implements RunHandle, SharedRun {
     }
   }
 
-  /** Whether the limits allow one more iteration, counting those that `busy` other lanes have in hand and what they have spent. */
-  private hasRoomBeside(busy: number): boolean {
+  /** Whether the limits allow one more iteration, counting those that `busy` other lanes have in hand and what they have spent or may spend. */
+  private hasRoomBeside(busy: number, reservedUsd: number): boolean {
+    const { limits, progress } = this
     const { usage, unpricedTokens } = countersOf(this.checkout.services.store.runs.get(this.record.id) ?? this.record)
-    return (
-      limitEnding(
-        { ...this.progress, usage, unpricedTokens, used: this.progress.used + busy },
-        this.limits,
-        Date.now(),
-      ) === null
-    )
+    const left = { ...limits, maxCostUsd: limits.maxCostUsd === null ? null : limits.maxCostUsd - reservedUsd }
+    return limitEnding({ ...progress, usage, unpricedTokens, used: progress.used + busy }, left, Date.now()) === null
   }
 
   private async end(cause: Ending): Promise<void> {

@@ -5,6 +5,7 @@ import { listed, sentences } from '@shared/format'
 import type { Snapshot } from '@shared/model/iteration'
 import {
   betweenIterations,
+  keepSubmoduleCommits,
   mergeWorktree,
   refsOf,
   takeSnapshot,
@@ -19,7 +20,7 @@ import {
   NESTED_REPOSITORY_MODE,
   removeWorktree,
 } from '@main/adapters/git'
-import { handOverSubmodules, hasSubmodules } from '@main/adapters/git/submodules'
+import { hasSubmodules } from '@main/adapters/git/submodules'
 import { isUnder } from '@main/adapters/process/paths'
 
 const LEFT_OUT = {
@@ -32,11 +33,6 @@ export async function mergeIntoRepository(engine: Engine, repoId: string): Promi
   const { worktree } = worktreeOf(engine, repoId)
   if (hasSubmodules(worktree.location)) await betweenIterations(worktree, keepSubmoduleCommits)
   return { message: await mergeWorktree(worktree) }
-}
-
-function keepSubmoduleCommits({ checkout, session }: SandboxedCheckout): Promise<void> {
-  const { id, location, project } = checkout
-  return handOverSubmodules(session.execQuick, location, project.main.location, `${refsOf(id)}${Date.now()}`)
 }
 
 export async function listUnsaved(engine: Engine, repoId: string): Promise<CallOutput<'worktrees.unsaved'>> {
