@@ -5,11 +5,11 @@ import type { PhoneStatus } from '@shared/contract/replies'
 import { Webhook, type GlobalSettings } from '@shared/model/settings'
 import { client, useAction, useTopic } from '../../client'
 import { Button } from '../../ui'
-import { Setting, SwitchSetting } from '../settings/controls'
-import { Group } from '../settings/settings-layout'
-import settings from '../settings/settings.module.css'
-import type { Bind, Binding } from '../settings/use-bindings'
-import { ListeningMark, Pairing, SetUpForm, Value } from './pairing'
+import { Setting, SwitchSetting } from './controls'
+import { Group } from './settings-layout'
+import settings from './settings.module.css'
+import type { Bind, Binding } from './use-bindings'
+import { ListeningMark, Pairing, SetUpForm, Value } from '../replies/pairing'
 
 /** A topic's name is its password, so a bare server gets one that cannot be guessed. */
 function topicAddress(typed: string): string {
