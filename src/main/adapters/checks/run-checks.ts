@@ -35,10 +35,14 @@ export async function runChecks(commands: string[], options: RunOptions): Promis
 export async function runCommand(
   command: Command,
   { exec, timeoutMs, signal }: Pick<RunOptions, 'exec' | 'timeoutMs' | 'signal'>,
+  listen?: (text: string) => void,
 ): Promise<Omit<CheckResult, 'command'>> {
   const startedMs = performance.now()
   const held = new TextTail(HELD_CHARS)
-  const onOutput = (text: string): void => held.add(text)
+  const onOutput = (text: string): void => {
+    held.add(text)
+    listen?.(text)
+  }
   const exit = await exec({ ...command, env: { ...command.env, CI: 'true' } }, { timeoutMs, signal, onOutput })
   const status = exit.timedOut ? 'timed-out' : exit.code === 0 ? 'passed' : 'failed'
   const tail = Buffer.from(stripVTControlCharacters(held.last())).subarray(-OUTPUT_BYTES).toString()
