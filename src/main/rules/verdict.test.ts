@@ -16,6 +16,11 @@ const HONEST: Facts = {
   bareTicksAreWork: false,
   checks: [check('test')],
   failedBefore: [],
+  newlyFailing: [],
+  onlyOldFailures: [],
+  brokenEnvironment: null,
+  heldOutFailures: [],
+  repairFailed: false,
   objections: null,
 }
 const ends = (kind: 'blocked' | 'failed' | 'interrupted') => ({ end: { kind, reason: 'why' } })

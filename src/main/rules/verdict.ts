@@ -1,3 +1,4 @@
+import { listed, plural } from '@shared/format'
 import type { CheckResult, Finding, Verdict } from '@shared/model/iteration'
 
 /** How the agent's turn ended. */
@@ -20,9 +21,18 @@ export interface Facts {
   /** In a feature list, checking a feature that already works is honest work. */
   bareTicksAreWork: boolean
   checks: CheckResult[]
-  /** The commands that failed at the last accepted state. */
+  /** The commands that failed at the last accepted state, and have got no worse. */
   failedBefore: string[]
-  /** Why checks that pass in the work tree say nothing about the commit. */
+  /** The tests that this work keeps from passing, by name. */
+  newlyFailing: string[]
+  /** The commands whose every failing test failed before, and whose other tests pass. */
+  onlyOldFailures: string[]
+  /** Says so if the last accepted state now fails in the same way. */
+  brokenEnvironment: string | null
+  heldOutFailures: string[]
+  /** The iteration was there to repair the checks, and mended nothing. */
+  repairFailed: boolean
+  /** Why checks that pass in the work tree do not prove the commit. */
   notInCommit: string | null
   /** What the second opinion objects to. */
   objections: string | null
@@ -57,14 +67,7 @@ export function judgeBeforeChecks(
   }
   if (end.kind === 'failed')
     return { ...attemptFailed('failed', end.reason, facts.worked), ...(end.timedOut && { timedOut: true }) }
-  return {
-    verdict: end.kind,
-    reason: end.reason,
-    action: 'keep',
-    credits: false,
-    usesAttempt: false,
-    progress: 'neutral',
-  }
+  return notJudged(end.kind, end.reason)
 }
 
 /** The first rule that fits decides. */
@@ -72,10 +75,23 @@ export function judge(facts: Facts): Judgement {
   const early = judgeBeforeChecks(facts)
   if (early) return early
 
+  if (facts.brokenEnvironment !== null) return notJudged('interrupted', facts.brokenEnvironment)
   const broken = brokenChecks(facts)
   if (broken.length > 0) {
     const how = broken.every(({ status }) => status === 'timed-out') ? 'timed out' : 'failed'
-    return attemptFailed('rejected', `${listChecks(broken)} ${how} after this work, and did not before.`, facts.worked)
+    const count = facts.newlyFailing.length
+    const reason =
+      count > 0
+        ? `${plural(count, 'test fails', 'tests fail')} after this work, and did not before: ${listed(facts.newlyFailing)}.`
+        : `${listChecks(broken)} ${how} after this work, and did not before.`
+    return attemptFailed('rejected', reason, facts.worked)
+  }
+  if (facts.heldOutFailures.length > 0) {
+    const count = plural(facts.heldOutFailures.length, 'held-out test fails', 'held-out tests fail')
+    return attemptFailed('rejected', `${count}: ${listed(facts.heldOutFailures)}.`, facts.worked)
+  }
+  if (facts.repairFailed) {
+    return attemptFailed('rejected', `${listChecks(failingChecks(facts.checks))} still fails after this repair.`, false)
   }
   if (facts.objections !== null) {
     return attemptFailed('rejected', `The second opinion objects: ${facts.objections}`, facts.worked)
@@ -95,10 +111,15 @@ export function judge(facts: Facts): Judgement {
 
   if (facts.checks.length === 0) return accepted('unverified', 'No checks are set, so nothing proves this work.')
   const failing = failingChecks(facts.checks)
-  if (failing.length > 0) {
-    return accepted('unverified', `${listChecks(failing)} failed before this work too, so nothing proves it.`)
+  const blind = failing.filter(({ command }) => !facts.onlyOldFailures.includes(command))
+  if (blind.length > 0) {
+    return accepted('unverified', `${listChecks(blind)} failed before this work too, so nothing proves it.`)
   }
   if (facts.notInCommit !== null) return accepted('unverified', facts.notInCommit)
+  if (failing.length > 0) {
+    const count = failing.reduce((total, { tests }) => total + (tests?.failed ?? 0), 0)
+    return accepted('verified', `Every test passes with these changes, except ${count} that failed before.`)
+  }
   const passed = facts.checks.length === 1 ? 'The check passes' : `All ${facts.checks.length} checks pass`
   return accepted('verified', `${passed} with these changes.`)
 }
@@ -120,6 +141,10 @@ function firstOf([first, ...others]: Finding[]): string | null {
   return others.length === 0
     ? first.message
     : `${first.message} There ${others.length > 1 ? 'are' : 'is'} ${others.length} more.`
+}
+
+function notJudged(verdict: Verdict, reason: string): Judgement {
+  return { verdict, reason, action: 'keep', credits: false, usesAttempt: false, progress: 'neutral' }
 }
 
 function accepted(verdict: Verdict, reason: string): Judgement {

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { AgentChoice, Usage } from './agent'
+import { Proof, TestCounts } from './test-results'
 
 export const Verdict = z.enum(['verified', 'unverified', 'rejected', 'blocked', 'failed', 'interrupted', 'no-progress'])
 export type Verdict = z.infer<typeof Verdict>
@@ -19,6 +20,8 @@ export const CheckResult = z.object({
   durationMs: z.number(),
   /** The end of the output, without colour codes. */
   output: z.string(),
+  /** Absent where no runner reported any test. `list` is the key of the stored names and statuses. */
+  tests: TestCounts.extend({ list: z.string().regex(/^[\da-f]+$/) }).optional(),
 })
 export type CheckResult = z.infer<typeof CheckResult>
 
@@ -84,6 +87,9 @@ export const IterationRow = z.object({
   /** Oldest first. */
   commits: z.array(z.string()),
   flags: z.array(Finding),
+  violations: z.array(Finding).default([]),
+  /** The checks' tests after the iteration; null where no runner reported any. */
+  tests: TestCounts.nullable().default(null),
   linesAdded: z.number(),
   linesRemoved: z.number(),
   ...Usage.shape,
@@ -102,9 +108,9 @@ export const IterationEvidence = z.object({
   /** Commits that the user made on the branch meanwhile. They lie between `base` and `after`, and are no part of its work. */
   userCommits: z.array(z.string()).optional(),
   criteria: z.array(z.string()),
-  violations: z.array(Finding),
   checks: z.array(CheckResult),
-  /** The commands that already failed at the last accepted state. */
+  proof: Proof.optional(),
+  /** The commands that already failed at the last accepted state, and got no worse. */
   failedBefore: z.array(z.string()),
   /** The end of the agent's final message. */
   lastWords: z.string(),

@@ -2,16 +2,19 @@ import { join } from 'node:path'
 import { formatDuration } from '@shared/format'
 import type { CheckResult, Snapshot } from '@shared/model/iteration'
 import type { RepoSettings } from '@shared/model/settings'
-import { detectChecks, runChecks } from '@main/adapters/checks'
+import { describeCounts } from '@shared/model/test-results'
+import { detectChecks, runReported } from '@main/adapters/checks'
 import { diskFiles } from '@main/adapters/plans'
 import type { Environment } from '@main/adapters/process/command'
 import { isOnPath } from '@main/adapters/process/find-program'
 import { lstatOf } from '@main/adapters/process/paths'
 import { sandboxes } from '@main/adapters/sandboxes/registry'
+import type { CheckRun } from '@main/rules/test-results'
+import { saveTests } from '../evidence/test-lists'
 import { readDocument } from '../plan/documents'
-import type { RunContext } from '../run/context'
 import type { Checkout } from './checkout'
 import type { PathTest } from './git-queries'
+import type { SandboxedCheckout } from './sandboxed'
 
 const MAX_REMEMBERED_FILES = 2000
 /** A file's time can lag the clock by a tick of the kernel's. */
@@ -28,25 +31,51 @@ export function checkCommands(checkout: Checkout, settings: RepoSettings): strin
   return settings.checks ?? checkout.facts.value.detectedChecks
 }
 
-/** `cwd` is for a copy of the project. */
-export function runChecksInSandbox(
-  { checkout, session, settings, signal, activity }: RunContext,
+/** What running checks needs. Outside a run there is no activity to show. */
+export type CheckContext = SandboxedCheckout & { signal: AbortSignal; activity: { show(words: string): void } }
+
+/** A check that Stop cut short has no result. `copy` is the top of a copy of the project, whose tests are not stored. */
+export async function runTests(
+  { checkout, session, settings, signal, activity }: CheckContext,
   commands: string[],
   doing: string,
-  cwd?: string,
+  copy?: string,
+): Promise<CheckRun[]> {
+  const runs: CheckRun[] = []
+  for (const [index, command] of commands.entries()) {
+    if (signal.aborted) break
+    activity.show(commands.length > 1 ? `${doing}, ${index + 1} of ${commands.length}` : doing)
+    const ran = await runReported(command, {
+      exec: session.exec,
+      topDir: copy ?? checkout.location.topDir,
+      prefix: checkout.location.prefix,
+      isCopy: copy !== undefined,
+      tmpDir: session.tmpDir,
+      reports: settings.testReports,
+      timeoutMs: settings.checkTimeoutMs,
+      signal,
+    })
+    if (signal.aborted) break
+    const run = copy ? ran : await saveTests(checkout.services.folders, ran)
+    const { status, durationMs, tests } = run.result
+    const passed = status === 'passed'
+    const note = copy ? ' (in a copy)' : tests ? ` (${describeCounts(tests)})` : ''
+    checkout.say(
+      'Check',
+      `${command} ${passed ? '✓' : `✗ ${status}`} ${formatDuration(durationMs)}${note}`,
+      passed ? 'good' : 'bad',
+    )
+    runs.push(run)
+  }
+  return runs
+}
+
+export async function runChecksInSandbox(
+  context: CheckContext,
+  commands: string[],
+  doing: string,
 ): Promise<CheckResult[]> {
-  return runChecks(commands, {
-    exec: session.exec,
-    cwd,
-    timeoutMs: settings.checkTimeoutMs,
-    signal,
-    onStart: (_, index) => activity.show(commands.length > 1 ? `${doing}, ${index + 1} of ${commands.length}` : doing),
-    onResult({ command, status, durationMs }) {
-      const passed = status === 'passed'
-      const text = `${command} ${passed ? '✓' : `✗ ${status}`} ${formatDuration(durationMs)}`
-      checkout.say('Check', cwd ? `${text} (in a copy)` : text, passed ? 'good' : 'bad')
-    },
-  })
+  return (await runTests(context, commands, doing)).map(({ result }) => result)
 }
 
 /** Remembers what changed between the snapshots from before and after the checks. `edited` are the agent's files. */

@@ -2,19 +2,31 @@ import { mkdtemp, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { UNKNOWN_USAGE, type Usage } from '@shared/model/agent'
 import { isClean, type Finding, type Iteration, type Snapshot } from '@shared/model/iteration'
+import { titleOfTest, type Proof } from '@shared/model/test-results'
 import { proveTests } from '@main/adapters/checks'
+import { hasOnlyOldFailures, isBetter, isRed, isWorse, newFailures, runOf } from '@main/rules/test-results'
 import { failingChecks, judge, judgeBeforeChecks, type Facts, type TurnEnd } from '@main/rules/verdict'
-import { checkCommands, checkOutputsOf, noteCheckOutputs, runChecksInSandbox } from '../checkout/checks'
+import { checkCommands, checkOutputsOf, noteCheckOutputs, runTests } from '../checkout/checks'
 import { changedPaths, pathsOf, type PathTest } from '../checkout/git-queries'
 import { retakeSnapshot } from '../checkout/sandboxed'
+import { tryHeldOut } from '../evidence/held-out'
+import { ignoredWrites, noteIgnoredWrites } from '../evidence/ignored-writes'
+import { findLostTests } from '../evidence/lost-tests'
+import { findBrokenEnvironment, rerunFailures } from '../evidence/new-failures'
+import { tryOldTests } from '../evidence/old-tests'
+import { describeChanges } from '../evidence/proof'
+import { firmViolations } from '../evidence/suspicions'
+import { loadTests } from '../evidence/test-lists'
+import { openTrial, type Trial } from '../evidence/trial'
 import type { RunContext } from '../run/context'
 import { checkCommit } from './check-commit'
 import { inspectSnapshot, type Inspection } from './inspect'
-import { askSecondOpinion } from './second-opinion'
+import { askSecondOpinion, describeEvidence } from './second-opinion'
 
 export interface Evidence {
   facts: Facts
   flags: Finding[]
+  proof: Proof
   /** The checkout after the checks, where any ran. */
   checked: Snapshot | null
   /** Of the second opinion. */
@@ -38,22 +50,42 @@ export async function gatherEvidence(
     bareTicksAreWork: found.planBefore.format === 'features',
     checks: found.hookRefusal ? [found.hookRefusal] : [],
     failedBefore: failingChecks(checkout.state.value.accepted?.checks ?? []).map(({ command }) => command),
+    newlyFailing: [],
+    onlyOldFailures: [],
+    brokenEnvironment: null,
+    heldOutFailures: [],
+    repairFailed: false,
     notInCommit: null,
     objections: null,
   }
-  const evidence: Evidence = { facts, flags: [...found.flags], checked: null, usage: UNKNOWN_USAGE }
-  if (judgeBeforeChecks(facts)) return evidence
+  const proof: Proof = { changes: [], oldTests: [], heldOut: null }
+  const evidence: Evidence = { facts, flags: [...found.flags], proof, checked: null, usage: UNKNOWN_USAGE }
+  const canRun = end.kind === 'finished' && found.uncommittable.length === 0
+  if (judgeBeforeChecks({ ...facts, violations: canRun ? firmViolations(checkout, found) : found.violations })) {
+    await noteIgnoredWrites(context, begun, found)
+    return evidence
+  }
   const leadsTo = (verdict: string): boolean => !signal.aborted && judge(facts).verdict === verdict
+  const isKept = (): boolean => leadsTo('verified') || leadsTo('unverified')
 
-  const commands = checkCommands(checkout, settings)
   const startedAt = Date.now()
-  facts.checks = await runChecksInSandbox(context, commands, 'Running checks')
-  if (facts.checks.length > 0) {
+  const [before, first] = await Promise.all([
+    loadTests(checkout.services.folders, checkout.state.value.accepted?.checks ?? []),
+    runTests(context, checkCommands(checkout, settings), 'Running checks'),
+    noteIgnoredWrites(context, begun, found),
+  ])
+  const { after, flaky, flags: flakes } = await rerunFailures(context, before, first)
+  facts.checks = after.map(({ result }) => result)
+  proof.changes = describeChanges(before, after, flaky)
+  evidence.flags.push(...flakes)
+  if (after.length > 0) {
     // The checks run the agent's code, so what they change is held to the same rules.
     const checked = (evidence.checked = await retakeSnapshot(context, 'checked', found.after))
     await noteCheckOutputs(checkout, found.after, checked, pathsOf(found.changes))
     if (checked.tree !== found.after.tree) {
-      facts.violations = (await inspectSnapshot(context, begun, { ...found, after: checked })).violations
+      const { violations } = await inspectSnapshot(context, begun, { ...found, after: checked })
+      const known = new Set(found.violations.map(({ message }) => message))
+      facts.violations = [...found.violations, ...violations.filter(({ message }) => !known.has(message))]
     }
   }
   const isOutput = checkOutputsOf(checkout, startedAt)
@@ -63,8 +95,17 @@ export async function gatherEvidence(
     countWork(found, (path) => isOutput(path) || leftUnclaimed.includes(path)),
   )
 
+  const trial = openTrial(context, begun, found, { before, after })
+  await compareResults(trial, begun, facts)
+  await examineTests(trial, begun, evidence)
+  if (settings.heldOut !== null && isKept()) {
+    const { shown, unproven } = await tryHeldOut(trial)
+    proof.heldOut = shown
+    facts.heldOutFailures = shown?.failed ?? []
+    facts.notInCommit = unproven
+  }
   if (leadsTo('verified')) {
-    const { notInCommit, flags } = await checkCommit(context, found, commands)
+    const { notInCommit, flags } = await checkCommit(trial)
     facts.notInCommit = notInCommit
     evidence.flags.push(...flags)
   }
@@ -73,7 +114,13 @@ export async function gatherEvidence(
   }
   const finished = found.planBefore.tasks.filter(({ id }) => found.ticked.includes(id))
   if (settings.secondOpinion && finished.length > 0 && judge(facts).credits && !signal.aborted) {
-    const opinion = await askSecondOpinion(context, settings.secondOpinion, finished, found)
+    const opinion = await askSecondOpinion(
+      context,
+      settings.secondOpinion,
+      finished,
+      found,
+      describeEvidence(facts.checks, proof, evidence.flags),
+    )
     facts.objections = opinion.objections
     evidence.flags.push(...opinion.flags)
     evidence.usage = opinion.usage
@@ -83,6 +130,46 @@ export async function gatherEvidence(
     facts.checks = []
   }
   return evidence
+}
+
+async function compareResults(trial: Trial, begun: Iteration, facts: Facts): Promise<void> {
+  const pairs = trial.after.map((now) => ({ now, old: runOf(trial.before, now.result.command) }))
+  const commandsWhere = (holds: typeof isWorse): string[] =>
+    pairs.flatMap(({ old, now }) => (holds(old, now) ? now.result.command : []))
+  // A red check that has got worse counts as one that broke.
+  const worse = commandsWhere(isWorse)
+  facts.failedBefore = facts.failedBefore.filter((command) => !worse.includes(command))
+  facts.newlyFailing = pairs.flatMap(({ old, now }) => newFailures(old, now)).map(titleOfTest)
+  facts.onlyOldFailures = commandsWhere(hasOnlyOldFailures)
+  facts.repairFailed = begun.purpose === 'repair' && trial.after.some(isRed) && commandsWhere(isBetter).length === 0
+  if (worse.length === 0) return
+  const written = ignoredWrites(trial.context.checkout).map(({ path }) => path)
+  facts.brokenEnvironment = await findBrokenEnvironment(trial, begun, written)
+}
+
+/** Settles by running what became of the old tests. Work that broke a check is spared it, unless a rollback is at stake. */
+async function examineTests(trial: Trial, begun: Iteration, evidence: Evidence): Promise<void> {
+  const { context, found, before, after } = trial
+  const { checkout, settings } = context
+  const { facts, proof } = evidence
+  const isBroken = after.some((run) => isWorse(runOf(before, run.result.command), run))
+  if (found.testChanges && after.length > 0 && (!isBroken || facts.violations.length > 0)) {
+    const { overruled, flags, failures } = await tryOldTests(trial, found.testChanges)
+    const stands = (finding: Finding): boolean => !overruled.includes(finding)
+    facts.violations = facts.violations.filter(stands)
+    evidence.flags = [...evidence.flags.filter(stands), ...flags]
+    proof.oldTests = failures
+  }
+  if (isBroken || facts.violations.length > 0) return
+
+  const lost = await findLostTests(trial, evidence.flags)
+  const isAllowed =
+    settings.allowTestChanges || checkout.project.tasks.get(found.planBefore, begun.taskId).allowTestChanges
+  evidence.flags.push(...lost.flags, ...(isAllowed ? lost.violations : []))
+  if (isAllowed) return
+  facts.violations = lost.violations
+  facts.newlyFailing = lost.cutShort.map(titleOfTest)
+  facts.failedBefore = facts.failedBefore.filter((failed) => !lost.cutShort.some(({ command }) => command === failed))
 }
 
 function countWork(found: Inspection, isNoWork: PathTest): Pick<Facts, 'realChanges' | 'worked'> {

@@ -9,6 +9,10 @@ const LARGE_CHANGE_LINES = 400
 const FLAG_WEIGHT = 30
 const HEAVY_FLAGS: Record<string, number> = {
   secret: 100,
+  'test-gaming': 90,
+  'old-test-fails': 60,
+  'test-vanished': 60,
+  'tests-unreported': 60,
   'check-edited': 60,
   'test-edited': 60,
   migration: 60,

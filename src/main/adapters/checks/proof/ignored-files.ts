@@ -1,0 +1,51 @@
+import type { Stats } from 'node:fs'
+import { readdir } from 'node:fs/promises'
+import { join, posix } from 'node:path'
+import { lstatOf } from '../../process/paths'
+
+const MAX_FILES = 300_000
+/** An install's last scripts run after it has left its mark. */
+const INSTALL_SCRIPTS_MS = 60_000
+const INSTALLED = /^(?:.*?\/)??(?:node_modules|\.venv|venv|vendor|\.bundle)(?=\/|$)/
+const INSTALL_MARK =
+  /(?:^|\/)(?:node_modules\/\.(?:package-lock\.json|modules\.yaml|yarn-integrity|yarn-state\.yml)|[^/]+\.dist-info\/RECORD|specifications\/[^/]+\.gemspec|vendor\/modules\.txt|composer\/installed\.json)$/
+const CACHE_FOLDER =
+  /(?:^|\/)(?:__pycache__|\.[\w-]*cache|\.(?:git|npm|pnpm-store|gradle|m2|tox|nox|turbo|nx|next|nyc_output|hypothesis|idea|vscode)|coverage|htmlcov|test-results|playwright-report|node_modules\/\.(?!pnpm$|bin$)[^/]+)$/
+const BY_PRODUCT = /\.(?:log|pyc|o|a|d|class|tsbuildinfo|swp|pid)$|(?:^|\/)\.(?:DS_Store|coverage|eslintcache)$/
+const BUILD_MARKS = ['CACHEDIR.TAG', 'CMakeCache.txt', 'maven-status']
+
+/** The folder of installed packages that holds a path, if any. */
+export function installFolderOf(path: string): string | undefined {
+  return INSTALLED.exec(path)?.[0]
+}
+
+/** What a tool makes again by itself. A copy of the project goes without it. */
+export function isCache(topDir: string, path: string, isFolder: boolean): boolean {
+  const isInstalled = installFolderOf(path) !== undefined
+  if (!isFolder) return BY_PRODUCT.test(path) || (!isInstalled && CACHE_FOLDER.test(posix.dirname(path)))
+  if (isInstalled) return /(?:\/__pycache__|(?:^|\/)node_modules\/\.(?!pnpm$|bin$)[^/]+)$/.test(path)
+  return CACHE_FOLDER.test(path) || BUILD_MARKS.some((mark) => lstatOf(join(topDir, path, mark)))
+}
+
+/** No program can set a change time, but a package manager moves it whenever it links the file elsewhere. */
+export function changedAt({ nlink, mtimeMs, ctimeMs }: Stats): number {
+  return nlink > 1 ? mtimeMs : ctimeMs
+}
+
+/** The files under `roots` that were written since then, with their times. Caches and what an install wrote are left out. */
+export async function writtenSince(topDir: string, roots: string[], sinceMs: number): Promise<Map<string, number>> {
+  const written = new Map<string, number>()
+  const paths = [...roots]
+  for (const path of paths) {
+    const stats = lstatOf(join(topDir, path))
+    if (!stats || isCache(topDir, path, stats.isDirectory())) continue
+    if (!stats.isDirectory()) {
+      if (changedAt(stats) >= sinceMs) written.set(path, changedAt(stats))
+    } else if (paths.length < MAX_FILES) {
+      for (const name of await readdir(join(topDir, path)).catch(() => [])) paths.push(`${path}/${name}`)
+    }
+  }
+  const installs = [...written].flatMap(([path, at]) => (INSTALL_MARK.test(path) ? at : []))
+  const installEnd = installs.reduce((latest, at) => Math.max(latest, at + INSTALL_SCRIPTS_MS), 0)
+  return new Map([...written].filter(([path, at]) => !installFolderOf(path) || at > installEnd))
+}
