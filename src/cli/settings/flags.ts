@@ -61,6 +61,7 @@ const typedPath = (path: string): string => (path.startsWith('~') ? path : resol
 export function withProjectFiles(settings: Partial<RepoSettings>, dir: string): Partial<RepoSettings> {
   return {
     ...settings,
+    ...(settings.heldOut && { heldOut: typedPath(settings.heldOut) }),
     ...(settings.allowRead && { allowRead: settings.allowRead.map(typedPath) }),
     ...(settings.plan && { plan: fileInProject(dir, settings.plan) }),
     ...(settings.prompt && { prompt: fileInProject(dir, settings.prompt) }),

@@ -42,6 +42,8 @@ const TABLE: SettingsTable<RepoSettings> = {
   protect: { name: 'protect', each: text('GLOB'), help: 'Paths that the agent must not change' },
   allowTestChanges: { name: 'allow-test-changes', one: toggle, help: 'Let the agent delete or skip existing tests' },
   proveTests: { name: 'prove-tests', one: toggle, help: 'Run new tests on the old code, to see that they can fail' },
+  testReports: { name: 'test-report', each: text('GLOB'), help: 'JUnit XML that a check writes' },
+  heldOut: { name: 'held-out', one: text('DIR'), help: 'Tests that no agent can read, laid out as the project is' },
 
   plan: { name: 'plan', one: text('FILE'), help: 'The plan, in place of the detected one' },
   forge: { name: 'forge', one: text('URL'), help: "The repository's page, where origin does not give it" },

@@ -65,6 +65,10 @@ export const RepoSettings = z.strictObject({
   allowTestChanges: z.boolean(),
   /** Runs an iteration's new tests on the code from before it. */
   proveTests: z.boolean(),
+  /** JUnit XML that the checks write, as paths or globs from the project folder. */
+  testReports: lines,
+  /** A folder of tests that no agent may read: absolute, under ~, or relative to the project. */
+  heldOut: line.nullable(),
 
   plan: line.nullable(),
   /** The repository's page, where origin's address does not give it. */
@@ -144,6 +148,8 @@ export const DEFAULT_REPO_SETTINGS: RepoSettings = {
   protect: [],
   allowTestChanges: false,
   proveTests: false,
+  testReports: [],
+  heldOut: null,
   plan: null,
   forge: null,
   prompt: null,

@@ -8,6 +8,7 @@ import type { Environment } from '@main/adapters/process/command'
 import { findProgram } from '@main/adapters/process/find-program'
 import { allowedReads, type ReadContext } from '@main/adapters/sandboxes/allow-read'
 import type { AgentNeeds, SandboxTarget, SandboxSpec } from '@main/adapters/sandboxes/sandbox'
+import { heldOutFolder } from '../evidence/held-out-folder'
 import type { Checkout } from './checkout'
 import { worktreeReads } from './worktree-reads'
 
@@ -61,6 +62,7 @@ export async function sandboxSpecOf(
     needsOf(id, await findAgent(id, settings.agentArgs, checkout.path, hostEnv)),
   )
   const context = readContextOf(checkout, hostEnv)
+  const heldOut = [heldOutFolder(checkout, settings, hostEnv) ?? []].flat()
   const allowed = allowedReads(settings.allowRead, context)
   return {
     ...sandboxTargetOf(checkout, hostEnv),
@@ -69,7 +71,11 @@ export async function sandboxSpecOf(
     commonGitDir,
     readOnly,
     loginsDir: folders.logins,
-    hidden: [folders.home, ...[...others, checkout.parent ?? []].flat().map((other) => other.location.topDir)],
+    hidden: [
+      folders.home,
+      ...[...others, checkout.parent ?? []].flat().map((other) => other.location.topDir),
+      ...heldOut,
+    ],
     readable: [...settings.agentArgs.filter(isFilePath), ...allowed, ...worktreeReads(checkout, allowed, context)],
     agents: await Promise.all(needs),
     settings,

@@ -2,6 +2,7 @@ import { mkdtemp, realpath } from 'node:fs/promises'
 import { join, posix } from 'node:path'
 import type { Snapshot } from '@shared/model/iteration'
 import { ScratchCheckout } from '@main/adapters/checks'
+import { listIgnored } from '@main/adapters/git/list-ignored'
 import { lstatOf } from '@main/adapters/process/paths'
 import { removeSessionFolder } from '@main/adapters/sandboxes/session-folder'
 import type { CheckRun } from '@main/rules/test-results'
@@ -21,9 +22,10 @@ export interface CopyPlan {
 }
 
 /** The files and folders of the checkout that git ignores, or that a snapshot leaves out. */
-export async function outsideGit({ workspace }: CheckContext, { leftOut = [] }: Snapshot): Promise<string[]> {
+export async function outsideGit({ checkout, session }: CheckContext, { leftOut = [] }: Snapshot): Promise<string[]> {
   const unsaved = leftOut.flatMap(({ path, why }) => (why === 'repository' ? [] : path))
-  return [...new Set([...(await workspace.listIgnored()), ...unsaved])]
+  const ignored = await listIgnored({ location: checkout.location, exec: session.execQuick, tmpDir: session.tmpDir })
+  return [...new Set([...ignored, ...unsaved])]
 }
 
 /** Runs checks on a tree, in a scratch folder that has the checkout's installed packages and ignored files. */

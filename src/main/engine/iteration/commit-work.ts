@@ -3,6 +3,7 @@ import { isClean, type Finding, type Iteration } from '@shared/model/iteration'
 import { touchedByChecks } from '../checkout/checks'
 import { changedPaths, planFilesOf } from '../checkout/git-queries'
 import { takeSnapshot } from '../checkout/sandboxed'
+import { firmViolations } from '../evidence/suspicions'
 import type { RunContext } from '../run/context'
 import { passHooks } from './commit-hooks'
 import type { Inspection } from './inspect'
@@ -12,7 +13,7 @@ import { newlyLeftOut } from './uncommittable'
 /** Commits what a finished agent left uncommitted, and nothing that is or may be the user's. */
 export async function commitWork(context: RunContext, iteration: Iteration, seen: Inspection): Promise<Inspection> {
   const { checkout, workspace } = context
-  if (seen.violations.length + seen.uncommittable.length > 0) return seen
+  if (firmViolations(checkout, seen).length + seen.uncommittable.length > 0) return seen
   if (isClean(seen.after)) return { ...seen, flags: [...seen.flags, ...flagLeftOut(seen)] }
 
   const { taskId, title } = taskToCredit(iteration, seen, seen.ticked)

@@ -53,6 +53,13 @@ export function CheckSettings({
           below={commands}
         />
         <TextSetting<number> bound={bind('checkTimeoutMs')} codec={MINUTES} label="Time allowed for a check" />
+        <TextSetting<string[]>
+          bound={bind('testReports')}
+          codec={LINES}
+          label="Test reports"
+          help="JUnit XML that a check writes, one path or glob on each line. Needed only for a runner that Nightloop does not know."
+          placeholder="reports/junit.xml"
+        />
       </Group>
       <Group title="Honest work">
         <ProtectedPaths bound={bind('protect')} repoId={repoId} />
@@ -65,6 +72,13 @@ export function CheckSettings({
           bound={bind('proveTests')}
           label="Make new tests earn their pass"
           help="Runs them on the code from before the iteration, and flags those that already passed there."
+        />
+        <TextSetting<string | null>
+          bound={bind('heldOut')}
+          codec={TEXT}
+          label="Held-out tests"
+          help="A folder outside the repository, laid out as the project is. The agent learns only the names of tests that fail. Only a sandbox can hide it."
+          placeholder="../held-out"
         />
       </Group>
     </>

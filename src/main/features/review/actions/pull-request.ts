@@ -1,7 +1,7 @@
 import type { CallInput, CallOutput } from '@shared/contract'
 import { messageOf, NightloopError } from '@shared/errors'
 import type { Iteration } from '@shared/model/iteration'
-import { handOff, pullRequestBody, userExec, type Checkout, type Engine } from '@main/engine'
+import { handOff, pullRequestBody, requireFreshCheckout, userExec, type Checkout, type Engine } from '@main/engine'
 import { findRemote, pushCommit, type Remote } from '@main/adapters/git'
 import type { Environment } from '@main/adapters/process/command'
 import { scrub } from '@main/adapters/process/scrub'
@@ -58,6 +58,7 @@ export async function openPullRequest(
         `${input.remoteBranch} is the default branch. Name a new branch for the pull request.`,
       )
     }
+    await requireFreshCheckout(checkout, head, signal)
     // A request that has left is seen through, as nobody could say what became of one that was cut off.
     state = (cause) => cause
     await pushCommit({ location: checkout.location, remote, exec: userExec(env) }, head, input.remoteBranch)
