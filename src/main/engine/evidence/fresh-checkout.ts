@@ -46,7 +46,7 @@ export async function checkCommitAlone(
   const { tree } =
     uncommitted.length === 0
       ? now
-      : await workspace.overlay(now, head, uncommitted, checkpointRef(checkout.id, 'commit'))
+      : await workspace.overlay(now, head, uncommitted, checkpointRef(checkout.home.id, 'commit'))
   const commands = known.map(({ result }) => result.command)
   const worseOf = (runs: CheckRun[]): CheckRun[] => runs.filter((run) => isWorse(runOf(known, run.result.command), run))
   const failing = worseOf(await checkCopy(context, { doing: 'Checking the commit alone', commands, tree, now, omit }))

@@ -67,7 +67,7 @@ async function runOldTests({ context, found, testCommands }: Trial, { files }: T
   const whole = files.filter(({ isMixed }) => !isMixed).flatMap(({ path, oldPath }) => [path, oldPath])
   const mixed = files.filter(({ isMixed }) => isMixed)
   const [{ tree }, oldTexts, newTexts] = await Promise.all([
-    workspace.overlay(after, { ...after, tree: base.tree }, whole, checkpointRef(checkout.id, 'old-tests')),
+    workspace.overlay(after, { ...after, tree: base.tree }, whole, checkpointRef(checkout.home.id, 'old-tests')),
     checkout.reader.readFiles(
       base.tree,
       mixed.map(({ oldPath }) => oldPath),

@@ -44,6 +44,7 @@ export function beginIteration(
     purpose: assignment.kind,
     criteria: assignment.task?.criteria ?? [],
     violations: [],
+    tests: null,
     checks: [],
     failedBefore: [],
     lastWords: '',

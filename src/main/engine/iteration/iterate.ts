@@ -1,6 +1,7 @@
 import type { AgentChoice } from '@shared/model/agent'
 import type { Iteration } from '@shared/model/iteration'
 import { readClaim } from '@main/adapters/agents/claims'
+import { warmParser } from '@main/adapters/checks'
 import { sameContent } from '@main/rules/checkout-state'
 import type { Declaration, IterationResult } from '@main/rules/state'
 import { judge, type TurnEnd } from '@main/rules/verdict'
@@ -44,6 +45,7 @@ export async function iterate(context: RunContext, admission: Admission): Promis
 
   // 2. Run the agent.
   const blank = beginIteration(context, picked.next, admission.choice, picked)
+  void warmParser(checkout.path)
   const { turn, iteration } = await runAgentTurn(context, blank, picked.next, allowance.budgetUsd)
   const error = refusalOf(turn)
   const refused: IterationResult | null = error && {
@@ -101,5 +103,6 @@ export async function judgeIteration(
   const obstacle = await applyVerdict(context, found.cutOff, decision.evidence.checked)
   await revertBeads(context, found.planAfter)
   const iteration = context.checkout.history.require(begun.iteration)
-  return { iteration, judgement: decision.judgement, question, heldUp: obstacle ?? heldUp }
+  const outage = decision.judgement.verdict === 'interrupted' ? decision.evidence.facts.brokenEnvironment : null
+  return { iteration, judgement: decision.judgement, question, heldUp: obstacle ?? heldUp ?? outage }
 }

@@ -60,7 +60,7 @@ async function inspectInside(target: Target, progress: Progress, options: Option
       progress.doing('Testing the sandbox')
       progress.found(...(await selfTest(session, target.hostEnv, signal)))
     }
-    progress.found(...(await readFindings(target, session)))
+    progress.found(...(await readFindings(target, session)), ...(await heldOutFindings(target, session)))
     const runnable = quick || !parent || (await trySetUp(sandboxed, progress, { signal, refused }))
     await inspectGit(sandboxed, progress)
     progress.found(...(await globalRuleFindings(sandboxed)))
