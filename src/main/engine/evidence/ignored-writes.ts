@@ -18,6 +18,9 @@ const CLOCK_TICK_MS = 20
 const IgnoredWrite = z.object({ path: z.string(), at: z.number(), harmless: z.boolean() })
 export type IgnoredWrite = z.infer<typeof IgnoredWrite>
 
+/** A lane's work is judged again on the tip. What was written in between is not the agent's. */
+const lastNoted = new WeakMap<Checkout, string>()
+
 function slotOf({ services, id }: Checkout): Slot<IgnoredWrite[]> {
   return services.store.documents.slot(`ignored-writes:${id}`, z.array(IgnoredWrite))
 }
@@ -33,6 +36,8 @@ export function ignoredWrites(checkout: Checkout): IgnoredWrite[] {
 /** Adds this iteration's. It may run beside the checks: what they write is newer than the call. */
 export async function noteIgnoredWrites(context: CheckContext, begun: Iteration, found: Inspection): Promise<void> {
   const { checkout } = context
+  if (lastNoted.get(checkout) === begun.startedAt) return
+  lastNoted.set(checkout, begun.startedAt)
   const untilMs = Date.now() - CLOCK_TICK_MS
   const isPlanFile = planFilesOf(checkout, [found.planBefore, found.planAfter])
   const roots = (await outsideGit(context, found.after)).filter((path) => !isPlanFile(path))

@@ -2,6 +2,7 @@ import { ChevronRight, CircleCheck, CircleX, TimerOff } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { formatDuration } from '@shared/format'
 import type { CheckResult } from '@shared/model/iteration'
+import { describeCounts } from '@shared/model/test-results'
 import { Badge, Mark, type Look } from '../../ui'
 import styles from './evidence.module.css'
 
@@ -28,14 +29,17 @@ export function Checks({
     <ul>
       {checks.map((check, index) => (
         <li key={index}>
-          <details className={styles.check} open={check === firstFailure}>
+          <details className={styles.check} open={check === firstFailure && !check.tests?.failed}>
             <summary>
               <Mark {...LOOKS[check.status]} iconOnly={check.status === 'passed'} />
               <code className="truncate" title={check.command}>
                 {check.command}
               </code>
               {check.status !== 'passed' && failedBefore.includes(check.command) && <Badge>Failed before too</Badge>}
-              <span className={styles.took}>{formatDuration(check.durationMs)}</span>
+              <span className={styles.took}>
+                <span className={styles.counts}>{check.tests ? describeCounts(check.tests) : 'Exit code only'} · </span>
+                {formatDuration(check.durationMs)}
+              </span>
               <ChevronRight size={14} aria-hidden />
             </summary>
             <pre ref={showEnd} tabIndex={0} role="group" aria-label={`Output of ${check.command}`}>
