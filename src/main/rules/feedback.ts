@@ -22,7 +22,9 @@ export function feedbackFor(
     iteration.violations.length > 0
       ? ['The last attempt was rejected:', ...iteration.violations.map(describeFinding)].join('\n')
       : `The last attempt was rejected. ${reason}`
-  return [cause, ...describeTests(iteration.proof), describeFailures(brokenChecks(iteration))].filter(Boolean).join('\n\n')
+  return [cause, ...describeTests(iteration.proof), describeFailures(brokenChecks(iteration))]
+    .filter(Boolean)
+    .join('\n\n')
 }
 
 function describeTests(proof: Proof | undefined): string[] {

@@ -17,11 +17,13 @@ export class IterationStore {
   readonly table: Table<Stored>
 
   constructor(transactions: Transactions) {
-    const { credited, commits, flags, review } = IterationRow.shape
+    const { credited, commits, flags, violations, tests, review } = IterationRow.shape
     this.table = new Table(transactions, 'iterations', {
       credited,
       commits,
       flags,
+      violations,
+      tests,
       review,
       evidence: IterationEvidence,
     })

@@ -99,4 +99,16 @@ export const MIGRATIONS: readonly Migration[] = [
   UPDATE iterations SET asks = 'decide' WHERE (repoId, iteration) IN
     (SELECT repoId, item ->> 'iteration' FROM inbox WHERE item ->> 'kind' = 'decide');
   `,
+  // The evidence is moved to the end again, so that listing rows never reads past it.
+  `
+  ALTER TABLE iterations RENAME evidence TO oldEvidence;
+  ALTER TABLE iterations ADD tests TEXT;
+  ALTER TABLE iterations ADD violations TEXT NOT NULL DEFAULT '[]';
+  ALTER TABLE iterations ADD evidence TEXT NOT NULL DEFAULT '';
+  UPDATE iterations SET
+    violations = coalesce(iif(json_valid(oldEvidence), oldEvidence -> 'violations', NULL), '[]'),
+    evidence = oldEvidence,
+    oldEvidence = '';
+  ALTER TABLE iterations DROP oldEvidence;
+  `,
 ]

@@ -8,6 +8,7 @@ import { touchedByChecks } from '../checkout/checks'
 import { changedPaths, pathsOf, planFilesOf } from '../checkout/git-queries'
 import { markOf } from '../checkout/ownership'
 import { takeSnapshot } from '../checkout/sandboxed'
+import { firmViolations } from '../evidence/suspicions'
 import type { RunContext } from '../run/context'
 import { inspectSnapshot, type Inspection } from './inspect'
 
@@ -70,7 +71,7 @@ export async function passHooks(
   if (signal.aborted) return { found: seen, request: null }
   const obstacles = outcome.refusal ? [refusalOf(context, outcome.refusal)] : conflictOf(conflicts)
   const uncommittable = [...seen.uncommittable, ...obstacles]
-  if (seen.violations.length + uncommittable.length > 0)
+  if (firmViolations(context.checkout, seen).length + uncommittable.length > 0)
     return {
       found: { ...seen, uncommittable, ...(outcome.refusal && { hookRefusal: outcome.refusal }) },
       request: null,

@@ -2,6 +2,7 @@ import { plural } from '@shared/format'
 import { verdictLabel } from '@shared/labels'
 import { addUsage } from '@shared/model/agent'
 import type { Iteration } from '@shared/model/iteration'
+import { totalTests } from '@shared/model/test-results'
 import { dependantsOf } from '@main/adapters/plans'
 import { feedbackFor } from '@main/rules/feedback'
 import type { Question } from '@main/rules/state'
@@ -86,7 +87,7 @@ export function taskToCredit(
 function withVerdict(
   begun: Iteration,
   found: Inspection,
-  { facts, flags, usage }: Evidence,
+  { facts, flags, proof, usage }: Evidence,
   judgement: Judgement,
 ): Iteration {
   const credited = judgement.credits ? found.ticked : []
@@ -108,6 +109,8 @@ function withVerdict(
     endedAt: new Date().toISOString(),
     violations: [...facts.violations, ...(facts.end.kind === 'finished' ? facts.uncommittable : [])],
     checks: facts.checks,
+    tests: totalTests(facts.checks),
+    proof,
     failedBefore: facts.failedBefore,
     after: found.after,
   }

@@ -4,6 +4,7 @@ import { prepareForRun, writePlanFiles } from '@main/adapters/plans'
 import { pruneCheckpoints } from '../checkout/backups'
 import { pinRemotes } from '../issues/forge-access'
 import { finishPendingStep } from '../iteration/recover-iteration'
+import { requireHeldOut } from '../evidence/held-out-folder'
 import { HeldUp } from '../checkout/held-up'
 import { planKey } from '../project/task-records'
 import { setUnacceptedAside } from '../checkout/set-aside'
@@ -23,6 +24,7 @@ export async function prepareRun(context: RunContext): Promise<void> {
     throw new HeldUp(heldUp)
   }
   await retireLanes(context)
+  requireHeldOut(checkout, settings, context.hostEnv)
   if (checkout.facts.value.needsSetUp) {
     context.activity.show('Setting up the worktree')
     await setUpWorktree(context, context.signal)

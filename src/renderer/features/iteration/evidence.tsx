@@ -8,6 +8,7 @@ import { hrefOf } from '../../router'
 import { Card, Sentence, VerdictMark } from '../../ui'
 import { Checks } from './checks'
 import styles from './evidence.module.css'
+import { Proof } from './proof'
 
 function Attempts({ detail }: { detail: IterationDetail }): ReactElement {
   const attempts: IterationRow[] = [...detail.attempts, detail].sort((a, b) => a.iteration - b.iteration)
@@ -31,7 +32,7 @@ function Attempts({ detail }: { detail: IterationDetail }): ReactElement {
 /** What was asked for beside what was proved. Criteria carry no ticks: Nightloop runs checks, and does not judge them. */
 export function Evidence({ detail }: { detail: IterationDetail }): ReactElement {
   const { criteria, checks, failedBefore, lastWords } = detail
-  const failed = checks.some(({ status }) => status !== 'passed')
+  const failed = checks.some(({ status, tests }) => status !== 'passed' && !tests?.failed)
   return (
     <>
       <div className={styles.cards} data-stacked={failed || undefined}>
@@ -52,6 +53,7 @@ export function Evidence({ detail }: { detail: IterationDetail }): ReactElement 
           </Card>
         )}
       </div>
+      <Proof detail={detail} />
       {lastWords.trim() && (
         <details className={styles.lastWords}>
           <summary>
