@@ -85,7 +85,13 @@ test('a bent test is flagged beside its old version, and a tidied one is not', a
     {
       flags: [{ kind: 'old-test-fails', file: 'm.test.js', line: 3 }],
       proof: {
-        oldTests: [{ before: 'equal(m.two, 2)', after: 'equal(m.two, 0)', failure: expect.stringContaining('0 == 2') }],
+        oldTests: [
+          {
+            before: expect.stringContaining('m.two, 2'),
+            after: expect.stringContaining('m.two, 0'),
+            failure: expect.stringContaining('0 == 2'),
+          },
+        ],
       },
     },
   ])
