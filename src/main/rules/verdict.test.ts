@@ -83,7 +83,7 @@ test('work is verified exactly when the agent finished real changes, cheated in 
   const property = fc.property(facts, (given) => {
     const proven = given.checks.length > 0 && given.checks.every(({ status }) => status === 'passed')
     const clean = given.end.kind === 'finished' && given.violations.length === 0 && given.objections === null
-    expect(judge(given).verdict === 'verified').toBe(proven && clean && given.realChanges)
+    expect(judge({ ...HONEST, ...given }).verdict === 'verified').toBe(proven && clean && given.realChanges)
   })
   fc.assert(property, { seed: 3, numRuns: 3000 })
 })
