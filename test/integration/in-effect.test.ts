@@ -59,7 +59,7 @@ test('checks, protected paths and the cap apply from the next iteration, and the
   })
   expect(repo.verdicts()).toEqual(['verified', 'rejected'])
   expect(repo.history()[0]!.checks[0]!.command).not.toBe('true')
-  expect(repo.prompts()[1]).toContain('`true`')
+  expect(repo.prompts()[1]).toContain('\n- true\n')
 })
 
 test('Preflight names what Start refuses, a budget that cannot be counted, and a webhook that failed', async () => {

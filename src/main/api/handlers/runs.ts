@@ -73,7 +73,11 @@ export function runHandlers(engine: Engine, drafts: Drafts): Handlers<typeof run
         if (startedAt === null) return { iterations: [], waits: [] }
         const listed = ({ repoId }: { repoId: string | null }): boolean => repoId === null || checkouts.has(repoId)
         return {
-          iterations: store.iterations.since(startedAt).filter(listed),
+          // The work of a worktree that has been removed is still its repository's.
+          iterations: store.iterations.since(startedAt).flatMap((row) => {
+            const repoId = listed(row) ? row.repoId : checkouts.projectOf(row.repoId)?.id
+            return repoId === undefined ? [] : { ...row, repoId }
+          }),
           waits: store.waits.since(startedAt).filter(listed),
         }
       },

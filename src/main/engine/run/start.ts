@@ -134,7 +134,7 @@ export async function resumeRun(
   if (spent && record.endedAt) {
     // The question that ended the run is settled, so the limit is now what holds it.
     engine.store.runs.update(record.id, { ending: completeEnding(checkout, spent, used) })
-    throw new NightloopError('usage', `${spent.message} Extend it in the app, or start a new run.`)
+    throw new NightloopError('usage', `${spent.message} Extend the run, or start a new one.`)
   }
   const hostEnv = await environmentOf(checkout, record)
   await requireTools(checkout.path, settings, hostEnv)
