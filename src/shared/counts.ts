@@ -16,14 +16,14 @@ export function describeOpen({ done, total, held, waiting, optional }: RepoStatu
   return dotted(plural(total - done, 'open task') + (aside && ` (${aside})`), !!optional && `${optional} optional`)
 }
 
-/** Whether a start would give an agent something to do. */
+/** Whether a start would give an agent something to do. With issues, only a run finds that out. */
 export function hasWorkLeft(repo: RepoStatus): boolean {
   const { done, total, held = 0, waiting = 0, steering = [], lastEnding, state } = repo
   const isOpen =
     total === 0
       ? lastEnding?.outcome !== 'complete' && state !== 'needs-you'
       : done + held + waiting < total || (steering.length > 0 && state !== 'needs-you')
-  return !repo.run && !repo.problem && repo.format !== null && isOpen
+  return !repo.run && !repo.problem && repo.format !== null && (isOpen || repo.format === 'issues')
 }
 
 /** What "Start all" starts: one checkout of each project that has work and no loop. That is the one which ran last. */

@@ -96,6 +96,7 @@ export const PLAN_FORMAT_LABELS: Record<PlanFormat, string> = {
   beads: 'Beads',
   ralphex: 'ralphex',
   ralphy: 'ralphy',
+  issues: 'Issues',
   prompt: 'Prompt only',
 }
 

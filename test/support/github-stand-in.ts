@@ -52,7 +52,7 @@ export async function githubStandIn(tipOf: (branch: string) => string = () => '0
       const nodes = listAt(`edits/${(body.variables as { number: number }).number}`).toReversed()
       return [200, { data: { repository: { issue: { userContentEdits: { totalCount: nodes.length, nodes } } } } }]
     }
-    if (pathname === REPO) return [200, { full_name: 'team/shop', default_branch: 'main' }]
+    if (pathname === REPO) return [200, { id: 1, full_name: 'team/shop', default_branch: 'main' }]
     if (!pathname.startsWith(`${REPO}/`)) return [404, { message: 'Not Found' }]
     const path = pathname.slice(REPO.length + 1)
     const [kind, name = '', part] = path.split('/')

@@ -13,19 +13,28 @@ export function addTasksCommand(program: Command): void {
     .argument('[DIR]')
     .description("List the plan's tasks, and which comes next")
     .option('--plan <FILE>', 'The plan, in place of the saved or detected one')
+    .option('--issues <LABEL>', 'The open issues with this label, in place of a plan')
     .option('--json', 'Print JSON')
-    .action(async (dir: string | undefined, flags: { plan?: string; json?: boolean }) => {
+    .action(async (dir: string | undefined, flags: { plan?: string; issues?: string; json?: boolean }) => {
       const path = existingFolder(dir)
-      const { readTaskList } = await import('../task-list')
-      const list = readTaskList(path, flags.plan && fileInProject(path, flags.plan))
+      const { readIssueList, readTaskList } = await import('../task-list')
+      const issues = flags.plan && !flags.issues ? null : await readIssueList(path, flags.issues)
+      const list = issues ?? readTaskList(path, flags.plan && fileInProject(path, flags.plan))
       if (!flags.json) return show(list)
       const { format, file, tasks } = list.plan
-      const rows = tasks.map(({ id, title, done, optional, dependsOn }) => ({ id, title, done, optional, dependsOn }))
+      const rows = tasks.map(({ id, title, done, optional, dependsOn, url }) => ({
+        id,
+        title,
+        done,
+        optional,
+        dependsOn,
+        url,
+      }))
       printJson({ format, file, next: list.next, tasks: rows })
     })
 }
 
-function show({ plan, next, skipped, warnings }: TaskList): void {
+function show({ plan, next, skipped, warnings, ignored = [] }: TaskList): void {
   const required = plan.tasks.filter(({ optional }) => !optional)
   const open = new Set(plan.tasks.filter(({ done }) => !done).map(({ id }) => id))
   const progress = `${required.filter(({ done }) => done).length} of ${plural(required.length, 'task')} done`
@@ -45,5 +54,6 @@ function show({ plan, next, skipped, warnings }: TaskList): void {
     return ['[ ]', id, title, id === next ? paint('accent', '← next') : paint('dim', note)]
   }
   printTable(plan.tasks.map(rowOf))
+  for (const { id, why } of ignored) print(paint('warning', `${id} is left out. `), why)
   for (const { message } of warnings) print(paint('warning', 'Warning: '), message)
 }

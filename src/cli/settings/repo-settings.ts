@@ -46,6 +46,8 @@ const TABLE: SettingsTable<RepoSettings> = {
   heldOut: { name: 'held-out', one: text('DIR'), help: 'Tests that no agent can read, laid out as the project is' },
 
   plan: { name: 'plan', one: text('FILE'), help: 'The plan, in place of the detected one' },
+  issues: { name: 'issues', one: text('LABEL'), help: 'The tasks are the open issues with this label' },
+  pullRequests: { name: 'pull-requests', one: toggle, help: 'Push each finished issue and open a draft pull request' },
   forge: { name: 'forge', one: text('URL'), help: "The repository's page, where origin does not give it" },
   prompt: { name: 'prompt', one: text('FILE'), help: "The prompt, in place of the plan's own" },
   mode: { name: 'mode', one: choice(Mode.options), help: 'The kind of work' },

@@ -54,6 +54,7 @@ export function assign(situation: Situation): Assignment | Ending {
 }
 
 export function emptyPlan(plan: Plan): Ending {
+  if (plan.format === 'issues') return { outcome: 'complete', message: `There are no open ${plan.file} to work on.` }
   return { outcome: 'plan-error', message: `${plan.file} has no tasks. Add some on the board, or in the file.` }
 }
 

@@ -86,6 +86,8 @@ export function fenced(text: string): string {
 }
 
 function describeTasks(task: Task, { also, plan, howToTick }: BriefFacts): string {
+  if (plan.format === 'issues')
+    return `${describeTask(task)}\n\nWork on this issue alone, and commit. Do not push. You cannot reach the forge, and need not.`
   const isTools = ToolFormat.safeParse(plan.format).success
   const documents = plan.documents.filter(({ role, exists }) => isTools && exists && ['prd', 'spec'].includes(role))
   return [
@@ -172,11 +174,13 @@ function describeRules({ commands, checks, protect, record }: BriefFacts): strin
 }
 
 // Each tag is followed by more words on its line, so that an agent which echoes this text claims nothing.
-function describeTags({ completionPromise, plan }: BriefFacts): string {
+function describeTags({ completionPromise, plan, assignment: { task } }: BriefFacts): string {
   const finished = plan.format === 'prompt' ? 'all of the work is finished' : 'no task in the plan is left open'
   const ordinary = 'When your work is committed and more remains for later iterations, simply end, with no tag.'
   return list(`${ordinary} Where one of these applies, make it the last line of your final message:`, [
-    `<promise>${completionPromise ?? 'COMPLETE'}</promise> when ${finished} and the checks pass`,
+    plan.format === 'issues' && task
+      ? `<promise>${task.id}:DONE</promise> when this issue is really done and the checks pass`
+      : `<promise>${completionPromise ?? 'COMPLETE'}</promise> when ${finished} and the checks pass`,
     '<promise>BLOCKED:what is in the way</promise> when only a person can remove the obstacle',
     '<promise>DECIDE:your question</promise> when the choice is the user’s to make. Inside the tag, after the question, number the options (1. … 2. …), two or three if you can, each starting with a few words that fit a button',
   ])

@@ -21,6 +21,7 @@ const NOT_FOLLOWED: ReadonlySet<unknown> = new Set<CallName>([
   'drafting.preview',
   'folders.complete',
   'history.screenshot',
+  'issues.refresh',
   'plan.oldHistory',
   'plan.oldTranscript',
   'retention.diskUse',

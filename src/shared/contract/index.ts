@@ -5,6 +5,7 @@ import type { CallSpec, TopicSpec } from './define'
 import { documentCalls, documentTopics } from './documents'
 import { draftingCalls, draftingTopics } from './drafting'
 import { formCalls, formTopics } from './forms'
+import { issueCalls, issueTopics } from './issues'
 import { planningCalls, planningTopics } from './planning'
 import { replyCalls, replyTopics } from './replies'
 import { repoCalls, repoTopics } from './repos'
@@ -20,6 +21,7 @@ export const calls = {
   ...documentCalls,
   ...draftingCalls,
   ...formCalls,
+  ...issueCalls,
   ...reviewCalls,
   ...setupCalls,
   ...consoleCalls,
@@ -34,6 +36,7 @@ export const topics = {
   ...documentTopics,
   ...draftingTopics,
   ...formTopics,
+  ...issueTopics,
   ...reviewTopics,
   ...setupTopics,
   ...consoleTopics,

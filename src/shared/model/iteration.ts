@@ -114,6 +114,8 @@ export const IterationEvidence = z.object({
   failedBefore: z.array(z.string()),
   /** The end of the agent's final message. */
   lastWords: z.string(),
+  /** Its message has the tag that ticks its task. Only an issue is ticked that way. */
+  declaredDone: z.boolean().optional(),
   /** The last accepted state that the work was compared with. */
   base: Snapshot,
   before: Snapshot,

@@ -18,7 +18,12 @@ export const ToolFormat = z.enum([
 export type ToolFormat = z.infer<typeof ToolFormat>
 
 /** In order of preference when a repository has several plans and no choice is saved. */
-export const PlanFormat = z.enum([...StartingFormat.exclude(['prompt']).options, ...ToolFormat.options, 'prompt'])
+export const PlanFormat = z.enum([
+  ...StartingFormat.exclude(['prompt']).options,
+  ...ToolFormat.options,
+  'prompt',
+  'issues',
+])
 export type PlanFormat = z.infer<typeof PlanFormat>
 
 export const Task = z.object({
@@ -45,6 +50,8 @@ export const Task = z.object({
   parallel: z.boolean().nullable().default(null),
   /** More that the plan says about how to do it, for the agent to read. */
   details: z.string().default(''),
+  /** The page of an issue. */
+  url: z.string().optional(),
 })
 export type Task = z.infer<typeof Task>
 

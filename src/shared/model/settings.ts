@@ -71,6 +71,13 @@ export const RepoSettings = z.strictObject({
   heldOut: line.nullable(),
 
   plan: line.nullable(),
+  /** The label of the open issues that are the tasks, in place of a plan. */
+  issues: z
+    .string()
+    .max(100)
+    .regex(/^[^,\s]([^,\n]*[^,\s])?$/, 'give one label, without a comma')
+    .nullable(),
+  pullRequests: z.boolean(),
   /** The repository's page, where origin's address does not give it. */
   forge: z
     .string()
@@ -151,6 +158,8 @@ export const DEFAULT_REPO_SETTINGS: RepoSettings = {
   testReports: [],
   heldOut: null,
   plan: null,
+  issues: null,
+  pullRequests: false,
   forge: null,
   prompt: null,
   mode: 'implement',
@@ -182,10 +191,15 @@ export const DEFAULT_REPO_SETTINGS: RepoSettings = {
   schedule: null,
 }
 
-/** The saved model and arguments were written for the saved agent, so another agent gets neither. */
+/** The saved model and arguments were written for the saved agent, so another agent gets neither. A named plan outranks saved issues. */
 export function completeOverrides(saved: RepoSettings, overrides: Partial<RepoSettings>): Partial<RepoSettings> {
   const otherAgent = (overrides.agent ?? saved.agent) !== saved.agent
-  return { ...(otherAgent && { model: null, agentArgs: [] }), ...overrides }
+  const otherTasks = !!overrides.plan && saved.issues !== null && overrides.issues === undefined
+  return {
+    ...(otherAgent && { model: null, agentArgs: [] }),
+    ...(otherTasks && { issues: null, pullRequests: false }),
+    ...overrides,
+  }
 }
 
 export function withOverrides(saved: RepoSettings, overrides: Partial<RepoSettings>): RepoSettings {

@@ -46,6 +46,14 @@ export function readClaim(report: AgentReport, completionPromise: string | null)
   return { kind: complete ? 'complete' : null, text: '', ralphStatus }
 }
 
+/** Whether the message ends a line with the tag `ID:DONE`. */
+export function declaresDone({ finalMessage }: AgentReport, taskId: string): boolean {
+  const message = plainText(finalMessage)
+  return tagsEndingALine(message, codeFences(message)).some(
+    ({ body, lead }) => body.replace(/\s/g, '') === `${taskId}:DONE` && standsAlone(lead),
+  )
+}
+
 /** One pass over the message, however many tags and fences it holds. */
 function tagsEndingALine(message: string, fences: Span[]): Tag[] {
   const tags: Tag[] = []

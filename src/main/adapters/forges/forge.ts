@@ -69,6 +69,8 @@ export interface CiResult {
 
 /** One repository on a forge. Every call rejects with a `ForgeError`. */
 export interface Forge {
+  /** The same after a rename. */
+  readonly id: string
   readonly defaultBranch: string
   /** The open ones with this label, oldest first, without pull requests. */
   issues(label: string): Promise<Issue[]>

@@ -60,6 +60,7 @@ export function gitea(http: ForgeHttp, repository: shapes.Repository): Forge {
   }
 
   return {
+    id: `${http.host}/${repository.id}`,
     defaultBranch: repository.default_branch,
     async issues(label) {
       const path = `${repo}/issues?state=open&type=issues&labels=${encodeURIComponent(label)}`

@@ -59,6 +59,7 @@ export function github(http: ForgeHttp, repository: shapes.Repository): Forge {
   const repo = `repos/${repository.full_name}`
   const [owner, name] = repository.full_name.split('/')
   return {
+    id: `${http.host}/${repository.id}`,
     defaultBranch: repository.default_branch,
     async issues(label) {
       const path = `${repo}/issues?state=open&sort=created&direction=asc&labels=${encodeURIComponent(label)}`

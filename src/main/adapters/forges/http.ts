@@ -24,7 +24,7 @@ const Refusal = z.object({
 
 /** JSON over HTTP with one server. It follows no link or redirect that leads to another, so the token goes nowhere else. */
 export class ForgeHttp {
-  private readonly host: string
+  readonly host: string
 
   constructor(
     private readonly root: string,

@@ -15,7 +15,11 @@ export const Login = z
 /** It becomes a link. */
 const WebUrl = z.url({ protocol: /^https?$/ })
 
-export const Repository = z.object({ full_name: z.string().regex(/^[\w.-]+\/[\w.-]+$/), default_branch: z.string() })
+export const Repository = z.object({
+  id: z.number(),
+  full_name: z.string().regex(/^[\w.-]+\/[\w.-]+$/),
+  default_branch: z.string(),
+})
 export type Repository = z.infer<typeof Repository>
 
 export const RawIssues = z.array(

@@ -31,6 +31,7 @@ const TICK: Record<PlanFormat, string> = {
   ralphex:
     "Tick every box under the task's heading in {{plan}}, adding one if it has none. Leave the file where it is.",
   ralphy: 'Set `completed: true` on the task in {{plan}}, and leave the rest of the file as it is.',
+  issues: 'Plan to end your final message with the tag that the brief gives for the issue. No file marks it done.',
   prompt: 'Bring {{plan}} up to date with what you finished, if it tracks progress.',
 }
 

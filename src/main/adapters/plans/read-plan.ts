@@ -13,6 +13,7 @@ import { type PlanFiles, readIfPossible } from './files'
 import type { Format } from './format'
 import { isPrompt } from './formats/prompt'
 import { PLUGIN_FILE } from './other-runners/plugin-state'
+import { issuesPlan } from './formats/issues'
 import { FORMATS } from './registry'
 import { assignIds } from './task-ids'
 
@@ -106,6 +107,7 @@ function waitingForChildren(tasks: Task[]): Task[] {
 /** As `readPlan`, but throws its problem as a plan error. */
 export function loadPlan(files: PlanFiles, location: PlanLocation, previous?: Task[]): Plan {
   const { file } = location
+  if (location.format === 'issues') return issuesPlan(file, previous ?? [])
   const reading = readerOf(location).read(files, file)
   const format = !isMarkdown(location.format) ? location.format : reading.tasks.length > 0 ? 'checklist' : 'prompt'
   if (reading.tasks.length > MAX_TASKS) throw tooManyTasks(file)

@@ -5,6 +5,7 @@ import { backlogFormat } from './formats/backlog'
 import { beadsFormat } from './formats/beads'
 import { checklistFormat } from './formats/checklist'
 import { featuresFormat } from './formats/features'
+import { issuesFormat } from './formats/issues'
 import { prdFormat } from './formats/prd'
 import { promptFormat } from './formats/prompt'
 import { ralphexFormat } from './formats/ralphex'
@@ -26,4 +27,5 @@ export const FORMATS: Record<PlanFormat, Format> = {
   ralphex: ralphexFormat,
   ralphy: ralphyFormat,
   prompt: promptFormat,
+  issues: issuesFormat,
 }

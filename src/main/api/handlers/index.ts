@@ -7,6 +7,7 @@ import { consoleHandlers } from './consoles'
 import { documentHandlers } from './documents'
 import { draftingHandlers } from './drafting'
 import { formHandlers } from './forms'
+import { issueHandlers } from './issues'
 import { planningHandlers } from './planning'
 import { replyHandlers } from './replies'
 import { repoHandlers } from './repos'
@@ -26,6 +27,7 @@ export function allHandlers(engine: Engine, replies: Replies): All {
     documentHandlers(engine),
     draftingHandlers(engine, drafts),
     formHandlers(engine),
+    issueHandlers(engine),
     reviewHandlers(engine),
     setupHandlers(engine),
     consoleHandlers(engine),

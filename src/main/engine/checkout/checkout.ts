@@ -9,6 +9,7 @@ import { LiveScreen } from '@main/adapters/terminal/live-screen'
 import { renderNote, type Tone } from '@main/adapters/terminal/render-event'
 import type { CheckoutEvent } from '@main/rules/checkout-state'
 import { Channel } from '../channel'
+import { IssueSource } from '../issues/issue-source'
 import { PlanKeeper } from '../plan/plan-keeper'
 import type { NewItem } from '../project/inbox'
 import type { Project } from '../project/project'
@@ -86,12 +87,14 @@ export class Checkout {
     this.history = new CheckoutHistory(store, lane?.home.id ?? id)
     this.events = lane?.home.events ?? new Channel()
     this.screens = this.home.screensOf(lane?.number)
+    const issues = new IssueSource(this)
     this.plan = new PlanKeeper(
       {
         id,
         projectDir: () => this.path,
         gitDir: () => this.location.gitDir,
         chosenPlan: () => this.settings().plan,
+        otherSource: () => (this.settings().issues === null ? null : issues),
         onChange: () => project.planChanged(this),
         onTasks: (before, plan) => project.followTasks(this, before, plan),
       },

@@ -94,16 +94,18 @@ export function runSchedules(engine: Engine): () => void {
  */
 async function hasWork(checkout: Checkout): Promise<boolean> {
   if (!existsSync(checkout.path)) throw new NightloopError('usage', folderGone(checkout.path))
-  const { schedule, worktree, onBlock } = checkout.savedSettings()
+  const { schedule, worktree, onBlock, issues, pullRequests } = checkout.savedSettings()
   const isForProject = worktree || schedule === null
   if ((isForProject ? checkout.project.checkouts : [checkout]).some(({ run }) => run)) return false
   const { plan, problem } = await checkout.plan.refresh()
-  if (problem && problem.kind !== 'missing') throw new NightloopError('plan-error', problem.message)
-  if (!plan || checkout.run) return false
+  if (issues === null && problem && problem.kind !== 'missing') throw new NightloopError('plan-error', problem.message)
+  if (checkout.run) return false
   const asking = checkout.services.inbox.items.some(
     ({ repoId, kind, taskId }) =>
       repoId === checkout.id && (kind === 'blocked' || kind === 'decide') && (onBlock === 'stop' || taskId === null),
   )
   const finished = checkout.services.store.runs.latest(checkout.id)?.ending?.outcome === 'complete'
-  return !asking && 'kind' in assign(situationOf(checkout, plan, finished))
+  // Only a run finds out what is new on the forge, and it calls no agent if nothing is.
+  if (issues !== null) return !asking || pullRequests
+  return !asking && plan !== null && 'kind' in assign(situationOf(checkout, plan, finished))
 }

@@ -31,11 +31,12 @@ export function pullRequestBody(iterations: Iteration[]): string {
   return body
 }
 
-function evidenceOf({ verdict, reason, criteria, checks, flags }: Iteration): string[] {
+function evidenceOf({ verdict, reason, criteria, checks, tests, flags }: Iteration): string[] {
   return [
     `**${verdict ? VERDICT_LABELS[verdict] : 'Running'}.** ${words(reason)}`,
     ...criteria.map((criterion) => `Criterion: ${words(criterion)}`),
     ...checks.map(({ command, status }) => `Check ${status}: ${words(command)}`),
+    ...(tests ? [`Tests: ${tests.passed} passed, ${tests.failed} failed, ${tests.skipped} skipped`] : []),
     ...flags.map(
       ({ message, file, line }) =>
         `Flag: ${words(message)}${file ? ` (${markdownLiteral(file)}${line ? `:${line}` : ''})` : ''}`,

@@ -56,7 +56,10 @@ export async function openForge(request: ForgeRequest): Promise<Forge> {
 }
 
 /** Where a token may go, and whose writers are believed: only to a repository that the user chose. */
-async function trustedAddress({ remote, pinned, chosen }: ForgeRequest, exec: Exec): Promise<string> {
+export async function trustedAddress(
+  { remote, pinned, chosen }: Pick<ForgeRequest, 'remote' | 'pinned' | 'chosen'>,
+  exec: Exec,
+): Promise<string> {
   const own = await webAddress(remote, exec)
   const named = remote.name === 'origin' ? chosen?.replace(/(?:\.git)?\/*$/, '') : undefined
   if (pinned === null || pinned.includes(remote.shown) || (named && placeOf(named) === placeOf(own)))

@@ -5,6 +5,7 @@ import { DAY_MS } from '@shared/format'
 import type { AgentEvent } from '@shared/model/agent'
 import type { Iteration } from '@shared/model/iteration'
 import type { AgentRequest } from '@main/adapters/agents/agent'
+import { declaresDone } from '@main/adapters/agents/claims'
 import { agents } from '@main/adapters/agents/registry'
 import type { Assignment } from '@main/rules/assignment'
 import { failingChecks } from '@main/rules/verdict'
@@ -77,6 +78,7 @@ export async function runAgentTurn(
       ...iteration,
       ...turn.report.usage,
       lastWords: turn.report.finalMessage.trim().slice(-LAST_WORDS_CHARS),
+      ...(settings.issues !== null && { declaredDone: declaresDone(turn.report, iteration.taskId ?? '') }),
     }
     checkout.history.save(spent)
     // A git command that was ended in the middle leaves its lock behind.

@@ -49,7 +49,8 @@ export async function gatherEvidence(
     ticked: found.ticked,
     bareTicksAreWork: found.planBefore.format === 'features',
     checks: found.hookRefusal ? [found.hookRefusal] : [],
-    failedBefore: failingChecks(checkout.state.value.accepted?.checks ?? []).map(({ command }) => command),
+    failedBefore:
+      found.failedBefore ?? failingChecks(checkout.state.value.accepted?.checks ?? []).map(({ command }) => command),
     newlyFailing: [],
     onlyOldFailures: [],
     brokenEnvironment: null,

@@ -9,6 +9,7 @@ import { bookkeepingOf, changedPaths, pathsOf } from '../checkout/git-queries'
 import { changedUnwatched, commitOwners } from '../checkout/ownership'
 import { takeSnapshot } from '../checkout/sandboxed'
 import { alsoAssigned } from '../project/situation'
+import { inspectMerge, tickedByTag } from '../issues/judging'
 import type { RunContext } from '../run/context'
 import { guardUsersWork } from './guard-users-work'
 import { newHazards } from './hazards'
@@ -35,6 +36,8 @@ export interface Inspection extends Awaited<ReturnType<typeof inspectWork>> {
   savedByUser: string[]
   /** What keeps the work from being committed. The next attempt can mend these. */
   uncommittable: Finding[]
+  /** The checks whose failure is excused, where those are not the ones that fail at the last accepted state. */
+  failedBefore?: string[]
   /** The output of the commit hook that is among them. */
   hookRefusal?: CheckResult
 }
@@ -91,13 +94,17 @@ export async function inspectSnapshot(
     !notWork.has(path) && !(isBookkeeping(path) && isBookkeeping(oldPath))
   const changes = everything.filter(isWork)
 
-  const compared = comparePlans({
-    before: planBefore,
-    after: reading.problem ? { problem: reading.problem } : { plan: reading.plan },
-    taskId,
-    alsoAssigned: alsoAssigned(checkout, settings, planBefore, taskId).map(({ id }) => id),
-    prefix: location.prefix,
-  })
+  const merge = await inspectMerge(checkout, iteration, after)
+  const compared =
+    reading.plan?.format === 'issues'
+      ? tickedByTag(reading.plan, iteration)
+      : comparePlans({
+          before: planBefore,
+          after: reading.problem ? { problem: reading.problem } : { plan: reading.plan },
+          taskId,
+          alsoAssigned: alsoAssigned(checkout, settings, planBefore, taskId).map(({ id }) => id),
+          prefix: location.prefix,
+        })
   const [work, guarded, uncommittable, hazards] = await Promise.all([
     inspectWork({
       reader,
@@ -133,7 +140,8 @@ export async function inspectSnapshot(
     ownChanges: (own ?? everything).filter(isWork),
     unclaimed,
     savedByUser,
-    uncommittable,
+    uncommittable: [...uncommittable, ...(merge?.unresolved ?? [])],
+    failedBefore: merge?.failedBefore,
     violations: [...compared.violations, ...work.violations, ...guarded.violations],
     flags: [...compared.flags, ...work.flags, ...guarded.flags, ...hazards],
   }

@@ -7,6 +7,7 @@ import type { Declaration, IterationResult } from '@main/rules/state'
 import { judge, type TurnEnd } from '@main/rules/verdict'
 import { asHeldUp, HeldUp } from '../checkout/held-up'
 import { reportRefusal } from '../fleet/accounts'
+import { unlessDropped } from '../issues/judging'
 import { gatherInTurn } from '../lanes/check-turns'
 import type { RunContext } from '../run/context'
 import { runAgentTurn } from './agent-turn'
@@ -70,7 +71,7 @@ export async function iterate(context: RunContext, admission: Admission): Promis
     context,
     iteration,
     found,
-    endOf(turn, claim, settings, allowance.budgetUsd !== null),
+    await unlessDropped(checkout, iteration, endOf(turn, claim, settings, allowance.budgetUsd !== null)),
   )
   if (refused && judged.judgement.verdict === 'interrupted' && judged.heldUp === null) return refused
 

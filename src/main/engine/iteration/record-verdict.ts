@@ -8,6 +8,7 @@ import { feedbackFor } from '@main/rules/feedback'
 import type { Question } from '@main/rules/state'
 import type { Judgement } from '@main/rules/verdict'
 import type { Checkout } from '../checkout/checkout'
+import { recordOnIssue } from '../issues/judging'
 import type { RunContext } from '../run/context'
 import type { Evidence } from './gather-evidence'
 import type { Inspection } from './inspect'
@@ -54,6 +55,7 @@ export function recordVerdict(
       asideRef: undefined,
     })
     recordOnTasks(checkout, iteration, found)
+    recordOnIssue(checkout, iteration, judgement)
     if (judgement.action === 'accept') steering.finish(sent)
     checkout.state.apply({
       type: 'judged',

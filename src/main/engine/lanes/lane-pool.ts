@@ -6,6 +6,7 @@ import { taskForLane } from '@main/rules/lanes'
 import type { Checkout } from '../checkout/checkout'
 import { asHeldUp } from '../checkout/held-up'
 import { setUnacceptedAside } from '../checkout/set-aside'
+import { PullRequestRun } from '../issues/pull-request-run'
 import { skippedIn } from '../project/situation'
 import type { BudgetShare, RunContext } from '../run/context'
 import { CheckTurns } from './check-turns'
@@ -18,7 +19,10 @@ import { Target, type Tip } from './target'
 export class LanePool implements Pool {
   readonly lanes: Lane[]
   readonly turns: CheckTurns
+  pullRequests: PullRequestRun | null = null
   private landing: LandingQueue | null = null
+  /** By branch, where each task has its own. */
+  private readonly ownLandings = new Map<string, LandingQueue>()
   private needsBaseline = true
 
   /** `hasRoomBeside` says whether the run's limits allow one more iteration beside so many. */
@@ -59,6 +63,7 @@ export class LanePool implements Pool {
     this.landing = new LandingQueue(new Target(home, currentBranch(checkout.location)), (job) =>
       checkout.queue.run(job),
     )
+    if (home.settings.pullRequests) this.pullRequests = await PullRequestRun.open(home)
     const { concurrency } = checkout.services.settings.value
     if (concurrency < this.lanes.length) {
       checkout.warn(
@@ -84,8 +89,19 @@ export class LanePool implements Pool {
     if (!landing) return Promise.resolve(null)
     return landing.exclusively(async () => {
       const tip = await landing.target.tip()
-      const tasks = this.tasksFor(lane, tip)
-      return (lane.claim = tasks && { tasks, tip, landing })
+      for (;;) {
+        const tasks = this.tasksFor(lane, tip)
+        const [task] = tasks ?? []
+        if (!task || !this.pullRequests) return (lane.claim = tasks && { tasks, tip, landing })
+        const branch = await this.pullRequests.branchFor(tip.copy.plan, task.id)
+        if (branch === null) continue
+        const own =
+          this.ownLandings.get(branch) ?? new LandingQueue(new Target(this.home(), branch), landing.exclusively)
+        this.ownLandings.set(branch, own)
+        const start = await own.target.tip()
+        const checked = start.commit === this.pullRequests.base ? landing : own
+        return (lane.claim = { tasks: [task], tip: start, landing: own, checked })
+      }
     })
   }
 

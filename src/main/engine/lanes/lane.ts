@@ -8,6 +8,7 @@ import { noteCheckOutputs } from '../checkout/checks'
 import { openSandboxed, retakeSnapshot, takeSnapshot } from '../checkout/sandboxed'
 import { setUnacceptedAside } from '../checkout/set-aside'
 import { setUpWorktree } from '../checkout/worktrees'
+import type { PullRequestRun } from '../issues/pull-request-run'
 import { iterate, type Admission } from '../iteration/iterate'
 import { Activity } from '../run/activity'
 import type { Allowance, BudgetShare, RunContext } from '../run/context'
@@ -25,11 +26,15 @@ export interface Claim {
   tasks: Task[]
   tip: Tip
   landing: LandingQueue
+  /** Remembers what the checks gave on the tip, for claims that start from one commit and land apart. */
+  checked?: LandingQueue
 }
 
 /** What a lane needs of the pool that it belongs to. */
 export interface Pool {
   readonly turns: CheckTurns
+  /** Set where each task lands on a branch of its own. */
+  readonly pullRequests: PullRequestRun | null
   home(): RunContext
   /** Null while it has to wait for other lanes. */
   claim(lane: Lane): Promise<Claim | null>
@@ -70,15 +75,19 @@ export class Lane implements Workplace {
   async survey(): Promise<Survey> {
     const claim = await this.pool.claim(this)
     if (!claim) return { kind: 'idle' }
-    return claim.tasks.length > 0 ? { kind: 'work' } : survey(await this.prepareFor(claim), 'nothing')
+    if (claim.tasks.length > 0) return { kind: 'work' }
+    return this.pool.pullRequests?.conclude() ?? survey(await this.prepareFor(claim), 'nothing')
   }
 
   async iterate(admission: Omit<Admission, 'declared'>): Promise<IterationResult> {
     try {
       // The plan and the tip may have changed while it waited in the queue.
       const claim = await this.pool.claim(this)
-      if (!claim) return { kind: 'skipped', heldUp: null }
-      return await iterate(await this.prepareFor(claim), { ...admission, declared: 'nothing' })
+      const { pullRequests } = this.pool
+      if (!claim || (pullRequests && claim.tasks.length === 0)) return { kind: 'skipped', heldUp: null }
+      const context = await this.prepareFor(claim)
+      const work = (): Promise<IterationResult> => iterate(context, { ...admission, declared: 'nothing' })
+      return await (pullRequests?.withIteration(context, claim.tasks[0]?.id ?? '', work) ?? work())
     } finally {
       this.grantedUsd = null
       if (this.context?.checkout.state.value.kind !== 'unaccepted') this.claim = null
@@ -127,7 +136,7 @@ export class Lane implements Workplace {
     return { ...home, ...sandboxed, session, activity: this.activity }
   }
 
-  private async resetTo(context: RunContext, { tip, landing }: Claim): Promise<void> {
+  private async resetTo(context: RunContext, { tip, landing, checked = landing }: Claim): Promise<void> {
     const { checkout, workspace, signal } = context
     const isNew = checkout.state.value.accepted === null
     if (isNew) await workspace.checkOut()
@@ -142,7 +151,7 @@ export class Lane implements Workplace {
 
     acceptLanePlan(context, tip.copy)
     let ranHere = false
-    const { checks, facts } = await landing.checked(tip.commit, async () => {
+    const { checks, facts } = await checked.checked(tip.commit, async () => {
       ranHere = true
       checkout.state.apply({ type: 'adopted', accepted: { snapshot, checks: [], recheck: true } })
       await checkpoint(context, { baseline: this.pool.takeBaseline(), userAgrees: true })

@@ -1,9 +1,13 @@
 import { existsSync } from 'node:fs'
 import { basename } from 'node:path'
+import type { Plan } from '@shared/model/plan'
+import { DEFAULT_REPO_SETTINGS, type RepoSettings } from '@shared/model/settings'
 import type { RepoStatus } from '@shared/model/status'
 import type { RepoRecord } from '@main/adapters/storage/repos'
 import { readStore, type Store } from '@main/adapters/storage/store'
 import { foldersOf } from '../folders'
+import { planNameOf, planOf } from '../issues/issue-tasks'
+import { storedIssueMemory, type IssueMemory } from '../issues/readiness'
 import { holdsUp } from './inbox'
 import { parseStored } from '@main/adapters/storage/table'
 import { loadLarge } from '../plan/large-value'
@@ -32,10 +36,36 @@ export function readRepoStatuses(home: string): OfflineStatus[] {
         path: record.path,
         name: basename(record.path),
         state: items.some(({ repoId }) => repoId === record.id) ? 'needs-you' : paused ? 'paused' : 'idle',
-        ...countTasks(readProjectPlan(record.path, record.settings.plan ?? null).plan),
+        ...countTasks(storedPlan(store, record)),
       }
     })
   })
+}
+
+/** The settings and records that decide which issues are a folder's tasks. */
+export function readSavedIssues(
+  home: string,
+  dir: string,
+  label: string | undefined,
+): { settings: RepoSettings; memory: IssueMemory | null; skipped: Set<string> } {
+  const asked = label === undefined ? {} : { issues: label }
+  const none = { settings: { ...DEFAULT_REPO_SETTINGS, ...asked }, memory: null, skipped: new Set<string>() }
+  return withStore<ReturnType<typeof readSavedIssues>>(home, none, (store) => {
+    const record = listed(store).find(({ path }) => realFolder(path) === realFolder(dir))
+    if (!record) return none
+    const projectId = record.parentId ?? record.id
+    const inherited = listed(store).find(({ id }) => id === projectId)?.settings
+    const settings = { ...DEFAULT_REPO_SETTINGS, ...inherited, ...record.settings, ...asked }
+    const skipped = skippedAmong(store.tasks.all(projectId, planNameOf(settings.issues ?? '')))
+    return { settings, memory: storedIssueMemory(store.documents, projectId), skipped }
+  })
+}
+
+function storedPlan(store: Store, { id, parentId, path, settings }: RepoRecord): Plan | null {
+  if (!settings.issues) return readProjectPlan(path, settings.plan ?? null).plan
+  const memory = storedIssueMemory(store.documents, parentId ?? id)
+  const listing = memory.listing(settings.issues)
+  return listing && planOf(listing, (taskId) => memory.workOn(taskId), settings.pullRequests)
 }
 
 export function readSavedChoices(home: string, dir: string): SavedChoices {

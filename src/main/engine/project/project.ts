@@ -3,6 +3,7 @@ import type { Plan } from '@shared/model/plan'
 import type { RepoRecord } from '@main/adapters/storage/repos'
 import { successorsOf } from '@main/rules/successors'
 import { Checkout } from '../checkout/checkout'
+import { IssueTracker } from '../issues/tracker'
 import type { KnownTasks } from '../plan/plan-reading'
 import type { Services } from '../services'
 import { isQuestion } from './inbox'
@@ -17,6 +18,7 @@ export class Project {
   readonly main: Checkout
   readonly tasks: TaskRecords
   readonly steering: Steering
+  readonly issues: IssueTracker
   worktrees: Checkout[] = []
   /** Grows whenever its history, settings or commits change, so that views know to fetch again. */
   revision = 0
@@ -28,6 +30,7 @@ export class Project {
     this.id = record.id
     this.tasks = new TaskRecords(record.id, services.store)
     this.steering = new Steering(services.store.documents, record.id, () => this.checkouts)
+    this.issues = new IssueTracker(this, services)
     this.main = new Checkout(record, this, services)
   }
 

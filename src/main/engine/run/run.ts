@@ -43,7 +43,7 @@ export class Run implements RunHandle, SharedRun {
     private readonly hostEnv: Environment,
     public progress: Progress,
   ) {
-    const count = settings.parallel === 1 ? 0 : settings.parallel
+    const count = settings.parallel === 1 && !settings.pullRequests ? 0 : settings.parallel
     this.startedAt = record.startedAt
     this.waiting = new Waiting(checkout)
     this.ended = new Promise((resolve) => (this.announceEnded = resolve))

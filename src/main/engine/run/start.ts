@@ -12,6 +12,7 @@ import { loginEnvironment } from '@main/adapters/process/login-environment'
 import type { RunRequest } from '@main/adapters/storage/runs'
 import type { Engine } from '../engine'
 import { reportLoggedIn } from '../fleet/accounts'
+import { issueMemoryOf, runnableIssues } from '../issues/readiness'
 import { planKey } from '../project/task-records'
 import { isQuestion } from '../project/inbox'
 import { folderGone } from '../plan/plan-reading'
@@ -58,11 +59,13 @@ export async function startRun(engine: Engine, request: StartRequest): Promise<C
     origin === 'app' && known && startConditions(engine, known, asked).find(({ level }) => level === 'error')
   if (obstacle) throw new NightloopError('usage', `${obstacle.message} ${obstacle.fix}`)
 
-  const plan = runnablePlan(path, asked)
   const hostEnv = request.env ?? (await loginEnvironment())
+  const issues = await runnableIssues(path, asked, hostEnv, known && issueMemoryOf(known))
+  const plan = issues?.plan ?? runnablePlan(path, asked)
   await requireTools(path, asked, hostEnv)
 
   const home = await engine.checkouts.register(path, location)
+  if (issues) home.project.issues.take(issues.listing)
   const checkout = inWorktree ? await worktreeFor(engine, home, plan) : home
   requireFree(engine, checkout.location)
   // Another engine's loop is found before anything is recorded.
@@ -78,7 +81,7 @@ export async function startRun(engine: Engine, request: StartRequest): Promise<C
 
   // The plan is pinned, so that a file which the agent creates or deletes cannot change what the run works on.
   const oneLane = asked.parallel > 1 ? whyOneLane(plan.format) : null
-  const pinned = { ...overrides, plan: plan.file, ...(oneLane && { parallel: 1 }) }
+  const pinned = { ...overrides, plan: plan.file, ...issues?.settings, ...(oneLane && { parallel: 1 }) }
   const settings = { ...checkout.savedSettings(), ...pinned }
   const now = Date.now()
   const deadline = Math.min(
@@ -88,7 +91,7 @@ export async function startRun(engine: Engine, request: StartRequest): Promise<C
   const record = engine.store.runs.add({
     repoId: checkout.id,
     startedAt: new Date(now).toISOString(),
-    maxIterations: settings.maxIterations ?? (origin === 'app' ? proposeCap(plan) : DEFAULT_CAP),
+    maxIterations: settings.maxIterations ?? (origin === 'app' ? proposeCap(issues?.atMost ?? plan) : DEFAULT_CAP),
     request: {
       origin,
       overrides: pinned,

@@ -5,6 +5,7 @@ import type { Checkout } from '../checkout/checkout'
 import { asHeldUp, HeldUp } from '../checkout/held-up'
 import { closedAccountMessage } from '../fleet/accounts'
 import { setAlarm } from '../fleet/clock'
+import { syncIssues } from '../issues/judging'
 import { endingInRepo } from './endings'
 import { chainOf } from './limits'
 import type { Workplace } from './workplace'
@@ -92,6 +93,7 @@ export class Worker {
   }
 
   private async survey(): Promise<LoopEvent> {
+    await syncIssues(this.run.checkout)
     const found = await this.place.survey().catch(asHeldUp)
     return { type: 'surveyed', survey: found instanceof HeldUp ? { kind: 'held-up', message: found.message } : found }
   }
@@ -100,6 +102,7 @@ export class Worker {
     const { run, place } = this
     const choice = chainOf(run.settings)[position] ?? run.settings
     try {
+      await syncIssues(run.checkout)
       const admission = { position, choice, used: run.progress.used, stillWanted: () => run.wantsWork() }
       const result = await place.iterate(admission).catch(asHeldUp)
       return {

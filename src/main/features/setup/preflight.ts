@@ -18,6 +18,7 @@ import {
 import { isLoggedIn, versionOf } from './agent-status'
 import { inspectCheckout } from './checkout-findings'
 import { explained, ok, type Progress } from './findings'
+import { issueFindings } from './issue-findings'
 import { diskFinding, isOnBattery, noticeFinding, powerFinding, webhookFindings } from './machine-findings'
 import { planFindings, sandboxFinding } from './project-findings'
 import type { Target } from './target'
@@ -44,7 +45,11 @@ export async function preflight(target: Target, options: PreflightOptions): Prom
 
   progress.doing('Trying the sandbox')
   const sandbox = await sandboxes[settings.sandbox].probe(hostEnv)
-  progress.found(sandboxFinding(sandbox), ...findingsOfPlan(target), ...(await findingsOfMachine(target)))
+  progress.found(
+    sandboxFinding(sandbox),
+    ...((await issueFindings(target)) ?? findingsOfPlan(target)),
+    ...(await findingsOfMachine(target)),
+  )
 
   progress.found(...startConditions(options.engine, checkout, settings))
 

@@ -5,6 +5,7 @@ import { useRoute } from '../../router'
 import { Button, Dialog } from '../../ui'
 import { useBoard } from './board-context'
 import { changeBoard, useBoardState } from './board-store'
+import { IssueSheet } from './issue-sheet'
 import { AddListDialog, SplitDialog } from './list-dialogs'
 import { OldHistoryDialog } from './old-history-dialog'
 import { openTask, saveEdit } from './plan-edits'
@@ -31,7 +32,7 @@ function ResetDialog({ onClose }: { onClose: () => void }): ReactElement {
 
 /** The one overlay that is open: a dialog, or else the task that the address names. */
 export function BoardDialogs(): ReactElement | null {
-  const { repoId, cards } = useBoard()
+  const { repoId, plan, cards } = useBoard()
   const dialog = useBoardState(repoId, (state) => state.dialog)
   const taskId = useRoute().query.get('task')
   const close = (): void => changeBoard(repoId, { dialog: null })
@@ -50,5 +51,6 @@ export function BoardDialogs(): ReactElement | null {
   }
   const toSplit = dialog && cards.find(({ id }) => id === dialog.id)
   if (toSplit) return <SplitDialog card={toSplit} onClose={close} />
-  return taskId === null ? null : <TaskSheet key={taskId} id={taskId} onClose={() => openTask(repoId, null)} />
+  const Sheet = plan.format === 'issues' ? IssueSheet : TaskSheet
+  return taskId === null ? null : <Sheet key={taskId} id={taskId} onClose={() => openTask(repoId, null)} />
 }

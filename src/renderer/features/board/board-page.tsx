@@ -5,6 +5,8 @@ import type { Board, RepoStatus } from '@shared/model/status'
 import { routes } from '@shared/routes'
 import { useRepo, useTopic } from '../../client'
 import { Button, EmptyState, ErrorState, LinkButton, LoadingState } from '../../ui'
+import { IssueNotices } from '../issues/issue-notices'
+import { useForgeStatus } from '../issues/use-forge'
 import { openRepoDialog } from '../repos/store'
 import { BoardContext } from './board-context'
 import { BoardDialogs } from './board-dialogs'
@@ -86,6 +88,7 @@ function MissingFolder({ repo }: { repo: RepoStatus }): ReactElement {
 export function BoardPage({ repoId }: { repoId: string }): ReactElement {
   const repo = useRepo(repoId)
   const { data: board, error, reload } = useTopic('board', { repoId })
+  const forge = useForgeStatus(repoId)
   if (!board || !repo) return error ? <ErrorState error={error} onRetry={reload} /> : <LoadingState />
   const { plan, problem } = board
   if (repo.missing) return <MissingFolder repo={repo} />
@@ -93,7 +96,8 @@ export function BoardPage({ repoId }: { repoId: string }): ReactElement {
   return (
     <div className={styles.page}>
       <SeveralPlans repoId={repoId} board={board} />
-      {problem && <BrokenPlan repoId={repoId} problem={problem} hasEarlier={plan !== null} />}
+      {forge?.label && <IssueNotices repoId={repoId} status={forge} hasTasks={plan !== null} />}
+      {problem && !forge?.label && <BrokenPlan repoId={repoId} problem={problem} hasEarlier={plan !== null} />}
       {!plan && board.chosen && <PlanSwitch repoId={repoId} board={board} />}
       {plan?.needsInitializer && <AwaitingInitializer repoId={repoId} />}
       <SuggestedLimits repo={repo} />

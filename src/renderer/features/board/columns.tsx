@@ -54,6 +54,8 @@ export function Columns({ shown }: { shown: Card[] }): ReactElement {
   const { repoId, cards } = board
   const columns = useMemo(() => COLUMNS.map((column) => ({ column, own: cardsIn(shown, column) })), [shown])
 
+  const areIssues = board.plan.format === 'issues'
+  const emptyTexts = areIssues ? { ...EMPTY_TEXTS, next: 'No open issue with this label is waiting.' } : EMPTY_TEXTS
   const isPhone = usePhone()
   const [onPhone, showOnPhone] = useState<ColumnId>('next')
 
@@ -106,8 +108,8 @@ export function Columns({ shown }: { shown: Card[] }): ReactElement {
             key={column}
             column={column}
             cards={own}
-            emptyText={shown === cards ? EMPTY_TEXTS[column] : 'Nothing here matches the filter.'}
-            footer={column === 'next' && <QuickAdd />}
+            emptyText={shown === cards ? emptyTexts[column] : 'Nothing here matches the filter.'}
+            footer={column === 'next' && !areIssues && <QuickAdd />}
           />
         ))}
     </div>

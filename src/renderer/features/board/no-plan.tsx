@@ -7,6 +7,7 @@ import type { Board, RepoStatus } from '@shared/model/status'
 import { type Action, client, useAction } from '../../client'
 import { EmptyState, LinkButton, Page, toast } from '../../ui'
 import { routeTo } from '../documents/place'
+import { UseIssuesButton } from '../issues/issues-dialog'
 import styles from './no-plan.module.css'
 import { PlanSwitch } from './plan-choice'
 
@@ -54,12 +55,13 @@ export function NoPlan({ repo, board }: { repo: RepoStatus; board: Board }): Rea
               <LinkButton variant="primary" icon={Sparkles} to={routeTo(repo.id, { view: 'draft' })}>
                 Draft it with an agent
               </LinkButton>
+              <UseIssuesButton repoId={repo.id} />
               {board.candidates.length > 0 && <PlanSwitch repoId={repo.id} board={board} />}
             </>
           }
         >
-          The loop works from a plan kept in the repository. Have an agent draft one from your idea, or choose a format
-          below and write it yourself. No file is overwritten.
+          The loop works from labelled issues, or from a plan kept in the repository. Have an agent draft one from your
+          idea, or choose a format below and write it yourself. No file is overwritten.
         </EmptyState>
       </div>
       <div className={styles.formats}>

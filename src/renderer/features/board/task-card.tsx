@@ -47,7 +47,13 @@ export function TaskCard({ card }: { card: Card }): ReactElement {
         {withEmphasis(task.title)}
       </div>
       <div className={styles.facts}>
-        {shownId(id) && <span className={styles.id}>{id}</span>}
+        {task.url ? (
+          <Aria.Link className={`link ${styles.id}`} href={task.url} target="_blank" rel="noreferrer">
+            {id}
+          </Aria.Link>
+        ) : (
+          shownId(id) && <span className={styles.id}>{id}</span>
+        )}
         {isNext && <Badge tone="running">Next</Badge>}
         {task.optional && <Badge>Optional</Badge>}
         <TaskStatus card={card} />

@@ -29,13 +29,15 @@ export interface TaskCommand {
 }
 
 const NAME_CHARS = 40
+/** The keys of the commands that leave a task's text and place alone. */
+const FOR_ISSUES = ['a', 'h', 'x']
 
 export function nameOf({ id, task }: Card): string {
   return shownId(id) ?? `“${task.title.length > NAME_CHARS ? `${task.title.slice(0, NAME_CHARS)}…` : task.title}”`
 }
 
 /** What can be done to these cards. Menus, the selection bar and the keyboard all offer this one list. */
-export function commandsFor({ repoId, cards: all }: BoardView, cards: Card[]): TaskCommand[] {
+export function commandsFor({ repoId, plan, cards: all }: BoardView, cards: Card[]): TaskCommand[] {
   const ids = cards.map((card) => card.id)
   const only = cards.length === 1 ? cards[0] : undefined
   const name = only ? nameOf(only) : plural(cards.length, 'task')
@@ -72,7 +74,7 @@ export function commandsFor({ repoId, cards: all }: BoardView, cards: Card[]): T
     { label: 'Duplicate', icon: Copy, key: 'd', run: save({ type: 'duplicate', id }, `Duplicated ${name}`) },
     { label: 'Split…', icon: Scissors, key: 'p', run: () => changeBoard(repoId, { dialog: { kind: 'split', id } }) },
   ]
-  return [
+  const commands: TaskCommand[] = [
     ...(allDone ? [{ label: 'Reopen', icon: RotateCcw, key: 'x', run: reopen }] : whileOpen),
     ...(only ? forOne(only) : []),
     {
@@ -83,4 +85,5 @@ export function commandsFor({ repoId, cards: all }: BoardView, cards: Card[]): T
       run: save({ type: 'delete', ids }, `Deleted ${name}`),
     },
   ]
+  return plan.format === 'issues' ? commands.filter(({ key }) => FOR_ISSUES.includes(key)) : commands
 }

@@ -58,7 +58,7 @@ function Conflict({ field, saved, draft, onChange }: ConflictProps): ReactElemen
   )
 }
 
-function Standing({ card, onDelete }: { card: Card; onDelete: () => void }): ReactElement {
+export function Standing({ card, onDelete }: { card: Card; onDelete: () => void }): ReactElement {
   return (
     <>
       <div className={styles.line}>

@@ -14,6 +14,7 @@ import { type ReactElement, useRef } from 'react'
 import { plural } from '@shared/format'
 import type { Board } from '@shared/model/status'
 import { Button, IconButton, Menu, MenuItem, MenuSeparator, SegmentedControl, TextField, toastError } from '../../ui'
+import { ReadIssuesButton } from '../issues/issue-notices'
 import { openShortcuts } from '../palette/store'
 import { useBoard } from './board-context'
 import styles from './board-page.module.css'
@@ -53,7 +54,8 @@ export function Toolbar({ board, shown }: { board: Board; shown: Card[] }): Reac
   const { repoId, plan, cards } = useBoard()
   const { view, filter, selected, edits } = useBoardState(repoId, (state) => state)
   const filterInput = useRef<HTMLInputElement>(null)
-  usePageKeys(repoId, filterInput)
+  const isEditable = plan.format !== 'issues'
+  usePageKeys(repoId, filterInput, isEditable)
   const show = (dialog: BoardDialog) => (): void => changeBoard(repoId, { dialog })
   const chosen = shown.filter((card) => selected.has(card.id))
   const warned = cards.filter((card) => card.warnings.length > 0).length
@@ -90,19 +92,27 @@ export function Toolbar({ board, shown }: { board: Board; shown: Card[] }): Reac
         </Button>
       )}
       <PlanSwitch repoId={repoId} board={board} />
-      <IconButton
-        icon={Undo2}
-        label={edits.length > 0 ? `Undo: ${edits.at(-1)?.summary}` : 'Nothing to undo'}
-        isDisabled={edits.length === 0}
-        onPress={() => void undo(repoId).catch(toastError)}
-      />
-      <Button icon={Plus} onPress={show({ kind: 'new' })}>
-        New task
-      </Button>
+      {isEditable ? (
+        <>
+          <IconButton
+            icon={Undo2}
+            label={edits.length > 0 ? `Undo: ${edits.at(-1)?.summary}` : 'Nothing to undo'}
+            isDisabled={edits.length === 0}
+            onPress={() => void undo(repoId).catch(toastError)}
+          />
+          <Button icon={Plus} onPress={show({ kind: 'new' })}>
+            New task
+          </Button>
+        </>
+      ) : (
+        <ReadIssuesButton repoId={repoId} />
+      )}
       <Menu trigger={<IconButton icon={Ellipsis} label="More about the plan" />}>
-        <MenuItem icon={ClipboardList} onAction={show({ kind: 'list' })}>
-          Add a list of tasks…
-        </MenuItem>
+        {isEditable && (
+          <MenuItem icon={ClipboardList} onAction={show({ kind: 'list' })}>
+            Add a list of tasks…
+          </MenuItem>
+        )}
         {plan.format === 'agent' && (
           <MenuItem icon={History} onAction={show({ kind: 'old-history' })}>
             Transcripts from ralph.sh

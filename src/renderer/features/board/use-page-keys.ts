@@ -10,20 +10,20 @@ const isForBoard = (event: Event): boolean =>
     'input:not([type=checkbox]), textarea, [role=dialog], [role=menu], [role=listbox]',
   )
 
-export function usePageKeys(repoId: string, filter: { current: HTMLInputElement | null }): void {
+export function usePageKeys(repoId: string, filter: { current: HTMLInputElement | null }, canAdd: boolean): void {
   useEffect(() => {
     const onKey = (event: KeyboardEvent): void => {
       if (!isForBoard(event) || event.altKey) return
       const chord = `${event.ctrlKey || event.metaKey ? 'Mod+' : ''}${event.key}`
       if (chord === 'Mod+z' && !event.shiftKey) undo(repoId).catch(toastError)
-      else if (chord === 'n') changeBoard(repoId, { dialog: { kind: 'new' } })
+      else if (chord === 'n' && canAdd) changeBoard(repoId, { dialog: { kind: 'new' } })
       else if (chord === '/') filter.current?.focus()
       else return
       event.preventDefault()
     }
     const onPaste = (event: ClipboardEvent): void => {
       const pasted = event.clipboardData?.getData('text')
-      if (!isForBoard(event) || !pasted?.trim()) return
+      if (!canAdd || !isForBoard(event) || !pasted?.trim()) return
       event.preventDefault()
       changeBoard(repoId, { dialog: { kind: 'list', pasted } })
     }
@@ -33,5 +33,5 @@ export function usePageKeys(repoId: string, filter: { current: HTMLInputElement 
       document.removeEventListener('keydown', onKey)
       document.removeEventListener('paste', onPaste)
     }
-  }, [repoId, filter])
+  }, [repoId, filter, canAdd])
 }

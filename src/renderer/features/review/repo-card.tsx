@@ -8,6 +8,7 @@ import { useRepo } from '../../client'
 import { hrefOf } from '../../router'
 import { Badge, Callout, Card, LinkButton, Mark, Sentence, verdictLook } from '../../ui'
 import { endingTone } from '../history/ending-tone'
+import { PullRequests } from '../issues/pull-requests'
 import { HandOffMenu } from './hand-off-menu'
 import styles from './review.module.css'
 
@@ -109,6 +110,7 @@ export function RepoCard({ report }: { report: RepoReport }): ReactElement {
         </Callout>
       ))}
       {workedMs > 0 && <TimeSpent {...report} />}
+      {repo && !repo.parentId && <PullRequests repoId={repoId} />}
     </Card>
   )
 }

@@ -3,6 +3,7 @@ import type { Mode, RepoSettings } from '@shared/model/settings'
 import { Callout, type Option } from '../../ui'
 import { LINES, MINUTES, TEXT } from './codecs'
 import { SelectSetting, SettingInput, SwitchSetting, TextSetting, useSwitchOff } from './controls'
+import { IssueSettings } from './issue-settings'
 import { ProtectedPaths } from './protected-paths'
 import { Group } from './settings-layout'
 import styles from './settings.module.css'
@@ -127,6 +128,7 @@ export function PlanSettings({
         />
         <SelectSetting bound={bind('onBlock')} label="When the agent is blocked" options={ON_BLOCK} />
       </Group>
+      <IssueSettings bind={bind} />
       <Group title="Branch">
         <SwitchSetting
           bound={bind('worktree')}

@@ -150,6 +150,7 @@ function sideOf(files: PlanFiles, read: () => Side['plan']): Side | null {
  * is a plan that `theirs` has lost. Where `ours` has no plan, it gets theirs.
  */
 export function mergePlans(location: PlanLocation, sides: Sides<PlanFiles>, known?: Task[]): MergedPlan {
+  if (location.format === 'issues') return { texts: {}, conflicts: [] }
   const files = mapSides(sides, (side) => recordFiles(side).files)
   const reading = readPlan(files.base, location, known)
   let base = 'plan' in reading ? { files: files.base, plan: reading.plan } : null

@@ -2,7 +2,14 @@ import type { CallInput, CallOutput } from '@shared/contract'
 import { NightloopError } from '@shared/errors'
 import { listed, sentences } from '@shared/format'
 import type { RejectImpact } from '@shared/model/review'
-import { changeCheckout, mergeRepositoryInto, type Checkout, type Engine, type SandboxedCheckout } from '@main/engine'
+import {
+  changeCheckout,
+  refuseWorkOnIssueBranch,
+  mergeRepositoryInto,
+  type Checkout,
+  type Engine,
+  type SandboxedCheckout,
+} from '@main/engine'
 import { HistoryQueries, type IterationKey } from '@main/adapters/storage/history-queries'
 import { familyOf, idsOf, iterationOf, requireReader } from '../lookup'
 import { clearUnaccepted } from './checkout-change'
@@ -53,6 +60,7 @@ export function reject(engine: Engine, input: CallInput<'review.reject'>): Promi
         'conflict',
         `Iteration ${iteration.iteration} is still running. Reject it once it has ended.`,
       )
+    refuseWorkOnIssueBranch(sandboxed.checkout, iteration)
     const note = await composeNote(reader, iteration, input.note, input.comments ?? [])
     const work = await readWork(engine, reader, iteration)
     const { checkout, ...done } = await takeOff(engine, sandboxed, work)
