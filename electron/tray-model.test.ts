@@ -47,3 +47,17 @@ it('stays short with fifty repositories, and keeps their names as text', () => {
   expect(menu[2]!.label).toMatch(/^○ {2}R&&D 長{23}… · /)
   expect(menu.find(({ label }) => label === '35 more repositories')!.submenu).toHaveLength(35)
 })
+
+it('counts the lanes at work, and names the task of each', () => {
+  const { current } = aRun()
+  const lanes = [current, null, { ...current!, taskId: 'TASK-3', title: 'Import' }].map((inHand, index) => ({
+    lane: index + 1,
+    activity: 'Working',
+    landing: false,
+    current: inHand,
+  }))
+  const model = trayModel(anOverview({ repos: [running, aRepo({ state: 'running', run: aRun({ lanes }) })] }))
+  expect(model).toMatchObject({ count: 3, summary: '2 running · 3 tasks at once' })
+  const line = model.items.find(({ label }) => label === '●  web · 1/3 · Working in 2 lanes')
+  expect(labels(line?.submenu).slice(1, 3)).toEqual(['Lane 1: TASK-2 Export orders', 'Lane 3: TASK-3 Import'])
+})

@@ -1,5 +1,6 @@
 import { dotted, formatTime, formatUsage, plural } from '@shared/format'
 import { INBOX_LABELS, STATE_LABELS, WAIT_LABELS } from '@shared/labels'
+import { iterationsInHand } from '@shared/lanes'
 import type { InboxItem } from '@shared/model/inbox'
 import type { Overview, RepoState, RepoStatus } from '@shared/model/status'
 import { routes } from '@shared/routes'
@@ -24,7 +25,7 @@ export type TrayState = 'idle' | 'running' | 'needs-you'
 
 export interface TrayModel {
   state: TrayState
-  /** What needs the user or, when nothing does, the loops at work. */
+  /** What needs the user or, when nothing does, the loops or the lanes at work. */
   count: number
   summary: string
   items: Item[]
@@ -35,7 +36,15 @@ export function trayModel({ repos, inbox, usage, machines }: Overview): TrayMode
   const working = active.filter((repo) => !isPaused(repo)).length
   const needing = inbox.length > 0 && `${inbox.length} ${inbox.length === 1 ? 'needs' : 'need'} you`
   const paused = active.length - working
-  const summary = dotted(needing, working > 0 && `${working} running`, paused > 0 && `${paused} paused`) || 'Idle'
+  const agents = active.flatMap(({ run }) => iterationsInHand(run)).length
+  const inLanes = active.some(({ run }) => iterationsInHand(run).length > 1)
+  const summary =
+    dotted(
+      needing,
+      working > 0 && `${working} running`,
+      inLanes && `${agents} tasks at once`,
+      paused > 0 && `${paused} paused`,
+    ) || 'Idle'
   const order = Object.keys(MARKS)
   const lines = [...repos]
     .sort((a, b) => order.indexOf(a.state) - order.indexOf(b.state))
@@ -67,7 +76,7 @@ export function trayModel({ repos, inbox, usage, machines }: Overview): TrayMode
     ],
   ]
   const state = needing ? 'needs-you' : working > 0 ? 'running' : 'idle'
-  return { state, count: inbox.length || working, summary, items: separated(groups) }
+  return { state, count: inbox.length || Math.max(working, agents), summary, items: separated(groups) }
 }
 
 function repoLine(repo: RepoStatus, inbox: InboxItem[]): Item {
@@ -80,6 +89,9 @@ function repoLine(repo: RepoStatus, inbox: InboxItem[]): Item {
     [
       question !== undefined && note(clip(question.text, 2 * MAX_TEXT_CHARS)),
       run !== null && note(`Iteration ${run.used} of ${run.maxIterations}`),
+      ...(run?.lanes ?? []).map(
+        ({ lane, current }) => current !== null && note(`Lane ${lane}: ${clip(taskName(current), MAX_TEXT_CHARS)}`),
+      ),
       (repo.usage.costUsd ?? repo.usage.tokens) !== null && note(`Spent tonight: ${formatUsage(repo.usage)}`),
     ],
     [
@@ -90,7 +102,9 @@ function repoLine(repo: RepoStatus, inbox: InboxItem[]): Item {
     run
       ? [
           {
-            label: resumable ? 'Resume' : 'Pause after this iteration',
+            label: resumable
+              ? 'Resume'
+              : `Pause after ${iterationsInHand(run).length > 1 ? 'these iterations' : 'this iteration'}`,
             action: { type: resumable ? 'resume' : 'pause', repoId },
           },
           { label: 'Stop', enabled: !run.stopping, action: { type: 'stop', repoId } },
@@ -111,6 +125,8 @@ function doing(
 ): string {
   if (run?.stopping) return 'Stopping'
   if (run?.wait) return WAIT_LABELS[run.wait.reason] + (run.wait.until ? ` until ${formatTime(run.wait.until)}` : '')
+  const inHand = iterationsInHand(run).length
+  if (inHand > 1) return `Working in ${inHand} lanes`
   if (run?.current) return taskName(run.current)
   if (run) return STATE_LABELS[state]
   if (question) return INBOX_LABELS[question.kind]

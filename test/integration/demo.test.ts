@@ -14,6 +14,11 @@ test('the demo catches a cheat and a failing check, raises one question, and fin
     { verified: 3, rejected: 0, questions: [] },
   ])
 
+  const notes = await cli.json(['history', join(cli.dataFolder, 'demo/notes-cli')])
+  expect(new Set(notes.map(({ lane }) => lane))).toEqual(new Set([1, 2]))
+  // One test at the start, and one more with each task that had landed.
+  expect(notes.map(({ tests }) => tests.passed).sort()).toEqual([2, 3, 4])
+
   const orders = join(cli.dataFolder, 'demo/orders-api')
   expect(await cli.run(['answer', orders, 'Drop it'])).toMatchObject({ code: 0 })
   await expect

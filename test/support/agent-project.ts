@@ -29,7 +29,7 @@ function writeFiles(dir: string, files: Record<string, string>) {
 export interface ProjectOptions {
   /** Real CLIs, all pointed at one scripted model. The first does the work. */
   agents?: RealAgent[]
-  script?: (request: ModelRequest) => Reply
+  script?: (request: ModelRequest) => Reply | Promise<Reply>
   tasks?: number
   files?: Record<string, string>
 }
@@ -80,6 +80,22 @@ export async function agentProject({ agents = [], script = doTheTask, tasks = 1,
     model,
     /** The model name that reaches the mock through each agent. */
     models: setups.map((setup) => setup.model),
+
+    /** For the app, what `run` gives as flags. */
+    settings: {
+      agent: agents[0],
+      model: setups[0]?.model,
+      checks: ['sh check.sh'],
+      allowHosts: [model.host],
+      env: Object.keys(passed),
+    },
+
+    serve() {
+      // The app asks a login shell for its PATH.
+      writeFiles(cli.home, { '.profile': `export PATH='${env.PATH}'\n` })
+      cli.own(cli.scratch)
+      return cli.serve([], { env })
+    },
 
     async run(...flags: string[]) {
       cli.own(cli.scratch)

@@ -107,8 +107,8 @@ export function createCli(options: CliOptions = {}) {
     },
 
     /** Starts `serve`. `url` opens the UI, token included. */
-    async serve(args: string[] = []) {
-      const running = start(['serve', ...args])
+    async serve(args: string[] = [], commandOptions?: CommandOptions) {
+      const running = start(['serve', ...args], commandOptions)
       const [url, origin, token] = await running.waitFor(/(http:\/\/127\.0\.0\.1:\d+)\/#token=([\w-]+)(?=\s)/)
       return { ...running, url, origin: origin!, token: token! }
     },

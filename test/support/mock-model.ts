@@ -99,17 +99,17 @@ async function startFront(mockUrl: string) {
 }
 
 /** A model on loopback that speaks the Anthropic, OpenAI and Gemini protocols and says what `script` tells it to. */
-export async function startMockModel(script: (request: ModelRequest) => Reply) {
+export async function startMockModel(script: (request: ModelRequest) => Reply | Promise<Reply>) {
   const requests: ModelRequest[] = []
   const server = new LLMock({ host: '127.0.0.1', port: 0, logLevel: 'silent', chunkSize: 4096 })
   server.addFixture({
     match: { predicate: () => true },
-    response(raw) {
+    async response(raw) {
       const request = describeRequest(raw)
       // A request with no tools is the CLI's own housekeeping, such as making up a title.
       if (request.tools.length === 0) return { content: 'Untitled' }
       requests.push(request)
-      return respond(script(request), request.tools)
+      return respond(await script(request), request.tools)
     },
   })
   const front = await startFront(await server.start())

@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import type { Command } from 'commander'
 import { NightloopError } from '@shared/errors'
+import { holdsCheckout } from '@shared/lanes'
 import { registeredRepo, withEngine } from '../engine'
 import { folderAndRest } from '../folders'
 import { print, printAside } from '../output/print'
@@ -45,7 +46,7 @@ async function undo(path: string, iteration: number | undefined, note: string): 
   if (iteration === undefined) throw new NightloopError('usage', 'Name the iteration: nightloop undo DIR N')
   await withEngine(async (client) => {
     const repo = await registeredRepo(client, path)
-    if (repo.run?.current) printAside('Waiting for the iteration under way to end…')
+    if (holdsCheckout(repo.run)) printAside('Waiting for the iteration under way to end…')
     print((await client.call('review.reject', { repoId: repo.id, iteration, note })).message)
   })
 }

@@ -1,12 +1,13 @@
 import type { Command } from 'commander'
 import type { EngineKind, EngineProcess } from '@shared/contract/wire'
 import { STATE_LABELS } from '@shared/labels'
-import type { RepoState, RepoStatus } from '@shared/model/status'
+import type { LaneStatus, RepoState, RepoStatus } from '@shared/model/status'
+import { taskName } from '@shared/task-names'
 import type { OfflineStatus } from '@main/engine'
 import { attachEngine } from '@main/api/host/attach-engine'
 import { dataFolder } from '@main/api/host/data-folder'
 import { print, printJson, printTable, shortPath } from '../output/print'
-import { paint, type Tone } from '../output/text'
+import { paint, type Span, type Tone } from '../output/text'
 
 const ENGINE_LABELS: Record<EngineKind, string> = {
   app: 'in the app',
@@ -36,8 +37,16 @@ export function addStatusCommand(program: Command): void {
     .action(async ({ json }: { json?: boolean }) => {
       const status = await readStatus(dataFolder())
       if (!json) return show(status)
-      const repos = status.repos.map(({ path, state, done, total, name, machine }) => {
-        return { path, state, done, total, name, machine: machine ?? null }
+      const repos = status.repos.map(({ path, state, done, total, name, machine, run }) => {
+        return {
+          path,
+          state,
+          done,
+          total,
+          name,
+          machine: machine ?? null,
+          ...(run?.lanes.length ? { lanes: run.lanes } : {}),
+        }
       })
       printJson({ engine: status.engine, repos })
     })
@@ -53,15 +62,23 @@ async function readStatus(home: string): Promise<Status> {
   return { engine: engine.process, repos }
 }
 
+function laneRow({ lane, activity, current }: LaneStatus): Span[] {
+  const task = current ? `#${current.iteration} ${taskName(current)}` : ''
+  return [paint('dim', `· lane ${lane}`), paint(current ? 'accent' : 'dim', activity), '', task]
+}
+
 function show({ engine, repos }: Status): void {
   if (repos.length === 0) print('No repositories yet. Add one with "nightloop add DIR", or try "nightloop demo".')
   printTable(
-    repos.map(({ name, path, machine, state, done, total, activity, problem }) => [
-      paint('bold', name),
-      paint(STATE_TONES[state], activity ?? STATE_LABELS[state]),
-      total > 0 ? `${done}/${total}` : '',
-      paint('dim', machine ? `${machine}:${path}` : shortPath(path)),
-      paint('warning', problem ?? ''),
+    repos.flatMap(({ name, path, machine, state, done, total, activity, problem, run }) => [
+      [
+        paint('bold', name),
+        paint(STATE_TONES[state], activity ?? STATE_LABELS[state]),
+        total > 0 ? `${done}/${total}` : '',
+        paint('dim', machine ? `${machine}:${path}` : shortPath(path)),
+        paint('warning', problem ?? ''),
+      ],
+      ...(run?.lanes.map(laneRow) ?? []),
     ]),
   )
   print(

@@ -1,7 +1,8 @@
 import { dotted, formatDuration, formatTime, plural } from '@shared/format'
 import { AGENT_LABELS, endingLabel } from '@shared/labels'
-import type { CheckResult } from '@shared/model/iteration'
+import type { CheckResult, IterationRow } from '@shared/model/iteration'
 import type { RunEnding, RunEvent } from '@shared/model/run'
+import { taskName } from '@shared/task-names'
 import { shortPath } from './print'
 import { indent, oneLine, paint, type Span, type Tone } from './text'
 import { describeFinding, figuresOf, verdictSpan } from './verdicts'
@@ -13,20 +14,30 @@ export function describeEvent(event: RunEvent): Span[][] {
   switch (event.type) {
     case 'run-started':
       return [
-        [paint('bold', shortPath(event.path)), paint('dim', ` · up to ${plural(event.maxIterations, 'iteration')}`)],
+        [
+          paint('bold', shortPath(event.path)),
+          paint(
+            'dim',
+            ` · ${dotted(`up to ${plural(event.maxIterations, 'iteration')}`, !!event.lanes && plural(event.lanes, 'lane'))}`,
+          ),
+        ],
       ]
     case 'baseline':
       return event.checks.length > 0
         ? event.checks.map(describeBaseline)
         : [[paint('dim', 'No checks are set, so work will be kept as unverified. Name some with --check.')]]
     case 'iteration-started': {
-      const details = dotted(AGENT_LABELS[event.agent], event.attempt > 1 && `attempt ${event.attempt}`)
+      const details = dotted(
+        event.lane !== null && `lane ${event.lane}`,
+        AGENT_LABELS[event.agent],
+        event.attempt > 1 && `attempt ${event.attempt}`,
+      )
       const task = oneLine(`${event.taskId ?? ''} ${event.title}`, TITLE_CHARS)
       return [[paint('accent', `#${event.iteration} `), paint('bold', task), paint('dim', ` · ${details}`)]]
     }
     case 'iteration-ended':
       return [
-        ['   ', verdictSpan(event.verdict, event.asks), paint('dim', ` · ${figuresOf(event)}`)],
+        ['   ', ...whose(event), verdictSpan(event.verdict, event.asks), paint('dim', ` · ${figuresOf(event)}`)],
         ...(event.reason ? [[indent(event.reason, 5)]] : []),
         ...event.flags.map((flag) => [paint('warning', indent(`⚑ ${describeFinding(flag)}`, 5))]),
       ]
@@ -37,6 +48,11 @@ export function describeEvent(event: RunEvent): Span[][] {
     case 'run-ended':
       return describeEnding(event)
   }
+}
+
+/** With lanes, the line above a verdict may be about another task. */
+function whose(row: IterationRow): Span[] {
+  return row.lane === null ? [] : [paint('accent', `#${row.iteration} `), `${oneLine(taskName(row), TITLE_CHARS)} `]
 }
 
 function describeBaseline({ command, status, durationMs }: CheckResult): Span[] {

@@ -1,5 +1,6 @@
 import { notifyManager, QueryClient, type QueryFilters } from '@tanstack/react-query'
 import type { CallName, TopicName } from '@shared/contract'
+import { iterationsInHand } from '@shared/lanes'
 import type { Overview } from '@shared/model/status'
 
 // Views then change in the order in which the engine spoke: an event shows before the answer that followed it.
@@ -60,7 +61,14 @@ function versionOf({ repos, inbox, unreviewed, nightStartedAt }: Overview, repoI
   const rootId = repos.find(({ id }) => id === repoId)?.parentId ?? repoId
   const versions = repos
     .filter(({ id, parentId }) => !repoId || (parentId ?? id) === rootId)
-    .map(({ id, revision, done, total, run }) => [id, revision, done, total, run?.wait, run?.current?.iteration])
+    .map(({ id, revision, done, total, run }) => [
+      id,
+      revision,
+      done,
+      total,
+      run?.wait,
+      iterationsInHand(run).map(({ iteration }) => iteration),
+    ])
   return JSON.stringify(repoId ? versions : [versions, inbox.map(({ id }) => id), unreviewed, nightStartedAt])
 }
 

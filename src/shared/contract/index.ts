@@ -6,6 +6,7 @@ import { documentCalls, documentTopics } from './documents'
 import { draftingCalls, draftingTopics } from './drafting'
 import { formCalls, formTopics } from './forms'
 import { issueCalls, issueTopics } from './issues'
+import { laneCalls, laneTopics } from './lanes'
 import { planningCalls, planningTopics } from './planning'
 import { replyCalls, replyTopics } from './replies'
 import { repoCalls, repoTopics } from './repos'
@@ -22,6 +23,7 @@ export const calls = {
   ...draftingCalls,
   ...formCalls,
   ...issueCalls,
+  ...laneCalls,
   ...reviewCalls,
   ...setupCalls,
   ...consoleCalls,
@@ -37,6 +39,7 @@ export const topics = {
   ...draftingTopics,
   ...formTopics,
   ...issueTopics,
+  ...laneTopics,
   ...reviewTopics,
   ...setupTopics,
   ...consoleTopics,

@@ -107,6 +107,10 @@ export const PlanWarning = z.object({
 })
 export type PlanWarning = z.infer<typeof PlanWarning>
 
+/** Dependencies to add to a task. */
+export const TaskLink = Task.pick({ id: true, dependsOn: true })
+export type TaskLink = z.infer<typeof TaskLink>
+
 const TaskDraft = TaskFields.partial().required({ title: true })
 const taskIds = z.array(z.string())
 
@@ -116,6 +120,7 @@ export const PlanEdit = z.discriminatedUnion('type', [
   z.object({ type: z.literal('add'), tasks: z.array(TaskDraft).min(1), before: z.string().nullable() }),
   /** `seen` holds the values that the user started from; a field that has changed since is a conflict. */
   z.object({ type: z.literal('update'), id: z.string(), fields: TaskFields.partial(), seen: TaskFields.partial() }),
+  z.object({ type: z.literal('add-dependencies'), links: z.array(TaskLink) }),
   z.object({ type: z.literal('set-done'), ids: taskIds, done: z.boolean() }),
   z.object({ type: z.literal('move'), ids: taskIds, before: z.string().nullable() }),
   z.object({ type: z.literal('duplicate'), id: z.string() }),

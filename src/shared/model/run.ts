@@ -78,7 +78,14 @@ export const Wait = z.object({
 export type Wait = z.infer<typeof Wait>
 
 export const RunEvent = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('run-started'), repoId: z.string(), path: z.string(), maxIterations: z.number() }),
+  z.object({
+    type: z.literal('run-started'),
+    repoId: z.string(),
+    path: z.string(),
+    maxIterations: z.number(),
+    /** Absent for a run of one task at a time. */
+    lanes: z.number().optional(),
+  }),
   z.object({ type: z.literal('baseline'), checks: z.array(CheckResult) }),
   IterationRow.pick({ iteration: true, taskId: true, title: true, agent: true, attempt: true, lane: true }).extend({
     type: z.literal('iteration-started'),

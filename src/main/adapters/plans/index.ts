@@ -2,6 +2,7 @@ export { dependantsOf, nextTask, readyTasks, tasksOfIteration } from '@shared/ta
 export { exportBeads, pushToBeads } from './beads/bd'
 export { diskFiles, writePlanFiles } from './disk'
 export { editPlan } from './editing/edit-plan'
+export { faultInLinks } from './editing/links'
 export { exists, NO_FILES, overlayFiles, type PlanFiles, readIfPossible, recordFiles, type Texts } from './files'
 export { listLegacyHistory, readLegacyTranscript, writeLegacyHistory } from './other-runners/legacy-history'
 export { type MergedPlan, mergePlans } from './merging/merge-plans'

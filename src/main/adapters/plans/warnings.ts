@@ -7,7 +7,7 @@ const MAX_DESCRIPTION_CHARS = 4000
 const NAMED_IN_CYCLE = 8
 
 /** Dependency cycles among open tasks, each as its ids in order. Walks with its own stack, since chains can be long. */
-function findCycles(open: Task[]): string[][] {
+export function findCycles(open: Task[]): string[][] {
   const byId = new Map(open.map((task) => [task.id, task]))
   const finished = new Set<string>()
   const cycles: string[][] = []

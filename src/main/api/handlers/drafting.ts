@@ -2,6 +2,7 @@ import type { draftingCalls, draftingTopics } from '@shared/contract/drafting'
 import type { Drafts } from '@main/features/drafting/drafts'
 import { previewDraft, writeDraft } from '@main/features/drafting/write-draft'
 import type { Engine } from '@main/engine'
+import { draftInquiry } from '@main/features/drafting/ask-agent'
 import { onUnsubscribe, type Handlers } from '../handler-types'
 import { follow } from './follow'
 
@@ -23,8 +24,10 @@ export function draftingHandlers(
         const checkout = checkouts.get(repoId)
         follow(drafts.changes, signal, () => emit(drafts.of(checkout)))
       },
-      async 'drafting.attend'({ repoId, ...request }, emit, signal) {
-        const { stop, result } = drafts.ask({ ...request, checkout: checkouts.get(repoId), onProgress: emit })
+      async 'drafting.attend'({ repoId, brief, ...request }, emit, signal) {
+        const checkout = checkouts.get(repoId)
+        const inquiry = draftInquiry(checkout, brief)
+        const { stop, result } = drafts.ask({ ...request, checkout, inquiry, onProgress: emit })
         onUnsubscribe(signal, () => stop.abort())
         emit(await result)
       },

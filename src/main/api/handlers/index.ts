@@ -8,6 +8,7 @@ import { documentHandlers } from './documents'
 import { draftingHandlers } from './drafting'
 import { formHandlers } from './forms'
 import { issueHandlers } from './issues'
+import { laneHandlers } from './lanes'
 import { planningHandlers } from './planning'
 import { replyHandlers } from './replies'
 import { repoHandlers } from './repos'
@@ -28,6 +29,7 @@ export function allHandlers(engine: Engine, replies: Replies): All {
     draftingHandlers(engine, drafts),
     formHandlers(engine),
     issueHandlers(engine),
+    laneHandlers(engine, drafts),
     reviewHandlers(engine),
     setupHandlers(engine),
     consoleHandlers(engine),

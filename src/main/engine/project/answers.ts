@@ -1,4 +1,5 @@
 import { NightloopError, messageOf } from '@shared/errors'
+import { iterationsInHand } from '@shared/lanes'
 import type { InboxItem } from '@shared/model/inbox'
 import type { Engine } from '../engine'
 import { holdsUp, isQuestion } from './inbox'
@@ -75,7 +76,9 @@ export function reopen(engine: Engine, id: string, unhold = false): void {
   const { item, checkout, plan, wasOpen } = opened
   if (wasOpen) return
   if (!checkout || !isQuestion(item)) return engine.inbox.reopen([id])
-  const attempted = checkout.project.checkouts.some(({ run }) => run?.status().run.current?.taskId === item.taskId)
+  const attempted = checkout.project.checkouts.some(({ run }) =>
+    iterationsInHand(run?.status().run).some(({ taskId }) => taskId === item.taskId),
+  )
   const done = checkout.plan.shown?.tasks.some((task) => task.id === item.taskId && task.done)
   if (answerGiven(opened) !== null || attempted || done)
     throw new NightloopError('conflict', 'The task has moved on since, so its question cannot come back.')

@@ -78,6 +78,7 @@ export class Run implements RunHandle, SharedRun {
       repoId: checkout.id,
       path: checkout.path,
       maxIterations: record.maxIterations,
+      ...(this.lanes && { lanes: this.workers.length }),
     })
     if (deadline !== null) this.cleanUps.push(setAlarm(deadline, () => this.broadcast({ type: 'deadline-passed' })))
     // A task that is added, answered or let go may be work for an idle lane.

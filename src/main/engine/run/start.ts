@@ -18,6 +18,7 @@ import { isQuestion } from '../project/inbox'
 import { folderGone } from '../plan/plan-reading'
 import type { Checkout } from '../checkout/checkout'
 import { worktreeFor } from '../checkout/worktrees'
+import { adviseOnStart } from '../lanes/advice'
 import { startConditions } from './conditions'
 import { completeEnding } from './endings'
 import { extensionOf } from './extend'
@@ -106,6 +107,7 @@ export async function startRun(engine: Engine, request: StartRequest): Promise<C
   const run = new Run(checkout, record, settings, hostEnv, FRESH_PROGRESS)
   run.start(true)
   if (oneLane) checkout.warn(oneLane)
+  if (settings.parallel > 1) adviseOnStart(checkout, plan, origin !== 'app')
   if (stop?.aborted) run.ask('stop')
   return checkout
 }

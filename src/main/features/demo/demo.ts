@@ -11,6 +11,7 @@ import { findProgram } from '@main/adapters/process/find-program'
 import { forHost } from '@main/adapters/process/host-path'
 import { launcherScript } from '@main/adapters/process/launcher'
 import { loginEnvironment } from '@main/adapters/process/login-environment'
+import { quote } from '@main/adapters/process/shell'
 import { sandboxes } from '@main/adapters/sandboxes/registry'
 import { json, type Sample } from './sample'
 import { SAMPLE_PLANS } from './sample-plans'
@@ -20,6 +21,8 @@ import { SAMPLES } from './samples'
 const ITERATION_CAP = 12
 
 const demoFolder = (engine: Engine): string => join(engine.folders.home, 'demo')
+
+const asWord = (path: string): string => (process.platform === 'win32' ? `"${path}"` : quote(path))
 
 /** Makes the sample repositories afresh and starts them. Returns their ids. */
 export async function startDemo(engine: Engine): Promise<string[]> {
@@ -82,16 +85,19 @@ async function createSample(
   const settings: Partial<RepoSettings> = {
     agent: 'custom',
     agentArgs: [node, agent, sample.name],
-    checks: [`${node} --test`],
+    checks: [`${node === 'node' ? node : asWord(node)} --test`],
     onBlock: 'continue',
     maxIterations: ITERATION_CAP,
+    // Lanes go first in the queue, or the other samples would leave them one place to share.
+    ...(sample.lanes && { parallel: sample.lanes, priority: 1 }),
   }
   return { dir, settings }
 }
 
 /** The installed app stands in for Node: the machine may have none, and no other program can read the app's archive. */
 async function lendOwnRuntime(dir: string): Promise<string> {
-  const file = join('.git', process.platform === 'win32' ? 'node.cmd' : 'node')
-  await writeFile(join(dir, file), launcherScript([], 'Node, for the demo'), { mode: 0o755 })
+  // The whole path, since in a lane `.git` is a file.
+  const file = join(dir, '.git', process.platform === 'win32' ? 'node.cmd' : 'node')
+  await writeFile(file, launcherScript([], 'Node, for the demo'), { mode: 0o755 })
   return file
 }

@@ -24,6 +24,7 @@ export interface Sample {
   name: string
   format: 'agent' | 'prd' | 'checklist'
   summary: string
+  lanes?: number
   files: Files
   tasks: SampleTask[]
 }

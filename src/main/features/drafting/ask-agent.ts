@@ -1,21 +1,33 @@
 import { addUsage, UNKNOWN_USAGE, type AgentEvent, type Usage } from '@shared/model/agent'
-import type { DraftBrief, DraftProblem, DraftProgress, DraftResult } from '@shared/model/draft'
+import type { DraftBrief, DraftProblem, DraftProgress, DraftReply, DraftResult } from '@shared/model/draft'
 import { type RepoSettings, withOverrides } from '@shared/model/settings'
 import { consult, endingOfError, endOf, requireTools, type Checkout, type Engine, type Turn } from '@main/engine'
 import type { Environment } from '@main/adapters/process/command'
 import { loginEnvironment } from '@main/adapters/process/login-environment'
 import { allowanceOf, budgetMessage, isUsedUp } from './allowance'
 import { draftPrompt, secondTryPrompt } from './prompt'
-import { readReply } from './read-reply'
+import { readReply, type Reading } from './read-reply'
 
 const TRIES = 2
 const STEPS_KEPT = 8
 const MAX_STEP_CHARS = 200
 const MAX_SHOWN_ANSWER_CHARS = 20_000
 
-export interface DraftRequest {
+/** What the agent is asked, and how its answer is read. */
+export interface Inquiry<Reply> {
+  prompt: string
+  read(answer: string): Reading<Reply>
+}
+
+export type Answered<Reply> = Omit<DraftResult, 'reply'> & { reply: Reply | null }
+
+export function draftInquiry(checkout: Checkout, brief: DraftBrief): Inquiry<DraftReply> {
+  return { prompt: draftPrompt(brief, checkout.plan.shown), read: (answer) => readReply(answer, brief.mayAsk) }
+}
+
+export interface DraftRequest<Reply = unknown> {
   checkout: Checkout
-  brief: DraftBrief
+  inquiry: Inquiry<Reply>
   /** By this draft's earlier calls. */
   spent: Usage
   overrides?: Partial<RepoSettings>
@@ -43,14 +55,14 @@ function problemOf(turn: Turn, settings: RepoSettings): Omit<DraftProblem, 'answ
   return { outcome: ['login', 'account'].includes(turn.report.error?.kind ?? '') ? 'login-needed' : 'stalled', message }
 }
 
-/** Has the agent read the repository and answer the brief. An answer that cannot be used gets one more try. Never throws. */
-export async function askAgent(engine: Engine, request: DraftRequest): Promise<DraftResult> {
-  const { checkout, brief, signal } = request
+/** Has the agent read the repository and answer. An answer that cannot be used gets one more try. Never throws. */
+export async function askAgent<Reply>(engine: Engine, request: DraftRequest<Reply>): Promise<Answered<Reply>> {
+  const { checkout, inquiry, signal } = request
   const settings = settingsFor(request)
   let usage = request.spent
   let steps: DraftProgress['steps'] = []
   let answer: string | null = null
-  const failed = (problem: Omit<DraftProblem, 'answer'>): DraftResult => ({
+  const failed = (problem: Omit<DraftProblem, 'answer'>): Answered<Reply> => ({
     usage,
     reply: null,
     problem: { ...problem, answer: answer?.slice(-MAX_SHOWN_ANSWER_CHARS) || null },
@@ -99,19 +111,18 @@ export async function askAgent(engine: Engine, request: DraftRequest): Promise<D
     if ((maxCostUsd ?? maxTokens) !== null && !engine.checkouts.all().some(({ run }) => run))
       engine.night.beginIfRested()
 
-    const firstPrompt = draftPrompt(brief, checkout.plan.shown)
-    for (let tries = 1, prompt = firstPrompt; ; tries++) {
+    for (let tries = 1, prompt = inquiry.prompt; ; tries++) {
       const turn = await call(prompt, hostEnv)
       if (!turn) return failed({ outcome: 'budget', message: budgetMessage(usage) })
       if (!turn.report.clean) return failed(problemOf(turn, settings))
       answer = turn.report.finalMessage
-      const reading = readReply(answer, brief.mayAsk)
+      const reading = inquiry.read(answer)
       if ('reply' in reading) return { usage, reply: reading.reply, problem: null }
       if (tries === TRIES) {
         const message = `The agent’s answer could not be used, twice. ${reading.fault} Try again, or choose another model.`
         return failed({ outcome: 'plan-error', message })
       }
-      prompt = secondTryPrompt(firstPrompt, answer, reading.fault)
+      prompt = secondTryPrompt(inquiry.prompt, answer, reading.fault)
       steps = [{ tool: 'Retry', text: `The answer could not be used. ${reading.fault}` }]
       request.onProgress({ usage, steps })
     }

@@ -2,10 +2,10 @@ import { randomUUID } from 'node:crypto'
 import { z } from 'zod'
 import { NightloopError } from '@shared/errors'
 import { UNKNOWN_USAGE } from '@shared/model/agent'
-import { Draft, type DraftBrief, type DraftProblem, type DraftResult } from '@shared/model/draft'
+import { Draft, type DraftBrief, type DraftProblem } from '@shared/model/draft'
 import type { Slot } from '@main/adapters/storage/documents'
 import { Channel, type Checkout, type Engine } from '@main/engine'
-import { askAgent, type DraftRequest } from './ask-agent'
+import { askAgent, draftInquiry, type Answered, type DraftRequest } from './ask-agent'
 
 /** Stored while the agent works, so that it is what an engine finds after a quit or a crash. */
 const INTERRUPTED: DraftProblem = {
@@ -14,9 +14,9 @@ const INTERRUPTED: DraftProblem = {
   answer: null,
 }
 
-interface Job {
+interface Job<Reply = unknown> {
   stop: AbortController
-  result: Promise<DraftResult>
+  result: Promise<Answered<Reply>>
 }
 
 /** The agents that are drafting, one a repository at most, and the drafts that wait in the app. */
@@ -37,7 +37,7 @@ export class Drafts {
   }
 
   /** One answer from the agent, kept nowhere. */
-  ask(request: Omit<DraftRequest, 'signal'>): Job {
+  ask<Reply>(request: Omit<DraftRequest<Reply>, 'signal'>): Job<Reply> {
     const { checkout } = request
     if (this.engine.closing.aborted) throw new NightloopError('disconnected', 'Nightloop is closing.')
     if (this.jobs.has(checkout)) {
@@ -59,7 +59,7 @@ export class Drafts {
       this.underWay.set(checkout, { ...before, usage, working: { startedAt, steps } })
       this.changes.send()
     }
-    const { result } = this.ask({ checkout, brief, spent: before.usage, onProgress })
+    const { result } = this.ask({ checkout, inquiry: draftInquiry(checkout, brief), spent: before.usage, onProgress })
     onProgress({ usage: before.usage, steps: [] })
     void result.then(({ usage, reply, problem }) => {
       const ending = this.engine.closing.aborted ? INTERRUPTED : problem?.outcome === 'stopped' ? null : problem

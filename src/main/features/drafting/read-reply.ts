@@ -8,8 +8,8 @@ const MAX_QUESTIONS = 10
 const MAX_OBJECTS_TRIED = 200
 
 const Words = z.string().trim().min(1)
-const Key = z.union([z.string(), z.number()]).transform(String)
-const listOf = <T extends z.ZodType>(item: T): z.ZodType<z.infer<T>[]> =>
+export const Key = z.union([z.string(), z.number()]).transform(String)
+export const listOf = <T extends z.ZodType>(item: T): z.ZodType<z.infer<T>[]> =>
   z
     .array(item)
     .nullish()
@@ -37,10 +37,10 @@ const Drafted = z.object({
 })
 
 /** `fault` is a sentence, for the agent's second try and for the user. */
-export type Reading = { reply: DraftReply } | { fault: string }
+export type Reading<Reply = DraftReply> = { reply: Reply } | { fault: string }
 
 /** The last object in the text that has tasks or questions, whatever prose or fences stand around it. */
-function findAnswer(text: string): { answer: Record<string, unknown> } | { fault: string } {
+export function findAnswer(text: string): { answer: Record<string, unknown> } | { fault: string } {
   let found: ReturnType<typeof findAnswer> = { fault: 'It holds no JSON object with tasks or questions.' }
   let end = 0
   let tried = 0
@@ -63,7 +63,7 @@ function findAnswer(text: string): { answer: Record<string, unknown> } | { fault
   return found
 }
 
-function faultOf(error: z.ZodError): Reading {
+export function faultOf(error: z.ZodError): { fault: string } {
   return { fault: `Its JSON has the wrong shape. ${explainIssues(error, (path) => path.join('.'))}` }
 }
 

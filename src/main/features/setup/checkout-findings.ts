@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { NightloopError } from '@shared/errors'
+import { usesLanes } from '@shared/lanes'
 import { runChecks } from '@main/adapters/checks'
 import { checkCommands, detectedChecks, readProjectPlan, type SandboxedCheckout, withTrialWorktree } from '@main/engine'
 import { openWorkspace } from '@main/adapters/git'
@@ -27,10 +28,11 @@ interface Options {
 export async function inspectCheckout(target: Target, progress: Progress, options: Options): Promise<void> {
   if (options.signal.aborted) return
   const { checkout, settings } = target
+  const getsWorktree = settings.worktree || usesLanes(settings)
   try {
-    if (settings.worktree || checkout.parent)
+    if (getsWorktree || checkout.parent)
       progress.found(...(await copyFindings(target)), ...(options.quick ? setUpPreview(target) : []))
-    if (!settings.worktree || checkout.parent || options.quick) return await inspectInside(target, progress, options)
+    if (!getsWorktree || checkout.parent || options.quick) return await inspectInside(target, progress, options)
     const { plan } = readProjectPlan(checkout.path, settings.plan)
     const pinned = { ...settings, plan: plan?.file ?? null }
     await withTrialWorktree(checkout, plan, (trial) =>
@@ -80,6 +82,10 @@ async function inspectGit(
   const inside = { location: checkout.record.location, exec: session.execQuick, tmpDir: session.tmpDir }
   if (settings.worktree) {
     progress.found(ok('Changes', 'The run gets a worktree of its own, so your uncommitted changes stay out of it.'))
+  } else if (usesLanes(settings)) {
+    progress.found(
+      ok('Changes', 'Lanes start from the last commit. They neither see nor overwrite your uncommitted changes.'),
+    )
   } else {
     const entries = await openWorkTree(inside).git.fields([
       '--no-optional-locks',

@@ -19,6 +19,7 @@ import { isLoggedIn, versionOf } from './agent-status'
 import { inspectCheckout } from './checkout-findings'
 import { explained, ok, type Progress } from './findings'
 import { issueFindings } from './issue-findings'
+import { laneFindings, withRealLanes } from './lane-findings'
 import { diskFinding, isOnBattery, noticeFinding, powerFinding, webhookFindings } from './machine-findings'
 import { planFindings, sandboxFinding } from './project-findings'
 import type { Target } from './target'
@@ -53,11 +54,13 @@ export async function preflight(target: Target, options: PreflightOptions): Prom
 
   progress.found(...startConditions(options.engine, checkout, settings))
 
+  progress.found(...laneFindings(target, options.quick))
+
   if (checkout.run) {
     progress.found(ok('Loop', 'A loop is running here, so the checkout and its checks were left alone.'))
   } else if (!sandbox.problem) {
     progress.doing('Looking at the checkout')
-    await checkout.queue.run(() => inspectCheckout(target, progress, options))
+    await checkout.queue.run(() => inspectCheckout(withRealLanes(target), progress, options))
   }
   return findings
 }

@@ -18,6 +18,8 @@ export interface Card {
   question: string | null
   /** Its dependencies that are still open. */
   waitsFor: string[]
+  /** One of those is being worked on. */
+  waitsForRunning: boolean
   isNext: boolean
   /** The title of the task that it is nested in. */
   partOf: string | null
@@ -28,7 +30,7 @@ export interface Card {
 }
 
 /** In work order. A task that the agent has ticked stays in Running until its iteration is judged. */
-export function cardsOf(board: Board, runningId: string | null, inbox: InboxItem[]): Card[] {
+export function cardsOf(board: Board, running: string[], inbox: InboxItem[]): Card[] {
   const tasks = board.plan?.tasks ?? []
   const open = new Set(tasks.filter((task) => !task.done).map((task) => task.id))
   const questions = new Map(inbox.filter((item) => item.kind !== 'warning').map((item) => [item.taskId, item.text]))
@@ -48,13 +50,14 @@ export function cardsOf(board: Board, runningId: string | null, inbox: InboxItem
     const question = task.done ? null : (questions.get(id) ?? record?.parked ?? null)
     return {
       id,
-      column: id === runningId ? 'running' : task.done ? 'done' : question !== null ? 'attention' : 'next',
+      column: running.includes(id) ? 'running' : task.done ? 'done' : question !== null ? 'attention' : 'next',
       task,
       record,
       warnings: warnings.get(id) ?? [],
       question,
-      waitsFor: task.dependsOn.filter((dependency) => open.has(dependency)),
-      isNext: id === board.next && id !== runningId && question === null,
+      waitsFor: task.dependsOn.filter((dependency) => open.has(dependency) || running.includes(dependency)),
+      waitsForRunning: task.dependsOn.some((dependency) => running.includes(dependency)),
+      isNext: id === board.next && !running.includes(id) && question === null,
       partOf: null,
       depth: 0,
       heldByParent: held.has(task.parent ?? ''),

@@ -1,10 +1,12 @@
-import { CircleHelp, Link2, Pause, TriangleAlert } from 'lucide-react'
+import { CircleHelp, Hourglass, Link2, Pause, TriangleAlert } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { dotted, formatDuration, formatUsd, plural } from '@shared/format'
+import { laneOfTask } from '@shared/lanes'
 import type { PlanWarning } from '@shared/model/plan'
 import { shownId } from '@shared/task-names'
 import { useRepo } from '../../client'
 import { Mark, Sentence, useNow, verdictLook, VerdictMark } from '../../ui'
+import { LaneMark } from '../lanes/lane-mark'
 import { useBoard } from './board-context'
 import type { Card } from './cards'
 import styles from './task-status.module.css'
@@ -29,15 +31,18 @@ function Aside({ children }: { children: string }): ReactElement {
   )
 }
 
-function RunningStatus(): ReactElement {
+function RunningStatus({ taskId }: { taskId: string }): ReactElement {
   const repo = useRepo(useBoard().repoId)
   const now = useNow()
-  const current = repo?.run?.current
+  const lane = laneOfTask(repo?.run, taskId)
+  const current = (lane ?? repo?.run)?.current
   const elapsed = current && formatDuration(Math.max(0, now - Date.parse(current.startedAt)))
   return (
     <>
-      <Mark {...verdictLook(null)}>{repo?.activity}</Mark>
-      <Aside>{dotted(current && current.attempt > 1 && `attempt ${current.attempt}`, elapsed)}</Aside>
+      {lane ? <LaneMark lane={lane} /> : <Mark {...verdictLook(null)}>{repo?.activity}</Mark>}
+      <Aside>
+        {dotted(lane && `lane ${lane.lane}`, current && current.attempt > 1 && `attempt ${current.attempt}`, elapsed)}
+      </Aside>
     </>
   )
 }
@@ -59,7 +64,7 @@ function DoneStatus({ card: { record } }: { card: Card }): ReactElement {
   )
 }
 
-function openMark({ record, warnings: [warning], waitsFor, heldByParent }: Card): ReactElement | null {
+function openMark({ record, warnings: [warning], waitsFor, waitsForRunning, heldByParent }: Card): ReactElement | null {
   if (record?.held || heldByParent)
     return (
       <Mark tone="neutral" icon={Pause}>
@@ -77,8 +82,8 @@ function openMark({ record, warnings: [warning], waitsFor, heldByParent }: Card)
     return (
       <Mark
         tone="neutral"
-        icon={Link2}
-      >{`After ${named ? waitsFor.join(', ') : plural(waitsFor.length, 'task')}`}</Mark>
+        icon={waitsForRunning ? Hourglass : Link2}
+      >{`${waitsForRunning ? 'Waiting for' : 'After'} ${named ? waitsFor.join(', ') : plural(waitsFor.length, 'task')}`}</Mark>
     )
   }
   return record?.last && record.attempts > 0 ? <VerdictMark verdict={record.last.verdict} /> : null
@@ -87,7 +92,7 @@ function openMark({ record, warnings: [warning], waitsFor, heldByParent }: Card)
 /** Where a task stands, on one line. */
 export function TaskStatus({ card }: { card: Card }): ReactElement | null {
   const { column, task, record, question } = card
-  if (column === 'running') return <RunningStatus />
+  if (column === 'running') return <RunningStatus taskId={task.id} />
   if (column === 'done') return <DoneStatus card={card} />
   if (column === 'attention')
     return (

@@ -1,4 +1,5 @@
 import { useMemo, useState } from 'react'
+import { iterationsInHand } from '@shared/lanes'
 import type { Board, RepoStatus } from '@shared/model/status'
 import { useFromOverview } from '../../client'
 import { type Card, cardsOf } from './cards'
@@ -18,7 +19,9 @@ function cardRecycler(): (cards: Card[]) => Card[] {
 
 export function useCards(repo: RepoStatus, board: Board): Card[] {
   const [recycle] = useState(cardRecycler)
-  const runningId = repo.run?.current?.taskId ?? null
+  const running = useFromOverview(({ repos }) =>
+    iterationsInHand(repos.find(({ id }) => id === repo.id)?.run).flatMap(({ taskId }) => taskId ?? []),
+  )
   const inbox = useFromOverview((overview) => overview.inbox.filter((item) => item.repoId === repo.id))
-  return useMemo(() => recycle(cardsOf(board, runningId, inbox ?? [])), [recycle, board, runningId, inbox])
+  return useMemo(() => recycle(cardsOf(board, running ?? [], inbox ?? [])), [recycle, board, running, inbox])
 }

@@ -53,7 +53,15 @@ export function HistoryRow({ row, ...link }: Linked & { row: IterationRow }): Re
       signs={signs}
     >
       <span className="truncate">
-        <Sentence>{dotted(`#${iteration}`, verdictLabel(row), wasRewound(row) && 'Rewound', ...facts)}</Sentence>
+        <Sentence>
+          {dotted(
+            `#${iteration}`,
+            verdictLabel(row),
+            wasRewound(row) && 'Rewound',
+            row.lane !== null && `lane ${row.lane}`,
+            ...facts,
+          )}
+        </Sentence>
       </span>
     </ListRow>
   )

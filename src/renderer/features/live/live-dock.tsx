@@ -58,7 +58,9 @@ export function LiveDock({ repo }: { repo: RepoStatus }): ReactElement {
         onPointerMove={drag}
         onKeyDown={step}
       />
-      <LivePanel repo={repo}>{toggle}</LivePanel>
+      <LivePanel repo={repo} isDocked>
+        {toggle}
+      </LivePanel>
     </div>
   )
 }

@@ -1,13 +1,14 @@
 import type { SearchAddon } from '@xterm/addon-search'
 import { SquareTerminal } from 'lucide-react'
-import { useCallback, useState, type ReactElement, type ReactNode } from 'react'
-import type { Failure } from '@shared/errors'
+import { useState, type ReactElement, type ReactNode } from 'react'
 import { formatAgo } from '@shared/format'
+import { iterationsInHand } from '@shared/lanes'
 import type { RepoStatus } from '@shared/model/status'
-import { client, follow, useAction } from '../../client'
-import { Composer, IconButton, SegmentedControl, toast, useNow } from '../../ui'
-import { RESET_SCREEN, TerminalView, type TerminalHandle } from '../../ui/terminal-view'
+import { client, useAction } from '../../client'
+import { Composer, IconButton, SegmentedControl, toast, useNow, usePhone } from '../../ui'
 import { openShell } from '../consoles/store'
+import { LaneTerminals, type LaneTab } from './lane-terminals'
+import { LiveTerminal } from './live-terminal'
 import styles from './live.module.css'
 import { useLive } from './store'
 import { TerminalSearch } from './terminal-search'
@@ -22,7 +23,10 @@ function LastOutput({ at }: { at: string }): ReactNode {
 }
 
 export function LiveBar({ repo, children }: { repo: RepoStatus; children: ReactNode }): ReactElement {
-  const at = repo.run?.current?.lastOutputAt
+  const at = iterationsInHand(repo.run)
+    .map(({ lastOutputAt }) => lastOutputAt)
+    .sort()
+    .at(-1)
   return (
     <div className={styles.bar}>
       <h2>Live</h2>
@@ -54,50 +58,51 @@ function Steering({ repo }: { repo: RepoStatus }): ReactElement {
   )
 }
 
-/** The agent's output as it comes, with search and steering. `children` are further controls for its bar. */
-export function LivePanel({ repo, children }: { repo: RepoStatus; children?: ReactNode }): ReactElement {
+interface PanelProps {
+  repo: RepoStatus
+  isDocked?: boolean
+  /** Further controls for its bar. */
+  children?: ReactNode
+}
+
+function Panel({ repo, isDocked = false, children }: PanelProps): ReactElement {
   const view = useLive((live) => live.view)
   const [search, setSearch] = useState<SearchAddon | null>(null)
-  const [isBlank, setBlank] = useState(false)
-  const [failure, setFailure] = useState<Failure | null>(null)
-  const attach = useCallback(
-    (handle: TerminalHandle) => {
-      setSearch(handle.search)
-      return follow(
-        'terminal',
-        { repoId: repo.id, view },
-        ({ kind, text }) => {
-          handle.terminal.write(kind === 'screen' ? RESET_SCREEN + text : text)
-          setBlank(kind === 'screen' && text === '')
-          setFailure(null)
-        },
-        setFailure,
-      )
-    },
-    [repo.id, view],
-  )
-  const note =
-    failure?.message ??
-    (isBlank &&
-      (repo.run ? 'Waiting for the first output…' : 'Press Start, and the agent’s work appears here as it happens.'))
+  // The lanes stay once their run has ended, so that their last lines can be read.
+  const [lanes, setLanes] = useState(0)
+  if (repo.run && repo.run.lanes.length !== lanes) setLanes(repo.run.lanes.length)
+  const [chosen, choose] = useState<LaneTab>('all')
+  const isRoomy = !usePhone() && !isDocked && lanes > 1
+  const fallback = lanes === 1 ? '1' : 'summary'
+  const tab = (chosen === 'all' && !isRoomy) || Number(chosen) > lanes ? fallback : chosen
+  const shown = lanes > 0 ? tab : null
+  const pane = { repo, view, onSearch: setSearch }
   return (
     <section aria-label="Live output" className={styles.panel}>
       <LiveBar repo={repo}>
-        {search && <TerminalSearch search={search} />}
-        <SegmentedControl
-          aria-label="View"
-          options={[...VIEWS]}
-          value={view}
-          onChange={(view) => useLive.setState({ view })}
-        />
+        {search && shown !== 'all' && <TerminalSearch key={shown} search={search} />}
+        {shown !== 'summary' && (
+          <SegmentedControl
+            aria-label="View"
+            options={[...VIEWS]}
+            value={view}
+            onChange={(view) => useLive.setState({ view })}
+          />
+        )}
         <IconButton size="sm" icon={SquareTerminal} label="Open a shell" onPress={() => openShell(repo.id)} />
         {children}
       </LiveBar>
-      <div className={styles.screen}>
-        <TerminalView label="Agent output" attach={attach} />
-        {note && <p className={styles.note}>{note}</p>}
-      </div>
+      {lanes > 0 ? (
+        <LaneTerminals {...pane} count={lanes} isRoomy={isRoomy} tab={tab} onTab={choose} />
+      ) : (
+        <LiveTerminal {...pane} />
+      )}
       <Steering repo={repo} />
     </section>
   )
+}
+
+/** The agents' output as it comes, with search and steering. */
+export function LivePanel(props: PanelProps): ReactElement {
+  return <Panel key={props.repo.id} {...props} />
 }

@@ -1,8 +1,10 @@
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
 
+export type View = 'readable' | 'raw'
+
 interface Live {
-  view: 'readable' | 'raw'
+  view: View
   dockOpen: boolean
   dockHeightPx: number
 }

@@ -15,8 +15,13 @@ export interface Preflight {
 
 const WAITING: Preflight = { findings: [], doing: 'Waiting to be checked' }
 
-/** Runs the preflight of each repository, and again after a login, a fix or when `round` changes. Leaving cancels them. */
-export function usePreflights(repoIds: string[], quick: boolean, round = 0): (repoId: string) => Preflight {
+/** Runs the preflight of each repository, and again after a login, a fix or when `round` or `parallel` changes. Leaving cancels them. */
+export function usePreflights(
+  repoIds: string[],
+  quick: boolean,
+  round = 0,
+  parallel?: number,
+): (repoId: string) => Preflight {
   const [results, setResults] = useState<Record<string, Preflight>>({})
   const logins = useConsoles((consoles) => consoles.logins)
   const remedies = useRemedies(({ applied }) => applied)
@@ -33,8 +38,11 @@ export function usePreflights(repoIds: string[], quick: boolean, round = 0): (re
         stop()
         next()
       }
-      const stop = client.subscribe('preflight', { repoId, overrides: {}, quick }, show, ({ message }) =>
-        show({ findings: [{ topic: 'preflight', level: 'error', message, fix: null }], doing: null }),
+      const stop = client.subscribe(
+        'preflight',
+        { repoId, overrides: parallel ? { parallel } : {}, quick },
+        show,
+        ({ message }) => show({ findings: [{ topic: 'preflight', level: 'error', message, fix: null }], doing: null }),
       )
       stops.push(stop)
     }
@@ -43,7 +51,7 @@ export function usePreflights(repoIds: string[], quick: boolean, round = 0): (re
       for (const stop of stops) stop()
       setResults({})
     }
-  }, [ids, quick, round, logins, remedies])
+  }, [ids, quick, round, parallel, logins, remedies])
   return (repoId) => results[repoId] ?? WAITING
 }
 

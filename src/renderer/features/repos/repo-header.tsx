@@ -2,6 +2,7 @@ import { Bot, Clapperboard, GitBranch, Server, Shield, ShieldOff } from 'lucide-
 import type { ReactElement, ReactNode } from 'react'
 import { dotted, formatDeadline, formatDuration, formatTime, SECOND_MS } from '@shared/format'
 import { SANDBOX_LABELS } from '@shared/labels'
+import { iterationsInHand } from '@shared/lanes'
 import type { ActiveRun, RepoStatus } from '@shared/model/status'
 import { routes } from '@shared/routes'
 import { agentName } from '../../agent-name'
@@ -13,13 +14,14 @@ import { controlsOf, RunButton } from './run-controls'
 
 function RunProgress({ run, deadline }: { run: ActiveRun; deadline?: string }): ReactNode {
   const now = useNow()
-  const elapsedMs = run.current && now - Date.parse(run.current.startedAt)
+  const inHand = iterationsInHand(run).length
+  const elapsedMs = run.current && inHand === 1 ? now - Date.parse(run.current.startedAt) : null
   return dotted(
     run.used > 0 && `iteration ${run.used} of ${run.maxIterations}`,
     elapsedMs !== null && formatDuration(elapsedMs - (elapsedMs % SECOND_MS)),
     run.wait?.until && `until ${formatTime(run.wait.until)}`,
     deadline && `nothing new after ${formatDeadline(deadline, now)}`,
-    run.pausing && 'pauses after this one',
+    run.pausing && (inHand > 1 ? 'pauses after these' : 'pauses after this one'),
   )
 }
 

@@ -1,6 +1,7 @@
 import { Pause, Play, Square, type LucideIcon } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { hasWorkLeft, startable } from '@shared/counts'
+import { iterationsInHand } from '@shared/lanes'
 import type { RepoStatus } from '@shared/model/status'
 import { client, useAction } from '../../client'
 import { Button, IconButton } from '../../ui'
@@ -30,7 +31,7 @@ export function controlsOf(repo: RepoStatus): RunControl[] {
   const resume = (): Promise<number> => client.call('runs.resume', { repoId })
   if (isPaused(repo)) return [{ label: 'Resume', icon: Play, primary: true, perform: resume }, stop]
   if (run.pausing) return [{ label: 'Cancel the pause', icon: Play, perform: resume }, stop]
-  const label = run.current ? 'Pause after this' : 'Pause'
+  const label = iterationsInHand(run).length > 1 ? 'Pause after these' : run.current ? 'Pause after this' : 'Pause'
   return [{ label, icon: Pause, perform: () => client.call('runs.pause', { repoId }) }, stop]
 }
 

@@ -40,7 +40,7 @@ function NightSettings({ bind }: Props): ReactElement {
           bound={bind('concurrency')}
           codec={NUMBER}
           label="Agents at a time"
-          help="The other repositories queue, and take turns between iterations."
+          help="Each lane counts as one. The others queue, and take turns between iterations."
         />
         <TextSetting
           bound={bind('maxCostUsd')}

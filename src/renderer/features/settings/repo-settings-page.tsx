@@ -1,4 +1,4 @@
-import { Bot, CalendarClock, Gauge, LifeBuoy, ListChecks, ListTodo, Shield } from 'lucide-react'
+import { Bot, CalendarClock, Gauge, LifeBuoy, ListChecks, ListTodo, Rows3, Shield } from 'lucide-react'
 import type { ReactElement } from 'react'
 import type { CallOutput } from '@shared/contract'
 import { RepoSettings } from '@shared/model/settings'
@@ -6,6 +6,7 @@ import type { RepoStatus } from '@shared/model/status'
 import { client, useCall, refresh } from '../../client'
 import { ErrorState, LoadingState, Page } from '../../ui'
 import { AgentSettings } from './agent-settings'
+import { LaneSettings } from './lane-settings'
 import { GuardSettings, LimitSettings, TurnSettings } from './limit-settings'
 import { SandboxSettings } from './sandbox-settings'
 import { SettingsLayout } from './settings-layout'
@@ -38,6 +39,7 @@ function Form({
       content: <CheckSettings bind={bind} repoId={repo.id} detected={detectedChecks} />,
     },
     { id: 'plan', title: 'Plan', icon: ListTodo, content: <PlanSettings bind={bind} proposedSetUp={proposedSetUp} /> },
+    { id: 'lanes', title: 'Lanes', icon: Rows3, content: <LaneSettings bind={bind} repoId={repo.id} /> },
     {
       id: 'limits',
       title: 'Limits',

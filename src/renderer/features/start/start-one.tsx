@@ -10,6 +10,8 @@ import { client, useCall } from '../../client'
 import { agentName } from '../../agent-name'
 import { navigate } from '../../router'
 import { Checkbox, Dialog, ErrorState, TextField } from '../../ui'
+import { LaneNotes } from '../lanes/lane-notes'
+import { OrderDialog } from '../lanes/order-dialog'
 import { RepoFindings } from '../preflight/repo-findings'
 import { usePreflights, warningOn } from '../preflight/use-preflights'
 import { CLOCK, DOLLARS, NUMBER, TOKENS } from '../settings/codecs'
@@ -25,7 +27,11 @@ function StartForm({
   settings,
   proposedIterations,
 }: CallOutput<'settings.get'> & { repo: RepoStatus }): ReactElement {
-  const preflightOf = usePreflights([repo.id], true)
+  const lanes = useLimit<number | null>(settings.parallel, NUMBER, shape.parallel)
+  const parallel = lanes.value ?? 1
+  const advice = useCall('lanes.advice', { repoId: repo.id }).data
+  const [isOrdering, setOrdering] = useState(false)
+  const preflightOf = usePreflights([repo.id], true, 0, parallel)
   const preflight = preflightOf(repo.id)
   const cap = useLimit<number | null>(
     settings.maxIterations ?? proposedIterations,
@@ -46,11 +52,25 @@ function StartForm({
       maxCostUsd: dollars.value,
       maxTokens: tokens.value,
       until: until.value,
+      parallel,
     }
     const onBlock = continues ? 'continue' : 'stop'
     const { repoId } = await client.call('runs.start', { repoId: repo.id, overrides: { ...limits, onBlock, worktree } })
     if (repoId !== repo.id) navigate(routes.repo(repoId))
   }
+  // In place of the form: inside it, the dialog's Enter would start the run.
+  if (isOrdering)
+    return (
+      <OrderDialog
+        repo={repo}
+        overrides={{
+          maxCostUsd: dollars.value === undefined ? settings.maxCostUsd : dollars.value,
+          maxTokens: tokens.value === undefined ? settings.maxTokens : tokens.value,
+        }}
+        mayBeBilled={preflight.doing !== null || !!warningOn(preflight, 'billing')}
+        onClose={() => setOrdering(false)}
+      />
+    )
   return (
     <StartFrame
       title={`Start ${repo.name}`}
@@ -62,7 +82,7 @@ function StartForm({
       )}
       repos={[repo]}
       preflightOf={preflightOf}
-      isValid={[cap, dollars, tokens, until].every((limit) => limit.value !== undefined)}
+      isValid={[cap, dollars, tokens, until, lanes].every((limit) => limit.value !== undefined)}
       onStart={start}
     >
       <div className={styles.limits}>
@@ -76,7 +96,13 @@ function StartForm({
           placeholder="No deadline"
         />
       </div>
-      <ContinueOnBlock isSelected={continues} onChange={setContinues} />
+      <div className={styles.lanes}>
+        <TextField {...lanes.field} label="Lanes" />
+        <p className="dim">How many tasks run at once, each in a worktree of its own.</p>
+      </div>
+      {parallel > 1 && advice && <LaneNotes lanes={parallel} advice={advice} onPropose={() => setOrdering(true)} />}
+      {/* In lanes, a question always costs only its task. */}
+      {(parallel === 1 || advice?.oneLane) && <ContinueOnBlock isSelected={continues} onChange={setContinues} />}
       {!repo.parentId && (
         <Checkbox
           isSelected={worktree}

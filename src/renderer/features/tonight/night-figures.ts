@@ -12,8 +12,9 @@ export function estimateMsLeft(repos: RepoStatus[], concurrency: number): number
   const going = repos.filter((repo) => repo.run && repo.done < repo.total)
   if (paces.length === 0 || going.length === 0) return null
   const each = going.map((repo) => (repo.total - repo.done) * (repo.msPerTask ?? sum(paces) / paces.length))
-  // One repository's tasks run in turn, so spare slots cannot shorten the longest.
-  return Math.max(sum(each) / concurrency, ...each)
+  // Spare slots cannot shorten the longest beyond what its own lanes do.
+  const lanes = going.map(({ run, total, done }) => Math.min(run?.lanes.length || 1, total - done))
+  return Math.max(sum(each) / concurrency, ...each.map((ms, index) => ms / (lanes[index] ?? 1)))
 }
 
 /** How many attempts were rejected, and how many of those were made good by a verified one at the same task. */

@@ -1,9 +1,9 @@
 import { memo, useDeferredValue, type ReactElement } from 'react'
 import { describeOpen } from '@shared/counts'
 import { dotted, formatRoughDuration, formatTime, formatUsage, UNKNOWN } from '@shared/format'
+import { namesInHand } from '@shared/lanes'
 import type { RepoStatus } from '@shared/model/status'
 import { routes } from '@shared/routes'
-import { taskName } from '@shared/task-names'
 import { agentName } from '../../agent-name'
 import { hrefOf } from '../../router'
 import { Card, Progress, Sentence, StateMark } from '../../ui'
@@ -15,7 +15,7 @@ const FIRST_ROWS = 12
 
 function doing(repo: RepoStatus): string {
   const { run, problem, nextScheduledAt, lastEnding, done, verified, total } = repo
-  if (run?.current) return taskName(run.current)
+  if (run?.current) return namesInHand(run)
   if (run?.wait?.until) return `Goes on at ${formatTime(run.wait.until)}`
   // The whole path would push the reason out of the cell.
   if (problem) return problem.startsWith(repo.path) ? repo.name + problem.slice(repo.path.length) : problem

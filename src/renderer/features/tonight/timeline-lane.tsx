@@ -19,6 +19,8 @@ export interface Pointed {
 
 interface LaneProps {
   repo: RepoStatus
+  /** Set where the repository has several rows. */
+  lane?: { number: number; isFirst: boolean }
   iterations: IterationRow[]
   waits: Wait[]
   axis: TimeAxis
@@ -46,22 +48,32 @@ function moveFocus(event: KeyboardEvent<HTMLElement>): void {
   if (step) blocks[blocks.findIndex((block) => block === event.target) + step]?.focus()
 }
 
-export function TimelineLane({ repo, iterations, waits, axis, now, onPoint }: LaneProps): ReactElement {
+export function TimelineLane({ repo, lane, iterations, waits, axis, now, onPoint }: LaneProps): ReactElement {
   const place = (stretch: Stretch): CSSProperties => {
     const left = axis.percentAt(Date.parse(stretch.startedAt))
     return { left: `${left}%`, width: `calc(${axis.percentAt(endOf(stretch, now)) - left}% - 2px)` }
   }
   return (
     <>
-      <a
-        className={`${styles.name} truncate`}
-        href={hrefOf(routes.repo(repo.id, 'history'))}
-        title={repo.name}
-        tabIndex={-1}
+      <div className={styles.label}>
+        {(lane?.isFirst ?? true) && (
+          <a
+            className={`${styles.name} truncate`}
+            href={hrefOf(routes.repo(repo.id, 'history'))}
+            title={repo.name}
+            tabIndex={-1}
+          >
+            {repo.name}
+          </a>
+        )}
+        {lane && <small title={`Lane ${lane.number}`}>{lane.number}</small>}
+      </div>
+      <div
+        role="group"
+        aria-label={lane ? `${repo.name}, lane ${lane.number}` : repo.name}
+        className={styles.lane}
+        onKeyDown={moveFocus}
       >
-        {repo.name}
-      </a>
-      <div role="group" aria-label={repo.name} className={styles.lane} onKeyDown={moveFocus}>
         {axis.ticks.map((at) => (
           <span key={at} className={styles.rule} style={{ left: `${axis.percentAt(at)}%` }} />
         ))}

@@ -61,7 +61,14 @@ interface TimelineProps {
   waits: Wait[]
 }
 
-/** A lane per repository that worked or waited tonight. Needs at least one iteration or wait. */
+/** One repository's iterations by lane. Those of a run with no lanes share the first row. */
+function rowsOf(iterations: IterationRow[]): { number: number; rows: IterationRow[] }[] {
+  const numbers = [...new Set([1, ...iterations.map(({ lane }) => lane ?? 1)])].sort((a, b) => a - b)
+  const inOrder = iterations.toSorted((a, b) => a.iteration - b.iteration)
+  return numbers.map((number) => ({ number, rows: inOrder.filter(({ lane }) => (lane ?? 1) === number) }))
+}
+
+/** A row for each lane of each repository that worked or waited tonight. Needs at least one iteration or wait. */
 export function Timeline({ iterations, waits }: TimelineProps): ReactElement {
   const { repos } = useOverview()
   const stretches = [...iterations, ...waits.filter((wait) => wait.repoId)]
@@ -76,17 +83,20 @@ export function Timeline({ iterations, waits }: TimelineProps): ReactElement {
       <div className={styles.lanes}>
         {repos
           .filter((repo) => stretches.some((stretch) => stretch.repoId === repo.id))
-          .map((repo) => (
-            <TimelineLane
-              key={repo.id}
-              repo={repo}
-              iterations={iterations.filter((row) => row.repoId === repo.id).sort((a, b) => a.iteration - b.iteration)}
-              waits={waits.filter((wait) => (wait.repoId ? wait.repoId === repo.id : !repo.machine))}
-              axis={axis}
-              now={now}
-              onPoint={setPointed}
-            />
-          ))}
+          .flatMap((repo) =>
+            rowsOf(iterations.filter((row) => row.repoId === repo.id)).map(({ number, rows }, index, all) => (
+              <TimelineLane
+                key={`${repo.id} ${number}`}
+                repo={repo}
+                lane={all.length > 1 ? { number, isFirst: index === 0 } : undefined}
+                iterations={rows}
+                waits={waits.filter((wait) => (wait.repoId ? wait.repoId === repo.id : !repo.machine))}
+                axis={axis}
+                now={now}
+                onPoint={setPointed}
+              />
+            )),
+          )}
         <div className={styles.axis}>
           {axis.ticks.map((at) => (
             <span

@@ -3,6 +3,7 @@ import type { Plan, PlanEdit, Task } from '@shared/model/plan'
 import { inWorkOrder, withDescendants } from '@shared/task-order'
 import type { PlanFiles, Texts } from '../files'
 import type { Draft, Field } from './editor'
+import { addLinks } from './links'
 import { OpenPlan } from './open-plan'
 import { prioritiesAfterMove } from './priorities'
 import { placeAmongSiblings } from './tree'
@@ -103,6 +104,8 @@ export function applyEdit(open: OpenPlan, edit: PlanEdit): void {
     case 'update':
       if (edit.fields.title !== undefined) checkedTitle(edit.fields.title)
       return open.update(edit.id, edit.fields, edit.seen)
+    case 'add-dependencies':
+      return addLinks(open, edit.links)
     case 'set-done':
       return existing(edit.ids).forEach((id) => open.setDone(id, edit.done))
     case 'move':

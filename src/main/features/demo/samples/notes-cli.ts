@@ -1,10 +1,11 @@
 import { feature, type Sample } from '../sample'
 
-/** Shows a quiet night: a Markdown checklist, worked straight through. */
+/** Shows a quiet night: a Markdown checklist, worked through in two lanes. */
 export const notesCli: Sample = {
   name: 'notes-cli',
   format: 'checklist',
   summary: 'Plain-text notes from the terminal.',
+  lanes: 2,
   files: feature('title', "export function title(note) {\n  return note.split('\\n')[0].replace(/^#+ /, '')\n}", {
     'is the first line': "title('# Groceries\\nmilk'), 'Groceries'",
   }),
@@ -47,7 +48,7 @@ export const notesCli: Sample = {
           "export function fileName(title) {\n  return `${title.toLowerCase().match(/[\\p{L}\\d]+/gu).join('-')}.md`\n}",
           { 'keeps accents and drops punctuation': "fileName('Café: plans!'), 'café-plans.md'" },
         ),
-        says: 'Titles become safe file names.\n\n<promise>COMPLETE</promise>',
+        says: 'Titles become safe file names.',
       },
     },
   ],
