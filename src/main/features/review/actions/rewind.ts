@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import type { CallInput, CallOutput } from '@shared/contract'
 import { NightloopError } from '@shared/errors'
-import { sentences } from '@shared/format'
+import { listed, sentences } from '@shared/format'
 import { Snapshot } from '@shared/model/iteration'
 import { Rewind } from '@shared/model/review'
 import {
@@ -29,6 +29,7 @@ import {
   relabel,
   type Destination,
 } from './rewound-history'
+import { tasksGoneFrom } from './same-tasks'
 import { checkoutsOf } from './whereabouts'
 
 const KEPT_REWINDS = 50
@@ -88,6 +89,7 @@ async function goTo(
   const { checkout } = sandboxed
   await requireReachable(checkout, to.snapshot)
   const notice = await clearUnaccepted(sandboxed)
+  const { plan } = await checkout.plan.refresh()
 
   const now = new Date()
   const ref = `${refsOf(checkout.id)}aside/${now.getTime()}-rewind`
@@ -113,12 +115,14 @@ async function goTo(
       `Your uncommitted changes to these files do not fit there: ${unfit.join(', ')}. To bring one back: git restore --source ${ref} FILE`,
     await describeUsersCommits(checkout, move),
   )
+  const lostTasks = await tasksGoneFrom(checkout, plan)
   // The app shows the message for a few seconds only.
   if (yours) checkout.report(`${description}. ${yours}`)
   const message = sentences(
     `${description}. That can be undone.`,
     notice,
     ...rejections,
+    lostTasks.length > 0 && `These tasks are not in the plan there: ${listed(lostTasks)}.`,
     unsaved.length > 0 && `Left in place, since no checkpoint holds them: ${unsaved.join(', ')}.`,
     (await checkout.reader.anyPushed(move.dropped)) &&
       'Some of the commits that it took off had been pushed, and are still on the remote.',

@@ -32,3 +32,9 @@ export async function tasksToday(
     return sameBranch ? sameTitle || (sameCriteria && task.criteria.length > 0) : sameTitle && sameCriteria
   })
 }
+
+/** The titles of the tasks that `earlier` had and today's plan lacks. An agent's commit can hold tasks that the user added. */
+export async function tasksGoneFrom(checkout: Checkout, earlier: Plan | null): Promise<string[]> {
+  const titles = new Set((await checkout.plan.refresh()).plan?.tasks.map(({ title }) => title))
+  return earlier?.tasks.flatMap(({ title }) => (titles.has(title) ? [] : title)) ?? []
+}
