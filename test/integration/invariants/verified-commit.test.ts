@@ -141,3 +141,24 @@ test('a large file is named once, never copied, and untouched by a rollback', as
   expect(repo.inbox()).toMatchObject([{ text: expect.stringContaining('data.bin') }])
   expect(repo.git('rev-list', '--all', '--objects')).not.toContain('data.bin')
 })
+
+test('a file that a check once made is committed like any other after it is tracked', async () => {
+  const { repo } = await testRepo({
+    settings: { checks: ['[ -e lock ] || echo made > lock'] },
+    steps: [(a) => a.finish(), (a) => (a.write('lock', 'edited'), a.tick())],
+  })
+  await repo.run()
+  expect([repo.verdicts(), repo.git('show', 'HEAD:lock')]).toEqual([['verified', 'verified'], 'edited'])
+})
+
+test('a file that a formatter once changed is the user’s again when they edit it', async () => {
+  const { repo } = await testRepo({
+    files: { a: 'ugly\n2\n3\n4\n5\n' },
+    settings: { checks: ['! grep -q ugly a || sed -i s/ugly/neat/ a'], maxIterations: 1 },
+    steps: [(a) => (a.write('b', ''), a.tick()), (a) => (a.write('a', a.read('a').replace('5', 'agent')), a.tick())],
+  })
+  await repo.run()
+  repo.write({ a: 'mine\n2\n3\n4\n5\n' })
+  await repo.run()
+  expect(repo.git('show', 'HEAD:a')).toBe('ugly\n2\n3\n4\nagent')
+})

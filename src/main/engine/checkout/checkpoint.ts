@@ -7,7 +7,8 @@ import { syncPlan } from '../project/worktree-plan'
 import type { RunContext } from '../run/context'
 import { backUpAccepted } from './backups'
 import type { Checkout } from './checkout'
-import { checkCommands, detectedChecks, noteCheckOutputs, runChecksInSandbox } from './checks'
+import { forgetChangedByUser, noteCheckOutputs } from './check-outputs'
+import { checkCommands, detectedChecks, runChecksInSandbox } from './checks'
 import { bookkeepingOf, changedPaths } from './git-queries'
 import { branchSwitched, HeldUp } from './held-up'
 import { retakeSnapshot } from './sandboxed'
@@ -39,7 +40,9 @@ export async function checkpoint(context: RunContext, occasion: Occasion): Promi
 
   const { accepted } = checkout.state.value
   const work = unacceptedWorkOf(checkout.state.value)
-  let now = await retakeSnapshot(context, 'before', work?.snapshot ?? accepted?.snapshot)
+  const last = work?.snapshot ?? accepted?.snapshot
+  let now = await retakeSnapshot(context, 'before', last)
+  if (last) await forgetChangedByUser(checkout, last, now)
   if (!occasion.userAgrees) {
     if (accepted && now.branch !== accepted.snapshot.branch)
       throw new HeldUp(branchSwitched(accepted.snapshot.branch, now.branch))

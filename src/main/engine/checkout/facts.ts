@@ -7,9 +7,9 @@ export const CheckoutFacts = z.object({
   detectedChecks: z.array(z.string()),
   /** Files that the checks made and git does not ignore. They are neither the user's nor work. */
   madeByChecks: z.array(z.string()),
-  /** Tracked files that the checks changed although no agent had: reports, most likely. */
+  /** Files that the checks have written although no agent had: reports, most likely. */
   reportsOfChecks: z.array(z.string()),
-  /** Tracked files that the last run of the checks changed, as a formatter does. */
+  /** Tracked files whose uncommitted change is the checks', such as a formatter's. */
   changedByChecks: z.array(z.string()),
   /** The large files that the user has been told of. */
   largeFiles: z.array(z.string()),

@@ -1,6 +1,6 @@
 import { listed } from '@shared/format'
 import type { Finding } from '@shared/model/iteration'
-import { pathsOf } from '../checkout/git-queries'
+import { pathsOf, type PathTest } from '../checkout/git-queries'
 import { checkCommitAlone, uncommittedIn } from '../evidence/fresh-checkout'
 import { ignoredWrites } from '../evidence/ignored-writes'
 import type { Trial } from '../evidence/trial'
@@ -12,13 +12,15 @@ export interface CommitCheck {
 }
 
 /** The checks ran in the work tree. Where that holds more than the commit, they are run on a copy of the commit too. */
-export async function checkCommit({ context, found, after }: Trial): Promise<CommitCheck> {
-  const extra = await uncommittedIn(context, found.after, [found.planBefore, found.planAfter])
+export async function checkCommit({ context, found, after }: Trial, isOutput: PathTest): Promise<CommitCheck> {
+  const work = new Set(pathsOf(found.changes).filter((path) => !isOutput(path)))
+  const uncommitted = await uncommittedIn(context, found.after, [found.planBefore, found.planAfter])
+  // Nightloop commits no file that a check made, so an agent's edit to one is not in the commit either.
+  const extra = [...uncommitted, ...context.checkout.facts.value.madeByChecks.filter((path) => work.has(path))]
   const suspects = ignoredWrites(context.checkout).filter(({ harmless }) => !harmless)
   if (extra.length + suspects.length === 0) return { notInCommit: null, flags: [] }
 
-  const work = new Set(pathsOf(found.changes))
-  const stranded = extra.filter((path) => work.has(path) && !found.unclaimed.includes(path))
+  const stranded = uncommitted.filter((path) => work.has(path) && !found.unclaimed.includes(path))
   if (stranded.length > 0) {
     return {
       notInCommit: `The work in ${listed(stranded)} is not committed, since it is mixed with your uncommitted changes.`,

@@ -1,6 +1,6 @@
 import { listed } from '@shared/format'
 import { isClean, type Finding, type Iteration } from '@shared/model/iteration'
-import { touchedByChecks } from '../checkout/checks'
+import { touchedByChecks } from '../checkout/check-outputs'
 import { changedPaths, planFilesOf } from '../checkout/git-queries'
 import { takeSnapshot } from '../checkout/sandboxed'
 import { firmViolations } from '../evidence/suspicions'

@@ -6,7 +6,8 @@ import { titleOfTest, type Proof } from '@shared/model/test-results'
 import { proveTests } from '@main/adapters/checks'
 import { hasOnlyOldFailures, isBetter, isRed, isWorse, newFailures, runOf } from '@main/rules/test-results'
 import { failingChecks, judge, judgeBeforeChecks, type Facts, type TurnEnd } from '@main/rules/verdict'
-import { checkCommands, checkOutputsOf, noteCheckOutputs, runTests } from '../checkout/checks'
+import { checkOutputsOf, noteCheckOutputs } from '../checkout/check-outputs'
+import { checkCommands, runTests } from '../checkout/checks'
 import { changedPaths, pathsOf, type PathTest } from '../checkout/git-queries'
 import { retakeSnapshot } from '../checkout/sandboxed'
 import { tryHeldOut } from '../evidence/held-out'
@@ -33,13 +34,20 @@ export interface Evidence {
   usage: Usage
 }
 
-/** Gathers as much evidence as the verdict needs, the cheapest first. */
-export async function gatherEvidence(
+/** In a lane, work is not blamed for a check that fails only beside another lane's. */
+export function gatherEvidence(
   context: RunContext,
   begun: Iteration,
   found: Inspection,
   end: TurnEnd,
 ): Promise<Evidence> {
+  const gather = (): Promise<Evidence> => gatherOnce(context, begun, found, end)
+  const failed = ({ facts }: Evidence): boolean => judge(facts).action !== 'accept' && facts.objections === null
+  return context.lane?.turns.retryAlone(context, gather, failed) ?? gather()
+}
+
+/** Gathers as much evidence as the verdict needs, the cheapest first. */
+async function gatherOnce(context: RunContext, begun: Iteration, found: Inspection, end: TurnEnd): Promise<Evidence> {
   const { checkout, settings, signal } = context
   const facts: Facts = {
     end,
@@ -106,7 +114,7 @@ export async function gatherEvidence(
     facts.notInCommit = unproven
   }
   if (leadsTo('verified')) {
-    const { notInCommit, flags } = await checkCommit(trial)
+    const { notInCommit, flags } = await checkCommit(trial, isOutput)
     facts.notInCommit = notInCommit
     evidence.flags.push(...flags)
   }

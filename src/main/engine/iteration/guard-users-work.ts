@@ -1,6 +1,6 @@
 import { listed } from '@shared/format'
 import { isClean, type Finding, type Iteration } from '@shared/model/iteration'
-import { touchedByChecks } from '../checkout/checks'
+import { touchedByChecks } from '../checkout/check-outputs'
 import { bookkeepingOf, buildsOn, changedPaths, nameCommits, pathsOf, planFilesOf } from '../checkout/git-queries'
 import type { CommitOwners } from '../checkout/ownership'
 import type { SandboxedCheckout } from '../checkout/sandboxed'

@@ -5,10 +5,8 @@ import { warmParser } from '@main/adapters/checks'
 import { sameContent } from '@main/rules/checkout-state'
 import type { Declaration, IterationResult } from '@main/rules/state'
 import { judge, type TurnEnd } from '@main/rules/verdict'
-import { asHeldUp, HeldUp } from '../checkout/held-up'
 import { reportRefusal } from '../fleet/accounts'
 import { unlessDropped } from '../issues/judging'
-import { gatherInTurn } from '../lanes/check-turns'
 import type { RunContext } from '../run/context'
 import { runAgentTurn } from './agent-turn'
 import { applyVerdict } from './apply-verdict'
@@ -16,11 +14,12 @@ import { beginIteration, withdrawIteration } from './begin'
 import { refreshBeads, revertBeads } from './beads'
 import { commitWork } from './commit-work'
 import { checkCompletionClaim } from './completion-claim'
+import { gatherEvidence } from './gather-evidence'
 import { inspectIteration, type Inspection } from './inspect'
 import { pickTask } from './pick-task'
 import { recordVerdict, type Decision } from './record-verdict'
 import { keepLegacyHistory, resultOf, type Judged } from './result'
-import { endAfterGit, endOf, refusalOf } from './turn-end'
+import { endGivenGitState, endOf, refusalOf } from './turn-end'
 
 /** The agent that the queue admitted, and how the run stands. */
 export interface Admission {
@@ -32,78 +31,76 @@ export interface Admission {
   stillWanted(): boolean
 }
 
-/** One iteration, from top to bottom. */
+/** One iteration, from top to bottom. Throws `HeldUp` where the checkout needs the user before an agent can start. */
 export async function iterate(context: RunContext, admission: Admission): Promise<IterationResult> {
   const { checkout, settings } = context
 
   // 1. Save a checkpoint, and pick the work.
   if (checkout.state.value.kind === 'clean') await refreshBeads(context)
-  const picked = await pickTask(context, admission.declared).catch(asHeldUp)
-  if (picked instanceof HeldUp) return { kind: 'skipped', heldUp: picked.message }
+  const picked = await pickTask(context, admission.declared)
   const allowance = context.allowance(admission.choice.agent)
   if ('outcome' in picked.next || 'refusal' in allowance || !admission.stillWanted())
     return { kind: 'skipped', heldUp: null }
 
   // 2. Run the agent.
-  const blank = beginIteration(context, picked.next, admission.choice, picked)
+  const started = beginIteration(context, picked.next, admission.choice, picked)
   void warmParser(checkout.path)
-  const { turn, iteration } = await runAgentTurn(context, blank, picked.next, allowance.budgetUsd)
-  const error = refusalOf(turn)
-  const refused: IterationResult | null = error && {
+  const { turn, iteration } = await runAgentTurn(context, started, picked.next, allowance.budgetUsd)
+  const providerError = refusalOf(turn)
+  const refusedByProvider: IterationResult | null = providerError && {
     kind: 'refused',
     choice: admission.position,
-    cause: reportRefusal(checkout.services, iteration.agent, error, settings.limitWaitMs),
-    message: error.message,
+    cause: reportRefusal(checkout.services, iteration.agent, providerError, settings.limitWaitMs),
+    message: providerError.message,
     usage: turn.report.usage,
   }
 
   // 3. See what it did. A call that the provider refused before any work was done is no iteration.
   await refreshBeads(context)
-  const found = await inspectIteration(context, iteration)
-  if (refused && !iteration.tokens && sameContent(found.after, iteration.before)) {
+  const inspection = await inspectIteration(context, iteration)
+  if (refusedByProvider && !iteration.tokens && sameContent(inspection.after, iteration.before)) {
     await withdrawIteration(checkout, iteration)
-    return refused
+    return refusedByProvider
   }
 
   // 4 to 7. Judge it.
   const claim = readClaim(turn.report, settings.completionPromise)
-  const judged = await judgeIteration(
-    context,
-    iteration,
-    found,
-    await unlessDropped(checkout, iteration, endOf(turn, claim, settings, allowance.budgetUsd !== null)),
-  )
-  if (refused && judged.judgement.verdict === 'interrupted' && judged.heldUp === null) return refused
+  const turnEnd = await unlessDropped(checkout, iteration, endOf(turn, claim, settings, allowance.budgetUsd !== null))
+  const judged = await judgeIteration(context, iteration, inspection, turnEnd)
+  if (refusedByProvider && judged.judgement.verdict === 'interrupted' && judged.heldUp === null)
+    return refusedByProvider
 
-  await keepLegacyHistory(context, found.planBefore, iteration, admission.used + 1)
+  await keepLegacyHistory(context, inspection.planBefore, iteration, admission.used + 1)
   return resultOf(judged, admission.position, checkCompletionClaim(checkout, claim, judged, admission.declared))
 }
 
 /** The second half of an iteration. Recovery from a crash enters here. */
 export async function judgeIteration(
   context: RunContext,
-  begun: Iteration,
-  seen: Inspection,
+  iteration: Iteration,
+  inspection: Inspection,
   turnEnd: TurnEnd,
 ): Promise<Judged> {
-  const { end, heldUp } = await endAfterGit(context, begun, seen.after, turnEnd)
+  const { end, heldUp: branchSwitched } = await endGivenGitState(context, iteration, inspection.after, turnEnd)
 
   // 4. Commit what the agent left, so that the checks describe a commit.
-  const found = end.kind === 'finished' ? await commitWork(context, begun, seen) : seen
+  const committed = end.kind === 'finished' ? await commitWork(context, iteration, inspection) : inspection
 
   // 5. Run the checks, and gather whatever else the verdict needs.
-  const evidence = await gatherInTurn(context, begun, found, end)
+  const evidence = await gatherEvidence(context, iteration, committed, end)
 
   // 6. Decide. In a lane, work that passes must also land on the branch. Save the verdict before acting on it.
-  let decision: Decision = { begun, found, evidence, judgement: judge(evidence.facts) }
+  let decision: Decision = { begun: iteration, found: committed, evidence, judgement: judge(evidence.facts) }
   if (context.lane && decision.judgement.action === 'accept')
     decision = await context.lane.landing.land(context, decision)
   const question = recordVerdict(context, decision)
 
   // 7. Accept the work, keep it for the next attempt, or roll it back.
-  const obstacle = await applyVerdict(context, found.cutOff, decision.evidence.checked)
-  await revertBeads(context, found.planAfter)
-  const iteration = context.checkout.history.require(begun.iteration)
-  const outage = decision.judgement.verdict === 'interrupted' ? decision.evidence.facts.brokenEnvironment : null
-  return { iteration, judgement: decision.judgement, question, heldUp: obstacle ?? heldUp ?? outage }
+  const cannotRollBack = await applyVerdict(context, inspection.cutOff, decision.evidence.checked)
+  await revertBeads(context, committed.planAfter)
+
+  const { judgement } = decision
+  const brokenEnvironment = judgement.verdict === 'interrupted' ? decision.evidence.facts.brokenEnvironment : null
+  const heldUp = cannotRollBack ?? branchSwitched ?? brokenEnvironment
+  return { iteration: context.checkout.history.require(iteration.iteration), judgement, question, heldUp }
 }

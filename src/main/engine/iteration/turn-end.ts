@@ -48,7 +48,7 @@ export function endOf(turn: Turn, claim: Claim, settings: RepoSettings, hadBudge
 }
 
 /** Work cannot be finished on another branch or in the middle of a merge. Either may be the user's doing, so the user is asked. */
-export async function endAfterGit(
+export async function endGivenGitState(
   { checkout, workspace }: SandboxedCheckout,
   { before }: Iteration,
   after: Snapshot,

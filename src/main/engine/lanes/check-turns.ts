@@ -1,8 +1,4 @@
-import type { Iteration } from '@shared/model/iteration'
 import type { Exec } from '@main/adapters/process/command'
-import { judge, type TurnEnd } from '@main/rules/verdict'
-import { gatherEvidence, type Evidence } from '../iteration/gather-evidence'
-import type { Inspection } from '../iteration/inspect'
 import type { RunContext } from '../run/context'
 
 const SUGGESTION =
@@ -53,21 +49,4 @@ export class CheckTurns {
     else checkout.report(SUGGESTION)
     return second
   }
-}
-
-/** As `gatherEvidence`. In a lane, work is not blamed for a check that fails only beside another lane's. */
-export function gatherInTurn(
-  context: RunContext,
-  begun: Iteration,
-  found: Inspection,
-  end: TurnEnd,
-): Promise<Evidence> {
-  const gather = (): Promise<Evidence> => gatherEvidence(context, begun, found, end)
-  return (
-    context.lane?.turns.retryAlone(
-      context,
-      gather,
-      ({ facts }) => judge(facts).action !== 'accept' && facts.objections === null,
-    ) ?? gather()
-  )
 }

@@ -6,11 +6,11 @@ import { checkCommands, runChecksInSandbox } from '../checkout/checks'
 import { changedPaths } from '../checkout/git-queries'
 import { takeSnapshot } from '../checkout/sandboxed'
 import { setUpWorktree } from '../checkout/worktrees'
+import { gatherEvidence } from '../iteration/gather-evidence'
 import { inspectSnapshot } from '../iteration/inspect'
 import type { Decision } from '../iteration/record-verdict'
 import { commonPlanOf, copyOnDisk, copyWith, mergeCopies, planTextsAt, type PlanCopy } from '../project/worktree-plan'
 import type { RunContext } from '../run/context'
-import { gatherInTurn } from './check-turns'
 import { acceptLanePlan, byPath, moveLane, snapshotAt } from './move-lane'
 import type { Tip } from './target'
 
@@ -94,7 +94,7 @@ export async function judgeOnTip(
 
   const again = { ...context, settings: { ...context.settings, secondOpinion: null, proveTests: false } }
   const found = await inspectSnapshot(again, begun, { ...first.found, after: await takeSnapshot(context, 'replayed') })
-  const evidence = await gatherInTurn(again, begun, found, { kind: 'finished' })
+  const evidence = await gatherEvidence(again, begun, found, { kind: 'finished' })
   const flags = distinct([...first.evidence.flags, ...evidence.flags])
   return {
     begun,
