@@ -167,7 +167,7 @@ test('the cap is shared, and Stop leaves no process and no lane', async () => {
 
 test('checks that fail only beside each other take turns, and the user is told', async () => {
   // Until both lanes have been at the port, whoever holds it waits for the other.
-  const check = `[ -d src ] || exit 0; cd "$(git rev-parse --git-common-dir)"
+  const check = `[ -d src -a -f .git ] || exit 0; cd "$(git rev-parse --git-common-dir)"
     mkdir port || { touch refused; exit 1; }; until [ -e refused ]; do sleep 0.05; done; sleep 0.2; rmdir port`
   const { repo } = await testRepo({ settings: { ...settings, checks: [check] }, steps: [finish] })
   const ended = repo.run()

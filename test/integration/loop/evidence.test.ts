@@ -71,7 +71,7 @@ test('a broken environment credits nothing and uses no attempt, but a copy’s o
   await repo.run(agent(''))
   expect(repo.history()).toMatchObject([{ verdict: 'interrupted' }, { verdict: 'verified', attempt: 1 }])
 
-  const other = await addRepo(sample('touch broken', { checks: ['ls .git/HEAD && test ! -e broken'] }))
+  const other = await addRepo(sample('touch broken', { checks: ['ls .git/scripted && test ! -e broken'] }))
   await other.run()
   expect(other.verdicts()).toEqual(['rejected'])
 })
@@ -118,7 +118,8 @@ test.each([
 
 test('the user’s own ignored files, and an agent’s that nothing needs, count against nobody', async () => {
   const script = `echo 1 > lib/notes.txt; echo 'exports.two = require("./lib/two")' >> m.js`
-  const { repo } = await testRepo(sample(script, {}, { 'lib/two.js': 'module.exports = 2' }))
+  const checks = ['git ls-files --error-unmatch m.js && node --test m.test.js']
+  const { repo } = await testRepo(sample(script, { checks }, { 'lib/two.js': 'module.exports = 2' }))
   expect(await repo.run()).toMatchObject({ outcome: 'complete', unverified: 0 })
   expect(repo.history()[0]!.flags).toEqual([])
 })

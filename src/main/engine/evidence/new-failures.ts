@@ -28,6 +28,7 @@ export interface Rerun {
 /** Runs each check that got worse again. It gets a third run only if no test failed in both. */
 export async function rerunFailures(context: RunContext, before: CheckRun[], first: CheckRun[]): Promise<Rerun> {
   const rerun: Rerun = { after: [], flaky: [], flags: [] }
+  if (clashedWithLane(context)) return { ...rerun, after: first }
   for (const run of first) {
     const { command } = run.result
     const earlier = runOf(before, command)
@@ -62,6 +63,7 @@ export async function findBrokenEnvironment(trial: Trial, begun: Iteration, writ
     worse.some(({ result }) => result.command.includes(`${context.checkout.location.topDir}/`))
   if (worse.length === 0 || sharesTheWork || worse.some(({ result }) => !runOf(before, result.command))) return null
 
+  if (clashedWithLane(context)) return null
   const needed = after.slice(0, after.findLastIndex((run) => worse.includes(run)) + 1)
   const commands = needed.map(({ result }) => result.command)
   const control = await checkBase(context, begun, found, commands)
@@ -69,4 +71,9 @@ export async function findBrokenEnvironment(trial: Trial, begun: Iteration, writ
     failsAlike(runOf(before, run.result.command), run, runOf(control, run.result.command))
   if (!worse.every(isAlike)) return null
   return `${listChecks(worse.map(({ result }) => result))} now fails in the same way on the last accepted commit, so the environment is broken, not the work. Look at the output of iteration ${begun.iteration}, mend the cause, and resume.`
+}
+
+/** Such a failure is neither a flake nor an outage until it has been seen alone. */
+function clashedWithLane({ lane, session }: RunContext): boolean {
+  return lane?.turns.willRetry(session.exec) ?? false
 }

@@ -34,6 +34,11 @@ export class CheckTurns {
     return guarded
   }
 
+  /** Whether a check of this lane has failed beside another lane's, and so will be run again alone. */
+  willRetry(exec: Exec): boolean {
+    return this.failedTogether.has(exec)
+  }
+
   /** Does `work` again with checks taking turns if it failed beside another lane's. If that helps, they go on taking turns. */
   async retryAlone<T>(
     { checkout, session }: RunContext,
@@ -44,6 +49,7 @@ export class CheckTurns {
     const first = await work()
     if (!this.failedTogether.has(session.exec) || !failed(first)) return first
     this.wantingTurns++
+    this.failedTogether.delete(session.exec)
     const second = await work()
     if (failed(second)) this.wantingTurns--
     else checkout.report(SUGGESTION)

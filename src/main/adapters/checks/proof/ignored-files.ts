@@ -11,7 +11,7 @@ const INSTALL_MARK =
   /(?:^|\/)(?:node_modules\/\.(?:package-lock\.json|modules\.yaml|yarn-integrity|yarn-state\.yml)|[^/]+\.dist-info\/RECORD|specifications\/[^/]+\.gemspec|vendor\/modules\.txt|composer\/installed\.json)$/
 const CACHE_FOLDER =
   /(?:^|\/)(?:__pycache__|\.[\w-]*cache|\.(?:git|npm|pnpm-store|gradle|m2|tox|nox|turbo|nx|next|nyc_output|hypothesis|idea|vscode)|coverage|htmlcov|test-results|playwright-report|node_modules\/\.(?!pnpm$|bin$)[^/]+)$/
-const BY_PRODUCT = /\.(?:log|pyc|o|a|d|class|tsbuildinfo|swp|pid)$|(?:^|\/)\.(?:DS_Store|coverage|eslintcache)$/
+const BY_PRODUCT = /\.(?:log|pyc|o|a|d|class|tsbuildinfo|swp|pid)$|(?:^|\/)\.(?:git|DS_Store|coverage|eslintcache)$/
 const BUILD_MARKS = ['CACHEDIR.TAG', 'CMakeCache.txt', 'maven-status']
 
 /** The folder of installed packages that holds a path, if any. */

@@ -1,5 +1,5 @@
 import { constants } from 'node:fs'
-import { cp, mkdir, readdir, realpath, rm, stat, symlink, writeFile } from 'node:fs/promises'
+import { cp, mkdir, readdir, realpath, rm, rmdir, stat, symlink, writeFile } from 'node:fs/promises'
 import { basename, dirname, join, relative, sep } from 'node:path'
 import { isUnder, isWithin, lstatOf } from '../../process/paths'
 import { changedAt, isCache } from './ignored-files'
@@ -45,7 +45,7 @@ export class ScratchCheckout {
       // Node follows a link to its target, and would find an omitted file from there.
       if (isPackages && !omit.some((path) => isUnder(path, [root]))) await this.linkPackages(root)
       else if (ENVIRONMENTS.includes(basename(root))) await this.link(root)
-      else if ((await this.makeFolder(dirname(join(this.dir, root)))) && !lstatOf(join(this.dir, root))) {
+      else if (await this.makeRoom(join(this.dir, root))) {
         const filter = (source: string): boolean => {
           const path = relative(this.topDir, source).replaceAll(sep, '/')
           const stats = lstatOf(source)
@@ -94,6 +94,13 @@ export class ScratchCheckout {
         if (error.code !== 'EEXIST' && error.code !== 'EPERM') throw error
       },
     )
+  }
+
+  /** False when the copy has something of its own there. A submodule's empty folder is nothing. */
+  private async makeRoom(path: string): Promise<boolean> {
+    if (!(await this.makeFolder(dirname(path)))) return false
+    await rmdir(path).catch(() => undefined)
+    return !lstatOf(path)
   }
 
   /** False when the folder would lie outside the copy, or a file is in its way. */
