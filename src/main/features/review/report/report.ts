@@ -19,14 +19,14 @@ export function buildReport(engine: Engine, repoId?: string): Report {
   const queries = new HistoryQueries(engine.store)
   const parts = reposIn(engine, repoId)
     .map((repo) => ({ repo, totals: queries.unreviewedTotals(repo.id) }))
-    .filter(({ repo, totals }) => !repo.removed || totals.since !== null)
     .map(({ repo, totals: { since, ...counts } }) => {
       const rows = queries.page([repo.id], { unreviewed: true }, Infinity, MAX_ITEMS)
       const from = [since, engine.night.startedAt].flatMap((at) => at ?? []).sort()[0]
       const rejectedByUser = from === undefined ? 0 : queries.countRejectedByUser(repo.id, from)
       const report: RepoReport = { ...counts, rejectedByUser, ...keptWork(rows), ...standing(engine, repo, since) }
-      return { since, report, rows }
+      return { repo, since, report, rows }
     })
+    .filter(({ repo, since, report }) => !repo.removed || since !== null || report.rejectedByUser)
   const repos = parts.map(({ report }) => report)
   const items = parts
     .flatMap(({ report, rows }) => rows.map((row) => ({ row, repoName: report.name, ...assessRisk(row) })))
