@@ -10,12 +10,6 @@ import { serveScripted } from '../support/served-repos'
 import { shellAgent } from '../support/shell-agent'
 
 const inShell = (questions?: Record<string, string>) => ({ agent: 'custom' as const, ...shellAgent(questions) })
-const shot = async (page: Page, name: string) => {
-  for (const width of [390, 1400]) {
-    await page.setViewportSize({ width, height: 860 })
-    await page.waitForTimeout(300)
-    await page.screenshot({ path: `/tmp/app-shots/${name}-${width}.png` })
-  }
 
 function controlsOf(page: Page) {
   return {
