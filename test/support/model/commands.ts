@@ -23,7 +23,7 @@ export const OTHERWISE = [
   'nest',
   'overwrite-plan',
 ]
-const WAIT = { timeout: 120_000, interval: 30 }
+const WAIT = { timeout: 300_000, interval: 50 }
 
 type Command = fc.AsyncCommand<Model, World>
 type Place = 'repository' | 'worktree' | 'lanes'

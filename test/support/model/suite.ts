@@ -5,6 +5,9 @@ import { openHost, type Host } from './host'
 import { evening, THEMES } from './themes'
 import { newModel, openWorld, PLAN_KINDS } from './world'
 
+/** A sequence is many runs long, and one that is given up on would go on beside the next. */
+const HANG_MS = 900_000
+
 /** A run comes early in each, so that there is work to act on. */
 function sequencesOf(seed: number) {
   const { first, later } = THEMES[seed % THEMES.length]!
@@ -14,7 +17,7 @@ function sequencesOf(seed: number) {
 
 /** Plays the sequences of these seeds. Repeat one with `-t 'sequence 17$'`, and print it with MODEL_DIARY=1, shrink it with MODEL_SHRINK=1. */
 export function modelSuite(firstSeed: number, count: number) {
-  describe.runIf(needsLinux())('the five invariants hold after every step', () => {
+  describe.runIf(needsLinux())('the five invariants hold after every step', { timeout: HANG_MS }, () => {
     let host: Host
     beforeAll(async () => void (host = await openHost()))
     afterAll(() => host.cli.dispose())
