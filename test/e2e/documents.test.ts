@@ -50,9 +50,8 @@ test('a PRD is edited during a run: changes merge, a conflict is settled, and no
   expect(repo.read(PRD)).toBe(saved)
   repo.release('third')
   await button('Stop').waitFor({ state: 'detached' })
-  await button('Bring my changes back').click()
-  await button('Save').click()
-  await expect.poll(() => repo.read(PRD)).toBe(saved)
+  expect(repo.read(PRD)).toContain('Pay by card. Or **cash**\r\n')
+  await page.getByRole('link', { name: /^Inbox ?1/ }).waitFor()
 
   await page.getByRole('link', { name: 'Steering' }).click()
   await button('Create it').click()
