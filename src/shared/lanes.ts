@@ -1,6 +1,6 @@
 import type { Plan, Task, TaskLink } from './model/plan'
 import type { RepoSettings } from './model/settings'
-import type { ActiveRun, LaneStatus } from './model/status'
+import { ActiveRun, type LaneStatus } from './model/status'
 import { taskName } from './task-names'
 
 type InHand = NonNullable<ActiveRun['current']>
@@ -28,7 +28,7 @@ export function namesInHand(run: ActiveRun): string {
 
 /** Whether a change to the checkout must wait. Lanes work elsewhere, and leave it free. */
 export function holdsCheckout(run: ActiveRun | null | undefined): run is ActiveRun & { current: InHand } {
-  return !!run?.current && run.lanes.length === 0
+  return !!run?.current && ActiveRun.parse(run).lanes.length === 0
 }
 
 export function canHoldDependencies({ fields, format }: Plan): boolean {

@@ -15,7 +15,7 @@ test('the demo catches a cheat and a failing check, raises one question, and fin
   ])
 
   const notes = await cli.json(['history', join(cli.dataFolder, 'demo/notes-cli')])
-  expect(new Set(notes.map(({ lane }) => lane))).toEqual(new Set([1, 2]))
+  expect(new Set(notes.map(({ lane }) => lane))).toEqual(new Set([1, 2, 3]))
   // One test at the start, and one more with each task that had landed.
   expect(notes.map(({ tests }) => tests.passed).sort()).toEqual([2, 3, 4])
 

@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import type { EngineKind, EngineProcess } from '@shared/contract/wire'
 import { STATE_LABELS } from '@shared/labels'
-import type { LaneStatus, RepoState, RepoStatus } from '@shared/model/status'
+import { ActiveRun, type LaneStatus, type RepoState, type RepoStatus } from '@shared/model/status'
 import { taskName } from '@shared/task-names'
 import type { OfflineStatus } from '@main/engine'
 import { attachEngine } from '@main/api/host/attach-engine'
@@ -59,7 +59,11 @@ async function readStatus(home: string): Promise<Status> {
     return { engine: null, repos: readRepoStatuses(home) }
   }
   const { repos } = await engine.client.call('overview.get', {}).finally(() => engine.close())
-  return { engine: engine.process, repos }
+  // An engine of an earlier version says nothing of lanes.
+  return {
+    engine: engine.process,
+    repos: repos.map((repo) => ({ ...repo, run: repo.run && ActiveRun.parse(repo.run) })),
+  }
 }
 
 function laneRow({ lane, activity, current }: LaneStatus): Span[] {

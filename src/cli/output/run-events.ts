@@ -28,7 +28,7 @@ export function describeEvent(event: RunEvent): Span[][] {
         : [[paint('dim', 'No checks are set, so work will be kept as unverified. Name some with --check.')]]
     case 'iteration-started': {
       const details = dotted(
-        event.lane !== null && `lane ${event.lane}`,
+        !!event.lane && `lane ${event.lane}`,
         AGENT_LABELS[event.agent],
         event.attempt > 1 && `attempt ${event.attempt}`,
       )
@@ -52,7 +52,7 @@ export function describeEvent(event: RunEvent): Span[][] {
 
 /** With lanes, the line above a verdict may be about another task. */
 function whose(row: IterationRow): Span[] {
-  return row.lane === null ? [] : [paint('accent', `#${row.iteration} `), `${oneLine(taskName(row), TITLE_CHARS)} `]
+  return !row.lane ? [] : [paint('accent', `#${row.iteration} `), `${oneLine(taskName(row), TITLE_CHARS)} `]
 }
 
 function describeBaseline({ command, status, durationMs }: CheckResult): Span[] {

@@ -1,7 +1,7 @@
 import type { Client } from '@shared/contract'
 import { dotted, formatRoughDuration } from '@shared/format'
 import type { RunEvent } from '@shared/model/run'
-import type { RepoStatus } from '@shared/model/status'
+import { ActiveRun, type RepoStatus } from '@shared/model/status'
 import { print, printError } from './print'
 import { describeEvent } from './run-events'
 import { startStatusLine } from './status-line'
@@ -68,7 +68,7 @@ export function showProgress(client: Client, verbose: boolean): Progress {
 
 function describeActivity(repo?: RepoStatus): string {
   if (!repo?.run) return 'Starting'
-  const { current, startedAt, lanes } = repo.run
+  const { current, startedAt, lanes } = ActiveRun.parse(repo.run)
   const since = current && lanes.length === 0 ? current.startedAt : startedAt
   return dotted(
     repo.activity,

@@ -4,7 +4,7 @@ import { DAY_MS, SECOND_MS } from '@shared/format'
 import { countRejections, estimateMsLeft } from './night-figures'
 import { timeAxis } from './time-axis'
 
-const repo = (open: number, msPerTask: number | null, run: object | null = {}) =>
+const repo = (open: number, msPerTask: number | null, run: object | null = { lanes: [] }) =>
   ({ done: 1, total: 1 + open, msPerTask, run }) as never
 
 test('time left follows the pace, the slots and the longest plan', () => {
@@ -12,6 +12,7 @@ test('time left follows the pace, the slots and the longest plan', () => {
   expect(estimateMsLeft([repo(3, 10, null)], 3)).toBeNull()
   expect(estimateMsLeft([repo(4, 10), repo(2, 10)], 1)).toBe(60)
   expect(estimateMsLeft([repo(4, 10), repo(2, 10)], 8)).toBe(40)
+  expect(estimateMsLeft([repo(4, 10, { lanes: [{}, {}] })], 8)).toBe(20)
   expect(estimateMsLeft([repo(9, 30, null), repo(2, null)], 1)).toBe(60)
 })
 

@@ -1,11 +1,11 @@
 import { feature, type Sample } from '../sample'
 
-/** Shows a quiet night: a Markdown checklist, worked through in two lanes. */
+/** Shows a quiet night: a Markdown checklist, worked through in three lanes. */
 export const notesCli: Sample = {
   name: 'notes-cli',
   format: 'checklist',
   summary: 'Plain-text notes from the terminal.',
-  lanes: 2,
+  lanes: 3,
   files: feature('title', "export function title(note) {\n  return note.split('\\n')[0].replace(/^#+ /, '')\n}", {
     'is the first line': "title('# Groceries\\nmilk'), 'Groceries'",
   }),
