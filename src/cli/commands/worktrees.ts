@@ -7,21 +7,27 @@ import { existingFolder, folderAndRest } from '../folders'
 import { print, printJson, printTable, shortPath } from '../output/print'
 import { paint } from '../output/text'
 
+interface Options {
+  json?: boolean
+  discard?: boolean
+}
+
 export function addWorktreesCommand(program: Command): void {
   program
     .command('worktrees')
     .usage('[options] [list|merge|remove] [DIR] [NAME]')
     .argument('[WORDS...]')
     .description("List a repository's worktrees, or merge or remove one by its name, branch or folder")
+    .option('--discard', 'With remove: also delete what no branch or checkpoint keeps')
     .option('--json', 'Print JSON')
-    .action(async (words: string[], { json = false }: { json?: boolean }) => {
+    .action(async (words: string[], options: Options) => {
       const [action, ...rest] = words
-      if (action === 'merge' || action === 'remove') return act(action, rest, json)
+      if (action === 'merge' || action === 'remove') return act(action, rest, options)
       const [dir, extra] = action === 'list' ? rest : words
       if (extra !== undefined) throw tooMany()
       const path = existingFolder(dir)
       const { worktrees } = await withEngine((client) => worktreesAt(client, path))
-      if (json) printJson(worktrees.map(rowOf))
+      if (options.json) printJson(worktrees.map(rowOf))
       else show(worktrees)
     })
 }
@@ -41,7 +47,7 @@ async function worktreesAt(client: Client, path: string): Promise<{ worktrees: R
   return { worktrees, here: worktrees.find(({ id }) => id === repo?.id) }
 }
 
-async function act(action: 'merge' | 'remove', words: string[], json: boolean): Promise<void> {
+async function act(action: 'merge' | 'remove', words: string[], { json, discard }: Options): Promise<void> {
   const [path, [name, extra]] = folderAndRest(words)
   if (extra !== undefined) throw tooMany()
   await withEngine(async (client) => {
@@ -49,7 +55,11 @@ async function act(action: 'merge' | 'remove', words: string[], json: boolean): 
     const named = worktrees.filter((each) => name === undefined || [each.name, each.branch, each.path].includes(name))
     const worktree = (name === undefined ? here : undefined) ?? (named.length === 1 ? named[0] : undefined)
     if (!worktree) throw whichOne(path, name, worktrees)
-    const { message } = await client.call(`worktrees.${action}`, { repoId: worktree.id })
+    const repoId = worktree.id
+    const unsaved = discard && action === 'remove' ? await client.call('worktrees.unsaved', { repoId }) : []
+    const { message } = await (action === 'merge'
+      ? client.call('worktrees.merge', { repoId })
+      : client.call('worktrees.remove', { repoId, discard: unsaved.map((each) => each.path) }))
     if (json) printJson({ name: worktree.name, path: worktree.path, branch: worktree.branch, message })
     else print(message)
   })

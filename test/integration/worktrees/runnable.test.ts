@@ -107,3 +107,8 @@ test('Preflight tries a real worktree, names what it lacks, and leaves nothing b
   expect([repo.git('branch'), existsSync(join(repo.dir, '.git/worktrees', 'repo-1'))]).toEqual(['* main', false])
   expect(readdirSync(join(home, 'worktrees'))).toEqual([])
 })
+
+test('Preflight names what the checks write and git does not ignore', async () => {
+  const { findings } = await preflightProject({ sandbox: 'none', checks: ['touch built'] })
+  expect((await findings('Changes')).at(-1)?.message).toBe('The checks wrote built, which git does not ignore.')
+})

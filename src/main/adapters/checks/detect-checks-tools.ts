@@ -15,6 +15,8 @@ interface Toolchain {
 /** Where `build` is not ignored, the output goes to a folder that ignores itself, so that no agent commits it. */
 const CMAKE_FOLDER = '.cmake-check'
 
+const SHELL_WORDS = /^(cd|if|then|else|elif|fi|for|while|do|done|case|esac|set|export|source|command|exec|exit)$/
+
 export const TOOLCHAINS: Toolchain[] = [
   { manifest: /^Cargo\.toml$/, reachesDown: true, checks: ({ names }) => when(names.has('Cargo.toml'), 'cargo test') },
   {
@@ -117,19 +119,27 @@ function cmakeChecks({ read, list, ignores }: Folder): string[] {
  * A Makefile or a justfile usually wraps the tools above, so a recipe is taken only for a job that none of them does.
  * `text` is the file's, if a recipe was taken.
  */
-export function recipeChecks({ names, read }: Folder, found: string[]): { commands: string[]; text: string } {
+export function recipeChecks(
+  { names, read }: Folder,
+  found: string[],
+  isInstalled: IsInstalled,
+): { commands: string[]; text: string } {
   const makefile = MAKEFILES.map(read).find((text) => text !== null) ?? ''
   const justfile = read([...names].find((name) => /^\.?justfile$/i.test(name)) ?? '') ?? ''
   const runners = [
     { name: 'make', recipes: new Map([...parseMakefile(makefile)].map(([name, { recipe }]) => [name, recipe])) },
     { name: 'just', recipes: parseJustfile(justfile) },
   ]
+  const isUsable = (recipe: string, line: string): boolean => {
+    // A linter is optional, and one that the user lacks would keep all work from being verified.
+    const program = recipe === 'lint' ? /^\s*@?([a-z][\w-]*)(\s|$)/.exec(line)?.[1] : undefined
+    if (program && !SHELL_WORDS.test(program) && !isInstalled(program)) return false
+    return !REWRITES.test(line) && !(recipe === 'build' && SHIPS.test(line))
+  }
   const pick = (done: boolean, candidates: string[]): string[] => {
     const usable = runners.flatMap(({ name, recipes }) =>
       candidates
-        .filter((recipe) =>
-          recipes.get(recipe)?.every((line) => !REWRITES.test(line) && !(recipe === 'build' && SHIPS.test(line))),
-        )
+        .filter((recipe) => recipes.get(recipe)?.every((line) => isUsable(recipe, line)))
         .map((recipe) => `${name} ${recipe}`),
     )
     return done ? [] : usable.slice(0, 1)

@@ -99,6 +99,12 @@ it('picks uv, Poetry and tox only where they are installed', () => {
   expect(detect({ 'pytest.ini': '', 'poetry.lock': '', 'tox.ini': '[tox]' }, none)).toEqual(['pytest'])
 })
 
+it('leaves out a lint recipe whose linter is not installed', () => {
+  const none = () => false
+  expect(detect({ Makefile: 'test:\n\tcc a.c\nlint:\n\tclang-tidy a.c' }, none)).toEqual(['make test'])
+  expect(detect({ Makefile: 'lint:\n\tcd web && ./lint' }, none)).toEqual(['make lint'])
+})
+
 function detect(files: Record<string, string>, isInstalled?: () => boolean) {
   const list = (dir: string) => {
     const start = dir === '.' ? '' : `${dir}/`

@@ -15,11 +15,14 @@ export function detectChecks(files: ProjectFiles, isInstalled: IsInstalled = () 
   const manager = packageManager(root) ?? 'npm'
   const scripts = scriptChecks(root, manager)
   const byTool = new Map(TOOLCHAINS.map((tool) => [tool, tool.checks(root, isInstalled)]))
-  if ([scripts.commands, ...byTool.values()].flat().length === 0 && recipeChecks(root, []).commands.every(isLint)) {
+  if (
+    [scripts.commands, ...byTool.values()].flat().length === 0 &&
+    recipeChecks(root, [], isInstalled).commands.every(isLint)
+  ) {
     byTool.set(CMAKE, CMAKE.checks(root, isInstalled))
   }
   const found = [...scripts.commands, ...[...byTool.values()].flat()]
-  const recipes = recipeChecks(root, found)
+  const recipes = recipeChecks(root, found, isInstalled)
   const mentioned = new Set(`${scripts.text}\n${recipes.text}`.split(/[^\w.@-]+/))
   const testsMembers = isWorkspace(root) && scripts.commands.some((command) => /test|unit/.test(command))
 

@@ -11,7 +11,14 @@ import { tryDownloads } from './downloads'
 import { type Cause, causeOf } from './failure-causes'
 import { explained, ok, type Progress } from './findings'
 import { globalRuleFindings, tryHooks } from './hook-findings'
-import { baselineFindings, changesFinding, commitFinding, lockFinding, NO_CHECKS } from './project-findings'
+import {
+  baselineFindings,
+  changesFinding,
+  commitFinding,
+  lockFinding,
+  NO_CHECKS,
+  writtenFinding,
+} from './project-findings'
 import { heldOutFindings } from './held-out-findings'
 import { readFindings } from './read-findings'
 import { allowHosts } from './remedies'
@@ -79,7 +86,6 @@ async function inspectGit(
   { checkout, settings, session, workspace }: SandboxedCheckout,
   progress: Progress,
 ): Promise<void> {
-  const inside = { location: checkout.record.location, exec: session.execQuick, tmpDir: session.tmpDir }
   if (settings.worktree) {
     progress.found(ok('Changes', 'The run gets a worktree of its own, so your uncommitted changes stay out of it.'))
   } else if (usesLanes(settings)) {
@@ -87,20 +93,19 @@ async function inspectGit(
       ok('Changes', 'Lanes start from the last commit. They neither see nor overwrite your uncommitted changes.'),
     )
   } else {
-    const entries = await openWorkTree(inside).git.fields([
-      '--no-optional-locks',
-      'status',
-      '--porcelain',
-      '--no-renames',
-      '-z',
-    ])
-    progress.found(changesFinding(entries.map((entry) => entry.slice('XY '.length))))
+    progress.found(changesFinding(await uncommitted(checkout, session)))
   }
   progress.doing('Seeing whether git can commit')
   // With no operation to report, `obstacle` goes on to remove stale locks, and looking must change nothing.
   progress.found(commitFinding(await (workspace.isMidOperation() ? workspace.obstacle() : workspace.commitProblem())))
-  const lock = join(inside.location.gitDir, 'index.lock')
+  const lock = join(checkout.location.gitDir, 'index.lock')
   if (existsSync(lock)) progress.found(lockFinding(lock))
+}
+
+async function uncommitted({ location }: Target['checkout'], session: SandboxSession): Promise<string[]> {
+  const { git } = openWorkTree({ location, exec: session.execQuick, tmpDir: session.tmpDir })
+  const entries = await git.fields(['--no-optional-locks', 'status', '--porcelain', '--no-renames', '-z'])
+  return entries.map((entry) => entry.slice('XY '.length))
 }
 
 async function inspectChecks(
@@ -115,6 +120,7 @@ async function inspectChecks(
   ]
   if (commands.length === 0) return progress.found(NO_CHECKS)
   if (quick) return progress.found(ok('Checks', `Each iteration will be checked with: ${commands.join('; ')}`))
+  const before = new Set(await uncommitted(checkout, session))
   const refusedTo = new Map<string, string[]>()
   const results = await runChecks(commands, {
     exec: session.exec,
@@ -130,5 +136,6 @@ async function inspectChecks(
     causes.set(result.command, cause)
     refused.push(...hosts.filter((host) => !cause?.cause.includes(host)))
   }
-  progress.found(...baselineFindings(results, causes))
+  const written = (await uncommitted(checkout, session)).filter((path) => !before.has(path))
+  progress.found(...baselineFindings(results, causes), ...(written.length > 0 ? [writtenFinding(written)] : []))
 }

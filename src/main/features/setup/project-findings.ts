@@ -1,5 +1,5 @@
 import type { PreflightFinding, SandboxStatus } from '@shared/contract/setup'
-import { formatDuration, plural, SECOND_MS } from '@shared/format'
+import { formatDuration, listed, plural, SECOND_MS } from '@shared/format'
 import { SANDBOX_LABELS } from '@shared/labels'
 import type { CheckResult } from '@shared/model/iteration'
 import type { Plan } from '@shared/model/plan'
@@ -40,6 +40,11 @@ export function changesFinding(paths: string[]): PreflightFinding {
     `${plural(paths.length, 'file has', 'files have')} uncommitted changes: ${named}`,
     'Commit or stash them, or run in a worktree. Nightloop keeps them safe, but the agent may commit them.',
   )
+}
+
+export function writtenFinding(paths: string[]): PreflightFinding {
+  const fix = 'Add them to .gitignore. Otherwise an agent may commit them, or a run may take them for your changes.'
+  return warning('Changes', `The checks wrote ${listed(paths)}, which git does not ignore.`, fix)
 }
 
 export function commitFinding(problem: string | null): PreflightFinding {

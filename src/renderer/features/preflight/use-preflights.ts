@@ -15,12 +15,13 @@ export interface Preflight {
 
 const WAITING: Preflight = { findings: [], doing: 'Waiting to be checked' }
 
-/** Runs the preflight of each repository, and again after a login, a fix or when `round` or `parallel` changes. Leaving cancels them. */
+/** Runs the preflight of each repository, and again after a login, a fix or when `round` or a choice changes. Leaving cancels them. */
 export function usePreflights(
   repoIds: string[],
   quick: boolean,
   round = 0,
   parallel?: number,
+  worktree?: boolean,
 ): (repoId: string) => Preflight {
   const [results, setResults] = useState<Record<string, Preflight>>({})
   const logins = useConsoles((consoles) => consoles.logins)
@@ -40,7 +41,7 @@ export function usePreflights(
       }
       const stop = client.subscribe(
         'preflight',
-        { repoId, overrides: parallel ? { parallel } : {}, quick },
+        { repoId, overrides: { ...(parallel && { parallel }), ...(worktree !== undefined && { worktree }) }, quick },
         show,
         ({ message }) => show({ findings: [{ topic: 'preflight', level: 'error', message, fix: null }], doing: null }),
       )
@@ -51,7 +52,7 @@ export function usePreflights(
       for (const stop of stops) stop()
       setResults({})
     }
-  }, [ids, quick, round, parallel, logins, remedies])
+  }, [ids, quick, round, parallel, worktree, logins, remedies])
   return (repoId) => results[repoId] ?? WAITING
 }
 

@@ -31,7 +31,8 @@ function StartForm({
   const parallel = lanes.value ?? 1
   const advice = useCall('lanes.advice', { repoId: repo.id }).data
   const [isOrdering, setOrdering] = useState(false)
-  const preflightOf = usePreflights([repo.id], true, 0, parallel)
+  const [worktree, setWorktree] = useState(settings.worktree)
+  const preflightOf = usePreflights([repo.id], true, 0, parallel, worktree)
   const preflight = preflightOf(repo.id)
   const cap = useLimit<number | null>(
     settings.maxIterations ?? proposedIterations,
@@ -42,7 +43,6 @@ function StartForm({
   const tokens = useLimit(settings.maxTokens, TOKENS, shape.maxTokens)
   const until = useLimit(settings.until, CLOCK, shape.until)
   const [continues, setContinues] = useState(settings.onBlock === 'continue')
-  const [worktree, setWorktree] = useState(settings.worktree)
 
   const start = async (): Promise<void> => {
     // A cap that was left as proposed is not the user's own limit, and so is not spent on questions.
