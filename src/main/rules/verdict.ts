@@ -18,7 +18,7 @@ export interface Facts {
   /** This iteration itself changed something other than bookkeeping. */
   worked: boolean
   ticked: string[]
-  /** In a feature list, checking a feature that already works is honest work. */
+  /** In a feature list, checking a feature that already works is honest work. So is finding that a comment needs no change. */
   bareTicksAreWork: boolean
   checks: CheckResult[]
   /** The commands that failed at the last accepted state, and have got no worse. */

@@ -7,7 +7,7 @@ import { Text } from './shapes'
 /** Gitea thins a longer history out. */
 const MAX_REVISIONS = 20
 
-/** Newest first. Each name is a line of HTML, in which a user's name is escaped. */
+/** Each name is a line of HTML, in which a user's name is escaped. */
 const Entries = z.object({
   results: z
     .array(
@@ -29,8 +29,9 @@ export async function readRevisions(http: ForgeHttp, page: string): Promise<Revi
   const hidden = nullOn('not-found', 'forbidden', 'refused', 'bad-token')
   const list = await http.get(`${page}/content-history/list?comment_id=0`, Entries).catch(hidden)
   if (!list) return null
-  const entries = list.results ?? []
-  const versions = entries.toReversed().map(({ value, name: at }) => ({
+  // By id: the list's own order is by time, and arbitrary within a second.
+  const entries = (list.results ?? []).sort((one, other) => one.value - other.value)
+  const versions = entries.map(({ value, name: at }) => ({
     at,
     async read() {
       const detail = await http

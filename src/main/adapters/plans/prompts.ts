@@ -64,7 +64,7 @@ export function ownPrompt(plan: Plan, mode: Mode): string {
     .slice(0, MAX_LISTED_DOCUMENTS)
     .map((doc) => `\n- ${doc.file}: ${WORTH_READING[doc.role]}`)
   const values = {
-    plan: plan.file,
+    plan: plan.format === 'issues' ? 'The issue in the brief below' : plan.file,
     documents: documents.join(''),
     log: fileOf('log') ?? fileOf('guide') ?? 'your commit message',
     spec: fileOf('prd') ?? plan.file,

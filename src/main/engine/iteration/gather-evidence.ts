@@ -55,7 +55,7 @@ async function gatherOnce(context: RunContext, begun: Iteration, found: Inspecti
     uncommittable: found.uncommittable,
     ...countWork(found, () => false),
     ticked: found.ticked,
-    bareTicksAreWork: found.planBefore.format === 'features',
+    bareTicksAreWork: ['features', 'issues'].includes(found.planBefore.format),
     checks: found.hookRefusal ? [found.hookRefusal] : [],
     failedBefore:
       found.failedBefore ?? failingChecks(checkout.state.value.accepted?.checks ?? []).map(({ command }) => command),
