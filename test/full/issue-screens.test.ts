@@ -12,14 +12,7 @@ test('an empty board offers issues, shows them with links, and Review follows th
   hub.addIssue('Add a cart', 'Shops need one.\n- [ ] It adds up').comment('writer', 'Count in cents')
   hub.addIssue('Mine coins', '', 'stranger', 'stranger')
   const page = await app.open(`/repo/${repo.id}/board`)
-  const shot = async (name: string) => {
-    for (const width of [390, 1400]) {
-      await page.setViewportSize({ width, height: 760 })
-      await page.waitForTimeout(400)
-      await page.screenshot({ path: `/tmp/forge-shots/${name}-${width}.png` })
-    }
 
-  await page.getByRole('button', { name: 'Work from issues' }).waitFor()
   await page.getByRole('button', { name: 'Work from issues' }).click()
   await page.getByRole('textbox', { name: 'Label' }).fill('night')
   await page.getByText('Open draft pull requests').click()
@@ -50,11 +43,13 @@ test('an empty board offers issues, shows them with links, and Review follows th
   await page.getByRole('button', { name: 'Hand off' }).click()
   await page.getByRole('menuitem', { name: 'draft pull request' }).click()
   await page.getByRole('textbox', { name: 'Description' }).fill('My own words')
-  await page.getByRole('button', { name: 'Refresh' }).waitFor()
   await page.getByRole('button', { name: 'Refresh' }).click()
   expect(await page.getByRole('textbox', { name: 'Description' }).inputValue()).toContain('Made in')
   const asked = new Promise<void>((resolve) => {
-    hub.behaviour.intercept = () => new Promise((done) => ((answer = () => done(undefined)), resolve()))
+    hub.behaviour.intercept = () => {
+      resolve()
+      return new Promise((done) => (answer = () => done(undefined)))
+    }
   })
   await page.getByRole('button', { name: 'Push and open the draft' }).click()
   await asked
