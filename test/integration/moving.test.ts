@@ -40,7 +40,9 @@ test('Locate warns of another repository, and joins the right one with its secon
   const moved = `${repo.dir}-moved`
   renameSync(repo.dir, moved)
   const stranger = sampleRepo(join(scratch, 'stranger'), { files: { other: '' } })
-  await expect(client.call('repos.relocate', { repoId, path: stranger.dir })).rejects.toMatchObject({
+  await expect(
+    client.call('repos.relocate', { repoId, path: stranger.dir, refuseUnrelated: true }),
+  ).rejects.toMatchObject({
     code: 'conflict',
   })
 

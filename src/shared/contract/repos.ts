@@ -13,8 +13,11 @@ export const repoCalls = {
   'repos.remove': { input: OfRepo, output: Done },
   /** Undoes `repos.remove`, with its worktrees and its inbox items. */
   'repos.restore': { input: OfRepo, output: RepoStatus },
-  /** Points a repository whose folder was moved at its new place. An unrelated one is a `conflict`, unless `force`. */
-  'repos.relocate': { input: OfRepo.extend({ path: FilePath, force: z.boolean().optional() }), output: RepoStatus },
+  /** Points a repository whose folder was moved at its new place. With `refuseUnrelated`, another repository is a `conflict`. */
+  'repos.relocate': {
+    input: OfRepo.extend({ path: FilePath, refuseUnrelated: z.boolean().optional() }),
+    output: RepoStatus,
+  },
   /** Makes a worktree on a new branch, listed as a repository of its own. */
   'repos.addWorktree': { input: OfRepo.extend({ branch: z.string().min(1).max(200) }), output: RepoStatus },
   /** Deletes what the sandbox keeps for it between runs: its private home, or its VMs with their logins. */

@@ -55,7 +55,7 @@ export interface Rebase {
   from: string
   to: string
   onto: string
-  skip(path: string): boolean
+  skip: (path: string) => boolean
   texts: ReadonlyMap<string, string | null>
 }
 

@@ -48,9 +48,9 @@ export function repoHandlers(engine: Engine): Handlers<typeof repoCalls, typeof 
         checkouts.remove(checkout)
       },
       'repos.restore': async ({ repoId }) => statusOf(await checkouts.restore(repoId)),
-      async 'repos.relocate'({ repoId, path, force }) {
+      async 'repos.relocate'({ repoId, path, refuseUnrelated }) {
         const checkout = checkouts.get(repoId)
-        await relocate(engine, checkout, typedPath(path), force)
+        await relocate(engine, checkout, typedPath(path), refuseUnrelated)
         return statusOf(checkout)
       },
       async 'repos.addWorktree'({ repoId, branch }) {

@@ -1,7 +1,7 @@
 import type { Client } from '@shared/contract'
 import type { EngineProcess } from '@shared/contract/wire'
 import { failureOf, NightloopError } from '@shared/errors'
-import { connectOverStreams } from '../transport/json-lines'
+import { connectOverStreams } from '@main/adapters/process/json-lines'
 import { openSocket } from '../transport/socket-client'
 
 const GREETING_TIMEOUT_MS = 30_000

@@ -3,7 +3,7 @@ import { chmodSync } from 'node:fs'
 import { createServer, type Socket } from 'node:net'
 import type { Client } from '@shared/contract'
 import { type EngineProcess, Hello } from '@shared/contract/wire'
-import { readJsonLines } from './json-lines'
+import { readJsonLines } from '@main/adapters/process/json-lines'
 import { servePeer } from './peer'
 import { prepareSocketPath } from './socket-path'
 

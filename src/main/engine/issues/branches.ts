@@ -66,7 +66,9 @@ export async function withMerge(
   const { reader } = checkout
   const ours = work.tip
   if (ours === null || work.merge || [null, theirs].includes(await reader.mergeBase(ours, theirs))) return work
-  const { tree, conflicts: files } = await workspace.mergeTrees(ours, theirs, () => Promise.resolve(new Map()))
+  const { tree, conflicts: files } = await workspace.mergeTrees(ours, theirs, () =>
+    Promise.resolve(new Map<string, string>()),
+  )
   if (files.length === 0 && !always) return work
   const commit = await workspace.makeCommit(tree, [ours, theirs], `Merge ${name}`)
   return { ...work, tip: commit, merge: { commit, ours, theirs, name, files } }

@@ -10,10 +10,15 @@ import type { Engine } from '../engine'
 import { realFolder } from './real-folder'
 import { planRefOf } from './task-records'
 
-/** Points a repository at its folder's new place. Only `force` accepts one that has none of its commits: that is the `conflict`. */
-export async function relocate(engine: Engine, checkout: Checkout, path: string, force = false): Promise<void> {
+/** Points a repository at its folder's new place. An unrelated one has none of its commits. */
+export async function relocate(
+  engine: Engine,
+  checkout: Checkout,
+  path: string,
+  refuseUnrelated = false,
+): Promise<void> {
   const location = await locateRepository(path)
-  if (!force && !(await isSameRepository(checkout, location))) {
+  if (refuseUnrelated && !(await isSameRepository(checkout, location))) {
     throw new NightloopError(
       'conflict',
       `${path} has none of the commits that ${checkout.name} had, so it looks like another repository. Check the folder.`,

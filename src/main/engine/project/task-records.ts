@@ -52,7 +52,7 @@ export class TaskRecords {
     private readonly projectId: string,
     private readonly store: Store,
   ) {
-    this.byPlan = store.transactions.cached(() => new Map())
+    this.byPlan = store.transactions.cached(() => new Map<string, Map<string, StoredTask>>())
   }
 
   get(plan: PlanRef, taskId: string | null): StoredTask {

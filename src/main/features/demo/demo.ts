@@ -36,7 +36,7 @@ export async function startDemo(engine: Engine): Promise<string[]> {
   const ids = []
   for (const { dir, settings } of repos) {
     const checkout = await engine.checkouts.add(dir, true)
-    checkout.update({ settings: { ...settings, sandbox } })
+    await checkout.update({ settings: { ...settings, sandbox } })
     ids.push(checkout.id)
   }
   await Promise.all(repos.map(({ dir }) => startRun(engine, { path: dir, origin: 'app', overrides: {} })))

@@ -4,7 +4,7 @@ import { stripVTControlCharacters } from 'node:util'
 import type { Client } from '@shared/contract'
 import { messageOf, NightloopError } from '@shared/errors'
 import { SECOND_MS } from '@shared/format'
-import { connectOverStreams } from '@main/api/transport/json-lines'
+import { connectOverStreams } from '@main/adapters/process/json-lines'
 import type { Environment } from '@main/adapters/process/command'
 
 const GREETING_MS = 45 * SECOND_MS

@@ -26,7 +26,7 @@ export function RepoDialogs({ kind, repoId }: RepoDialog): ReactElement {
     async (force: boolean) => {
       const { id } = await (kind === 'worktree'
         ? client.call('repos.addWorktree', { repoId, branch: text.trim() })
-        : client.call('repos.relocate', { repoId, path: cleanPath(text), force }))
+        : client.call('repos.relocate', { repoId, path: cleanPath(text), refuseUnrelated: !force }))
       closeRepoDialog()
       navigate(routes.repo(id))
     },
