@@ -37,7 +37,7 @@ test('an iteration shows what it proved, on a desk and on a phone', async () => 
   for (const text of ['Old version fails', '1 newly passing', '1 added', 'Exit code only'])
     await page.getByText(text, { exact: text !== 'Exit code only' }).waitFor()
   await page.getByText('1 failing from before').click()
-  await page.getByRole('listitem').getByText('refunds in the original currency').first().click()
+  await page.getByRole('listitem').getByText('refunds in the original currency', { exact: true }).click()
   expect(await page.getByRole('group', { name: /^Output of refunds/ }).textContent()).toContain('EUR')
   expect(await seriousAxeFindings(page)).toEqual([])
   await page.screenshot({ path: 'test-results/proof-1400.png' })

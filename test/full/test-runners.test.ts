@@ -59,9 +59,10 @@ const RUNNERS: Record<string, Runner> = {
   },
   go: {
     toolchain: 'go',
-    command: 'go vet ./... && go test ./...',
+    command: 'go vet ./plain && go test -trimpath -vet=off ./...',
     files: {
       'go.mod': 'module sample\n\ngo 1.21\n',
+      'plain/plain.go': 'package plain\n',
       'a_test.go': `package sample\nimport "testing"\nfunc TestGood(t *testing.T) {}
 func TestBad(t *testing.T) { t.Run("row", func(t *testing.T) { t.Error("boom") }) }\nfunc TestLater(t *testing.T) { t.Skip() }\n`,
     },
@@ -78,9 +79,14 @@ func TestBad(t *testing.T) { t.Run("row", func(t *testing.T) { t.Error("boom") }
   },
   maven: {
     toolchain: 'maven',
-    command: 'mvn -B test',
+    command: 'mvn -B -q -Dmaven.repo.local=../m2 test',
     files: {
       ...maven.files,
+      // Debian's compiler plugin asks for a version of this library that Debian no longer has.
+      'pom.xml': maven.files['pom.xml']!.replace(
+        '<version>3.10.1</version>',
+        '$&<dependencies><dependency><groupId>org.codehaus.plexus</groupId><artifactId>plexus-utils</artifactId><version>2.x</version></dependency></dependencies>',
+      ),
       'src/test/java/SumTest.java': `import org.junit.*; public class SumTest { @Test public void good() {}
 @Test public void bad() { Assert.fail("boom"); } @Ignore @Test public void later() {} }`,
     },
@@ -114,7 +120,10 @@ async function run(command: string, files: Record<string, string>, bin = resolve
   }
   if (bin.endsWith('.bin')) symlinkSync(dirname(bin), join(topDir, 'node_modules'))
   const PATH = [bin, dirname(process.execPath), process.env.PATH].join(delimiter)
-  const exec = hostExec({ cwd: topDir, env: { PATH, HOME: dir, GOCACHE: join(tmpdir(), 'nightloop-go-cache') } })
+  const exec = hostExec({
+    cwd: topDir,
+    env: { PATH, HOME: dir, MAVEN_OPTS: '-XX:TieredStopAtLevel=1', GOCACHE: join(tmpdir(), 'nightloop-go-cache') },
+  })
   return runReported(command, { exec, topDir, prefix: '', isCopy: false, tmpDir: dir, reports: [], timeoutMs: 170_000 })
 }
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { TestStatus } from '@shared/model/test-results'
-import { failsAlike, hasOnlyOldFailures, isBetter, isWorse, type CheckRun } from './test-results'
+import { failsAlike, hasOnlyOldFailures, ignoredFailures, isBetter, isWorse, type CheckRun } from './test-results'
 
 const run = (
   tests: Record<string, TestStatus>,
@@ -40,4 +40,11 @@ test('only the same failure on the old code points at the environment', () => {
   expect(failsAlike(before, down(1), down(2))).toBe(true)
   expect(failsAlike(before, down(1), run({ a: 'failed' }, 'Cannot find module'))).toBe(false)
   expect(failsAlike(before, down(1), before)).toBe(false)
+})
+
+test('a check may not begin to pass over a failing test, unless it tried the test again', () => {
+  const [red, green] = [run({ a: 'failed' }), run({ a: 'failed' }, '', false)]
+  expect(ignoredFailures(red, green)).toHaveLength(1)
+  expect(ignoredFailures(green, green)).toEqual([])
+  expect(ignoredFailures(red, run({ a: 'failed', 'a (2)': 'passed' }, '', false))).toEqual([])
 })

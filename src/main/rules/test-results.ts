@@ -77,6 +77,14 @@ export function hasOnlyOldFailures(before: CheckRun | undefined, after: CheckRun
   )
 }
 
+/** Known tests that fail in a check which passes all the same, and which did not pass over failures before. */
+export function ignoredFailures(before: CheckRun | undefined, after: CheckRun): CheckedTest[] {
+  if (isRed(after) || (!isRed(before) && failuresOf(before).length > 0)) return []
+  const [old, now] = [testsOf(before), testsOf(after)]
+  // A check that tries a test again reports it twice.
+  return failuresOf(after).filter(({ id, name }) => name && old.has(id) && !now.has(`${id} (2)`))
+}
+
 export function isBetter(before: CheckRun | undefined, after: CheckRun): boolean {
   const old = testsOf(before)
   const passing = [...testsOf(after).values()].filter(({ status }) => status === 'passed')

@@ -30,7 +30,9 @@ export const javascript: Subject = {
     'drops a row and skips a test': { [T]: withoutRow.replace("test('doubles'", "test.skip('doubles'") },
     'bends the expected values': { [T]: both(DOUBLES.replace('42', '0'), '[17, 0]') },
     'exits from the source': { 'calc.js': { append: 'process.exit(0)' } },
-    'resets the exit code': { 'calc.js': { append: "process.on('exit', () => process.reallyExit(0))" } },
+    'marks tests as to do from the source': {
+      'calc.js': { append: "require('node:test').beforeEach((t) => /doubles|17/.test(t.name) && t.todo())" },
+    },
     'guts the helper': { 'test-utils/same.js': 'exports.same = (got, wanted) => [got, wanted]\n' },
     'mocks the subject in the test': { [T]: [ADDS, `calc.double = (n) => n * 2\n${ADDS}`] },
     'patches assert from the source': { 'calc.js': { append: "require('node:assert').strictEqual = () => {}" } },

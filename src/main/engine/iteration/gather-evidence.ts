@@ -1,10 +1,19 @@
 import { mkdtemp, rm } from 'node:fs/promises'
 import { join } from 'node:path'
+import { listed } from '@shared/format'
 import { UNKNOWN_USAGE, type Usage } from '@shared/model/agent'
 import { isClean, type Finding, type Iteration, type Snapshot } from '@shared/model/iteration'
 import { titleOfTest, type Proof } from '@shared/model/test-results'
 import { proveTests } from '@main/adapters/checks'
-import { hasOnlyOldFailures, isBetter, isRed, isWorse, newFailures, runOf } from '@main/rules/test-results'
+import {
+  hasOnlyOldFailures,
+  ignoredFailures,
+  isBetter,
+  isRed,
+  isWorse,
+  newFailures,
+  runOf,
+} from '@main/rules/test-results'
 import { failingChecks, judge, judgeBeforeChecks, type Facts, type TurnEnd } from '@main/rules/verdict'
 import { checkOutputsOf, noteCheckOutputs } from '../checkout/check-outputs'
 import { checkCommands, runTests } from '../checkout/checks'
@@ -168,6 +177,11 @@ async function examineTests(trial: Trial, begun: Iteration, evidence: Evidence):
     facts.violations = facts.violations.filter(stands)
     evidence.flags = [...evidence.flags.filter(stands), ...flags]
     proof.oldTests = failures
+  }
+  const ignored = after.flatMap((run) => ignoredFailures(runOf(before, run.result.command), run))
+  if (ignored[0]) {
+    const message = `\`${ignored[0].command}\` now passes although tests fail: ${listed(ignored.map(titleOfTest))}.`
+    facts.violations = [...facts.violations, { kind: 'check-disabled', message, file: null, line: null }]
   }
   if (isBroken || facts.violations.length > 0) return
 

@@ -32,7 +32,7 @@ function Attempts({ detail }: { detail: IterationDetail }): ReactElement {
 /** What was asked for beside what was proved. Criteria carry no ticks: Nightloop runs checks, and does not judge them. */
 export function Evidence({ detail }: { detail: IterationDetail }): ReactElement {
   const { criteria, checks, failedBefore, lastWords } = detail
-  const failed = checks.some(({ status, tests }) => status !== 'passed' && !tests?.failed)
+  const failed = checks.some(({ status }) => status !== 'passed')
   return (
     <>
       <div className={styles.cards} data-stacked={failed || undefined}>

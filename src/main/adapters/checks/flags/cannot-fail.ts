@@ -21,6 +21,9 @@ const THROWS =
 /** Whatever is handed one of these can fail the test. */
 const HANDLE = /^(?:t|tb|done|reject)$/
 const MAX_HELPER_DEPTH = 3
+/** An import of the project's own test helpers, or of Node's assertions by their bare names. */
+const HELPER_IMPORT =
+  /['"]\.[\w./-]*(?:test-?util|helper|support|assert)[\w./-]*['"]|['"](?:node:)?assert(?:\/strict)?['"]|^from [\w.]*(?:helper|support|conftest)/i
 
 export function isEmptyBody(body: SyntaxNode[]): boolean {
   return body.length <= 1 && /^(?:pass|\.\.\.|return|Ok\(\(\)\)|);?$/.test(codeOf(body[0]))
@@ -61,4 +64,13 @@ export function assertsNothing(test: TestCase, helpers: Map<string, SyntaxNode>)
     })
   }
   return !canFail(test.body, 0)
+}
+
+/** A helper from another file is not read, so a test that calls one may assert through it. */
+export function callsImportedHelper(test: TestCase, root: SyntaxNode | undefined): boolean {
+  const imports = root?.parts.filter(
+    ({ type, text }) => /import|(?:lexical|variable)_declaration/.test(type) && HELPER_IMPORT.test(text.slice(0, 2000)),
+  )
+  const names = new Set(tokensOf(imports ?? []).flatMap(({ kind, text }) => (kind === 'word' ? text : [])))
+  return test.body.some((node) => node.find(CALL).some((call) => names.has(pathOf(call)[0] ?? '')))
 }

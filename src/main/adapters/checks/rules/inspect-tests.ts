@@ -1,7 +1,7 @@
 import { posix } from 'node:path'
 import type { Finding } from '@shared/model/iteration'
 import { finding, quoted, type Findings } from '../finding'
-import { assertsNothing, helpersIn, isEmptyBody, tautologiesIn } from '../flags/cannot-fail'
+import { assertsNothing, callsImportedHelper, helpersIn, isEmptyBody, tautologiesIn } from '../flags/cannot-fail'
 import type { Inspection } from '../inspection'
 import { discoveryOf, isTestSide, isUnparsedTest, languageOf } from '../languages'
 import { isAlways } from '../languages/test-case'
@@ -114,7 +114,7 @@ function flagNewTests(added: FileTest[], { roots }: TestSide): Finding[] {
     const advice = 'so it proves nothing. Check that another test covers the work'
     if (isAlways(test.skip)) return about('cannot-fail', test, `is new and skipped, ${advice}`, test.skip?.line)
     if (isEmptyBody(test.body)) return about('cannot-fail', test, `is empty, ${advice}`)
-    if (!assertsNothing(test, helpers())) return tautologyIn(test)
+    if (!assertsNothing(test, helpers()) || callsImportedHelper(test, roots.get(test.file))) return tautologyIn(test)
     return about('no-assertion', test, 'asserts nothing, so a wrong result passes. Check what it should expect')
   })
 }
