@@ -3,6 +3,7 @@ import type { CheckModel } from '../definitions/selection'
 import { checkSettings } from '../flags/config-edits'
 import type { Inspection } from '../inspection'
 import { isTestSide, isUnparsedTest, languageOf } from '../languages'
+import { testPartOf } from '../languages/rust'
 import type { TestFile } from '../test-changes'
 import type { FileChange } from '../tree-files'
 
@@ -29,6 +30,7 @@ export async function testFilesAmong(work: Inspection, holdingTests: Set<string>
     else if (holdingTests.has(path) || holdingTests.has(oldPath)) add('test', !side && languageOf(path) === 'rust')
     else if (loaded.has(withoutExtension(path))) add('setup')
     else if (side) add(roleOf(side))
+    else if (await changesTestModule(work, change)) add('test', true)
     else if (await changesRunnerSettings(work, change)) add('config', true)
   }
   return files
@@ -63,4 +65,11 @@ async function changesRunnerSettings({ models, trees }: Inspection, { path, oldP
   const old = (await trees.before.read([oldPath])).get(oldPath) ?? ''
   const now = (await trees.after.read([path])).get(path) ?? ''
   return checkSettings(path, old) !== checkSettings(path, now)
+}
+
+/** A Rust test module holds helpers and macros too, which can change while every test stays as it is. */
+async function changesTestModule({ trees }: Inspection, { status, path }: FileChange): Promise<boolean> {
+  if (status !== 'modified' || languageOf(path) !== 'rust') return false
+  const old = testPartOf((await trees.before.read([path])).get(path) ?? '')
+  return old !== '' && old !== testPartOf((await trees.after.read([path])).get(path) ?? '')
 }
