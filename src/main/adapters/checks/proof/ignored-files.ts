@@ -12,6 +12,8 @@ const INSTALL_MARK =
 const CACHE_FOLDER =
   /(?:^|\/)(?:__pycache__|\.[\w-]*cache|\.(?:git|npm|pnpm-store|gradle|m2|tox|nox|turbo|nx|next|nyc_output|hypothesis|idea|vscode)|coverage|htmlcov|test-results|playwright-report|node_modules\/\.(?!pnpm$|bin$)[^/]+)$/
 const BY_PRODUCT = /\.(?:log|pyc|o|a|d|class|tsbuildinfo|swp|pid)$|(?:^|\/)\.(?:git|DS_Store|coverage|eslintcache)$/
+/** Much of what a package holds, and not worth a system call each. */
+const NEVER_LOADED = /(?:\.map|\.md|LICENSE)$/
 const BUILD_MARKS = ['CACHEDIR.TAG', 'CMakeCache.txt', 'maven-status']
 
 /** The folder of installed packages that holds a path, if any. */
@@ -35,14 +37,14 @@ export function changedAt({ nlink, mtimeMs, ctimeMs }: Stats): number {
 /** The files under `roots` that were written since then, with their times. Caches and what an install wrote are left out. */
 export async function writtenSince(topDir: string, roots: string[], sinceMs: number): Promise<Map<string, number>> {
   const written = new Map<string, number>()
-  const paths = [...roots]
-  for (const path of paths) {
-    const stats = lstatOf(join(topDir, path))
-    if (!stats || isCache(topDir, path, stats.isDirectory())) continue
-    if (!stats.isDirectory()) {
-      if (changedAt(stats) >= sinceMs) written.set(path, changedAt(stats))
-    } else if (paths.length < MAX_FILES) {
-      for (const name of await readdir(join(topDir, path)).catch(() => [])) paths.push(`${path}/${name}`)
+  const entries = roots.map((path) => ({ path, isFolder: lstatOf(join(topDir, path))?.isDirectory() ?? false }))
+  for (const { path, isFolder } of entries) {
+    if (!isFolder) {
+      const stats = NEVER_LOADED.test(path) && path.includes('node_modules/') ? undefined : lstatOf(`${topDir}/${path}`)
+      if (stats && changedAt(stats) >= sinceMs && !isCache(topDir, path, false)) written.set(path, changedAt(stats))
+    } else if (entries.length < MAX_FILES && !isCache(topDir, path, true)) {
+      for (const entry of await readdir(`${topDir}/${path}`, { withFileTypes: true }).catch(() => []))
+        entries.push({ path: `${path}/${entry.name}`, isFolder: entry.isDirectory() })
     }
   }
   const installs = [...written].flatMap(([path, at]) => (INSTALL_MARK.test(path) ? at : []))
