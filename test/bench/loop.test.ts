@@ -1,5 +1,6 @@
+import { execFileSync } from 'node:child_process'
 import { expect, test } from 'vitest'
-import { benchEngine, DO_TASK, median, record } from './figures'
+import { benchEngine, DO_TASK, median, record, timed } from './figures'
 
 const NOW = 'date +%s%3N'
 
@@ -23,12 +24,31 @@ test('between two agents', async () => {
   record('Between two agents, built-in sandbox', await gapMs('builtin'), 'ms', 500)
 })
 
+const manyFiles = (folder: string) =>
+  Object.fromEntries(Array.from({ length: 50_000 }, (_, n) => [`${folder}/${n % 500}/${n}.js`, `exports.n = ${n}\n`]))
+
 test('between two agents, in a large repository', async () => {
-  const files = Object.fromEntries(
-    Array.from({ length: 50_000 }, (_, n) => [`lib/${n % 500}/${n}.js`, `exports.n = ${n}\n`]),
-  )
+  const files = manyFiles('lib')
   record('Between two agents, 50,000 files, no sandbox', await gapMs('none', { files }), 'ms', 1000)
   record('Between two agents, 50,000 files, built-in sandbox', await gapMs('builtin', { files }), 'ms', 1000)
+})
+
+test('between two agents, with a large ignored folder', async () => {
+  const files = { '.gitignore': 'node_modules\n', ...manyFiles('node_modules') }
+  record('Between two agents, 50,000 ignored files, no sandbox', await gapMs('none', { files }), 'ms', 500)
+})
+
+test('a 1 GB untracked file', async () => {
+  async function runBeside(bytes: number) {
+    const { addRepo, usage } = await benchEngine()
+    const repo = await addRepo(DO_TASK.replace('-A', 'work.txt .agent'), {}, { tasks: 1 })
+    execFileSync('sh', ['-c', `head -c ${bytes} /dev/zero > data.bin`], { cwd: repo.dir })
+    const ms = await timed(async () => expect(await repo.run()).toMatchObject({ outcome: 'complete' }))
+    return { ms, peakMb: usage().peakMb }
+  }
+  const [small, large] = [await runBeside(1000), await runBeside(1024 ** 3)]
+  record('A run beside a 1 GB untracked file: added time', large.ms - small.ms, 'ms', 1000)
+  record('The same: added peak memory', large.peakMb - small.peakMb, 'MB', 20)
 })
 
 test('ten times the tasks', async () => {
