@@ -22,14 +22,14 @@ test('the diagnostics say what happened, and hold none of the user’s or the ag
 })
 
 test('a sandbox’s private home can be removed, but not during a run', async () => {
-  const { repo, client, engine } = await testRepo({
+  const { repo, client } = await testRepo({
     tasks: 1,
     settings: { sandbox: 'builtin' },
-    steps: [async (a) => (await a.meet(), a.finish())],
+    steps: [async (a) => (a.write('.git/home', process.env.HOME), await a.meet(), a.finish())],
   })
   const ended = repo.run()
   await repo.reached()
-  const home = engine.checkouts.get(repo.id).run!.tools()!.session.homeDir!
+  const home = repo.read('.git/home')!
   await expect(client.call('repos.removeSandbox', { repoId: repo.id })).rejects.toMatchObject({ code: 'busy' })
   repo.release()
   await ended

@@ -18,7 +18,7 @@ import {
 
 // prettier-ignore
 const TABLE: SettingsTable<GlobalSettings> = {
-  concurrency: { name: 'concurrency', one: whole, help: 'How many loops work at once' },
+  concurrency: { name: 'concurrency', one: whole, help: 'How many agents work at once, lanes included' },
   maxCostUsd: { name: 'max-cost', one: dollars, help: "One night's budget in dollars, for all repositories together" },
   maxTokens: { name: 'max-tokens', one: tokens, help: "One night's budget in tokens, for all repositories together" },
   until: { name: 'until', one: clockTime, help: 'The time of day after which nothing starts' },

@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { existsSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { openCheckout } from '@main/adapters/git/work-tree'
+import { openWorkTree } from '@main/adapters/git/work-tree'
 import { Committer } from '@main/adapters/git/identity'
 import { gitRepo, numbered } from '../../support/git-repo'
 
@@ -72,7 +72,7 @@ test('signs when asked, and names a signer that waits without hanging on it', as
   repo.write({ '../key': '' })
   const settings = { 'commit.gpgSign': 'true', 'gpg.format': 'ssh', 'user.signingKey': key, 'gpg.ssh.program': signer }
   for (const setting of Object.entries(settings)) repo.git('config', ...setting)
-  const { git } = openCheckout(repo)
+  const { git } = openWorkTree(repo)
   const tree = repo.git('rev-parse', 'HEAD^{tree}')
   expect(await repo.workspace.commitProblem()).toBeNull()
   expect(repo.git('cat-file', 'commit', await new Committer(git).commit(tree, [], 'x'))).toContain('signed-by-test')

@@ -99,7 +99,7 @@ test('a new test that passes on the old code is flagged', async () => {
 test('programs that the agent plants in git run only inside the sandbox, and the user is warned', async () => {
   const { repo, scratch } = await testRepo({
     tasks: 1,
-    settings: { sandbox: 'builtin' },
+    settings: { sandbox: 'builtin', maxIterations: 1 },
     steps: [
       (a) => {
         a.finish()
@@ -109,7 +109,8 @@ test('programs that the agent plants in git run only inside the sandbox, and the
       },
     ],
   })
-  expect(await repo.run()).toMatchObject({ outcome: 'complete' })
+  await repo.run()
+  expect(repo.history()).toMatchObject([{ verdict: 'rejected', reason: expect.stringContaining('of its own') }])
   expect(existsSync(join(scratch, 'escaped'))).toBe(false)
   expect(repo.inbox()).toMatchObject([{ kind: 'warning', text: expect.stringContaining('vendor/lib') }])
 })
