@@ -37,8 +37,9 @@ function play(limits: Partial<Limits>, results: IterationResult[], from?: LoopSt
   let state = from ?? { phase: 'new', limits: { ...LIMITS, ...limits }, progress: FRESH_PROGRESS }
   let event: LoopEvent = from ? { type: 'woke' } : { type: 'started' }
   const left = [...results]
+  const now = from?.progress.coolingUntil ?? 0
   for (;;) {
-    const [next, [effect]] = step(state, event, 0)
+    const [next, [effect]] = step(state, event, now)
     state = next
     if (effect?.type === 'prepare') event = { type: 'prepared' }
     else if (effect?.type === 'survey') event = { type: 'surveyed', survey: { kind: 'work' } }
