@@ -3,7 +3,8 @@ import { join } from 'node:path'
 import type { WorkTree } from './work-tree'
 import { fromRaw, type Git } from './git'
 import { CONFLICT, mergeEntry } from './merge-entry'
-import { differences, editWorkTree, isGitlink, type Difference } from './tree-edits'
+import { editWorkTree } from './tree-edits'
+import { differences, isGitlink, type Difference } from './trees'
 import type { TreeChange } from './types'
 
 export async function applyChange(workTree: WorkTree, current: string, change: TreeChange): Promise<string[]> {
@@ -18,13 +19,11 @@ export async function mergeChange(
   current: string,
   change: TreeChange,
 ): Promise<{ edits: Map<string, Difference>; conflicts: string[] }> {
-  const { git } = workTree
+  const { git, objects } = workTree
   const { from, to } = change
-  const [changed, since, renamed] = await Promise.all([
-    differences(git, from, to),
-    differences(git, from, current),
-    renames(git, from, current),
-  ])
+  const [changed, since] = await Promise.all([differences(objects, from, to), differences(objects, from, current)])
+  const someAreGone = [...changed.keys()].some((path) => since.get(path)?.to === null)
+  const renamed = from !== null && someAreGone ? await renames(git, from, current) : new Map<string, string>()
   const edits = new Map<string, Difference>()
   const conflicts: string[] = []
   for (const [original, difference] of changed) {
@@ -41,8 +40,7 @@ export async function mergeChange(
   return { edits, conflicts: conflicts.map(fromRaw) }
 }
 
-async function renames(git: Git, from: string | null, to: string): Promise<Map<string, string>> {
-  if (from === null) return new Map()
+async function renames(git: Git, from: string, to: string): Promise<Map<string, string>> {
   const fields = await git.rawFields([
     'diff-tree',
     '-r',

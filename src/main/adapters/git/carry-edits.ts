@@ -2,7 +2,8 @@ import type { Snapshot } from '@shared/model/iteration'
 import { fromRaw, treeOrEmpty } from './git'
 import { CONFLICT, mergeEntry } from './merge-entry'
 import { saveState } from './snapshot'
-import { differences, editTree, isGitlink, type Difference, type Edits, type Entry } from './tree-edits'
+import { editTree, type Edits } from './tree-edits'
+import { differences, isGitlink, type Difference, type Entry } from './trees'
 import type { WorkTree } from './work-tree'
 
 /** Works file by file, so that one edit that does not fit holds up no other. Writes no file. */
@@ -13,13 +14,13 @@ export async function carryEdits(
   target: Snapshot,
   ref: string,
 ): Promise<{ snapshot: Snapshot; unfit: string[] }> {
-  const { git } = workTree
+  const { git, objects } = workTree
   const [edited, staged, committed, inFiles, inCommit] = await Promise.all([
-    differences(git, since, now.tree),
-    differences(git, now.head, now.index ?? now.head),
-    differences(git, now.head, target.head),
-    differences(git, since, target.tree),
-    differences(git, since, target.head),
+    differences(objects, since, now.tree),
+    differences(objects, now.head, now.index ?? now.head),
+    differences(objects, now.head, target.head),
+    differences(objects, since, target.tree),
+    differences(objects, since, target.head),
   ])
   const edits: Edits = new Map()
   const unfit: string[] = []

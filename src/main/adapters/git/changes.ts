@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { readFiles } from './blobs'
 import { treeOrEmpty, type Git } from './git'
+import { objectsOf, type Objects } from './objects'
 import type { FileChange, RepoLocation } from './types'
 
 const STATUS: Record<string, FileChange['status']> = { A: 'added', D: 'deleted', R: 'renamed' }
@@ -19,7 +20,8 @@ export async function listChanges(
   const format = ['-r', '-z', '-M', '-l2000', '--raw', '--numstat']
   const changes = parseChanges(await git.fields(['diff-tree', ...format, ...PLAIN_DIFF, '--end-of-options', ...trees]))
   // The one source of attributes that no setting turns off.
-  if (existsSync(join(location.commonGitDir, 'info', 'attributes'))) await unmaskText(git, trees, changes)
+  if (existsSync(join(location.commonGitDir, 'info', 'attributes')))
+    await unmaskText(objectsOf(location), trees, changes)
   return changes
 }
 
@@ -44,10 +46,10 @@ function parseChanges(fields: string[]): FileChange[] {
 }
 
 /** A file that an attribute calls binary is still text to the integrity rules. */
-async function unmaskText(git: Git, [from, to]: [string, string], changes: FileChange[]): Promise<void> {
+async function unmaskText(objects: Objects, [from, to]: [string, string], changes: FileChange[]): Promise<void> {
   const masked = changes.filter((change) => change.binary)
   const paths = masked.flatMap((change) => [change.oldPath, change.path])
-  const [before, after] = await Promise.all([readFiles(git, from, paths), readFiles(git, to, paths)])
+  const [before, after] = await Promise.all([readFiles(objects, from, paths), readFiles(objects, to, paths)])
   for (const change of masked) {
     const wasText = change.status === 'added' || before.has(change.oldPath)
     const isText = change.status === 'deleted' || after.has(change.path)

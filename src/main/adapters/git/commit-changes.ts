@@ -4,7 +4,8 @@ import { toRaw } from './git'
 import type { Committer } from './identity'
 import { ignoredIn, ignoredNow, type OuterRules } from './ignore-rules'
 import { CONFLICT, mergeEntry } from './merge-entry'
-import { differences, editIndex, editTree, isGitlink, type Difference, type Edits, type Entry } from './tree-edits'
+import { editIndex, editTree, type Edits } from './tree-edits'
+import { differences, isGitlink, type Difference, type Entry } from './trees'
 import type { CommitRequest } from './types'
 
 export async function commitChanges(
@@ -28,12 +29,12 @@ export async function planCommit(
   outer: OuterRules,
   { since, now, leave = [], nobodys = [] }: CommitRequest,
 ): Promise<{ tree: string; staging: Edits } | null> {
-  const { git } = workTree
+  const { git, objects } = workTree
   if (isClean(now)) return null
   const [work, uncommitted, usersEdits] = await Promise.all([
-    differences(git, since.tree, now.tree),
-    differences(git, now.head, now.tree),
-    isClean(since) ? new Map<string, Difference>() : differences(git, since.head, since.tree),
+    differences(objects, since.tree, now.tree),
+    differences(objects, now.head, now.tree),
+    isClean(since) ? new Map<string, Difference>() : differences(objects, since.head, since.tree),
   ])
   for (const path of nobodys.map(toRaw)) if (work.has(path)) usersEdits.delete(path)
   const left = new Set(leave.map(toRaw))
@@ -47,7 +48,7 @@ export async function planCommit(
   const fresh = pending.filter(({ committed }) => committed === null).map(({ path }) => path)
   const rulesChanged = [...work.keys()].some((path) => /(^|\/)\.gitignore$/.test(path))
   const [usersStaged, ignored, ignoredBefore] = await Promise.all([
-    isClean(since) ? new Map<string, Difference>() : differences(git, since.head, since.index ?? since.head),
+    isClean(since) ? new Map<string, Difference>() : differences(objects, since.head, since.index ?? since.head),
     ignoredNow(git, fresh),
     ignoredIn(workTree, outer, since.tree, rulesChanged ? fresh : []),
   ])

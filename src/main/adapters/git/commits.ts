@@ -1,5 +1,22 @@
 import { gitFailure } from './failures'
 import { FATAL, NO, type Git } from './git'
+import type { Objects } from './objects'
+
+/** An iteration makes fewer commits than this. */
+const MAX_LINE_COMMITS = 20
+
+/** The commits after `from`, oldest first, where a short line with no merge leads from it to `to`. Else only git can tell. */
+export async function lineBetween(objects: Objects, from: string | null, to: string | null): Promise<string[] | null> {
+  const line: string[] = []
+  for (let next = to; from !== null && next !== null && line.length < MAX_LINE_COMMITS;) {
+    const commit = await objects.read(next)
+    if (commit?.type !== 'commit') break
+    if (commit.id === from) return line
+    line.unshift(commit.id)
+    next = /^tree \w+\nparent (\w+)\n(?!parent )/.exec(commit.content.toString())?.[1] ?? null
+  }
+  return null
+}
 
 export async function commitsBetween(git: Git, from: string | null, to: string | null): Promise<string[]> {
   if (to === null || from === to) return []
@@ -42,11 +59,5 @@ export async function hasObject(git: Git, id: string): Promise<boolean> {
 /** Null where they have no history in common. */
 export async function mergeBase(git: Git, one: string, other: string): Promise<string | null> {
   const { code, stdout } = await git.attempt(['merge-base', '--end-of-options', one, other], [NO])
-  return code === NO ? null : stdout.toString().trim()
-}
-
-/** Null where there is no such branch. */
-export async function branchTip(git: Git, branch: string): Promise<string | null> {
-  const { code, stdout } = await git.attempt(['rev-parse', '--quiet', '--verify', `refs/heads/${branch}`], [NO])
   return code === NO ? null : stdout.toString().trim()
 }

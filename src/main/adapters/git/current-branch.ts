@@ -7,9 +7,17 @@ const MAX_HEAD_BYTES = 64 * 1024
 
 /** Null when HEAD is detached, the repository is gone, or its refs are in a reftable, which only git can read. */
 export function currentBranch(location: Pick<RepoLocation, 'gitDir'>): string | null {
-  const head = readPlainFile(join(location.gitDir, 'HEAD'), MAX_HEAD_BYTES)?.content.toString() ?? ''
-  const branch = /^ref: refs\/heads\/(\S+)/.exec(head)?.[1]
+  const branch = /^ref: refs\/heads\/(\S+)/.exec(headFile(location.gitDir))?.[1]
   return branch === undefined || branch === '.invalid' ? null : branch
+}
+
+/** False also where only git can tell. */
+export function isDetached({ gitDir }: RepoLocation): boolean {
+  return /^[0-9a-f]{40,64}$/.test(headFile(gitDir).trim())
+}
+
+function headFile(gitDir: string): string {
+  return readPlainFile(join(gitDir, 'HEAD'), MAX_HEAD_BYTES)?.content.toString() ?? ''
 }
 
 /** The branch of a folder that may not be registered. It follows a `.git` file unchecked, so it is only a hint. */

@@ -6,7 +6,8 @@ import { isWithin, linksOnTheWay, lstatOf, statOf } from '../process/paths'
 import { readPlainFile } from '../process/plain-file'
 import { shell } from '../process/shell'
 import { fromRaw, type Git } from './git'
-import { differences, editTree } from './tree-edits'
+import { editTree } from './tree-edits'
+import { differences } from './trees'
 import type { Scratch, WorkTree } from './work-tree'
 
 const HOOK_NAMES = ['pre-commit', 'prepare-commit-msg', 'commit-msg'] as const
@@ -84,7 +85,7 @@ export function runHooks(workTree: WorkTree, hooks: Hook[], proposal: Proposal, 
     const apart = new Set([...proposal.apart, ...links])
     const stageChanges = async (): Promise<string> => {
       await git.bytes(['add', '--update'], { env: { GIT_WORK_TREE: topDir } })
-      const changed = await differences(git, proposal.tree, await git.text(['write-tree']))
+      const changed = await differences(workTree.objects, proposal.tree, await git.text(['write-tree']))
       const edits = new Map([...changed].flatMap(([path, { to }]) => (apart.has(fromRaw(path)) ? [] : [[path, to]])))
       return edits.size === 0 ? proposal.tree : editTree(workTree, proposal.tree, edits)
     }

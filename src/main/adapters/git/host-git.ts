@@ -1,3 +1,4 @@
+import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import type { Readable } from 'node:stream'
 import { simpleGit } from 'simple-git'
@@ -5,12 +6,13 @@ import { messageOf, NightloopError } from '@shared/errors'
 import type { Environment } from '../process/command'
 import { cleanEnvironment, pick } from '../process/environment'
 import { distrust, forHost } from '../process/host-path'
+import { gitNotFound } from './failures'
 import { gitOver, type Git, type GitOptions, type GitResult } from './git'
 import { NO_PROGRAMS, nowhere, pinnedEnv, PLAIN_ENV } from './settings'
 import type { RepoLocation } from './types'
 
 /** A config file can be made a pipe that never ends. */
-const SILENCE_LIMIT_MS = 120_000
+export const SILENCE_LIMIT_MS = 120_000
 
 const INHERITED = /^(PATH|HOME|XDG_CONFIG_HOME|TMPDIR|TEMP|TMP|USERPROFILE|HOMEDRIVE|HOMEPATH|SYSTEMROOT|SUDO_UID)$/i
 
@@ -24,10 +26,35 @@ export function hostGitIn(dir: string, env: Environment = {}, settings: string[]
 
 /** Git on the host that sees a repository's objects and refs, and neither its work tree nor its index. */
 export function hostGit(location: RepoLocation, settings: string[] = []): Git {
+  return hostGitIn(location.gitDir, objectsOnly(location), settings)
+}
+
+/** As `hostGit`, for a command that goes on reading its input, which simple-git cannot drive. */
+export function spawnHostGit(location: RepoLocation, args: string[]): ChildProcessWithoutNullStreams {
+  requireFolder(location.gitDir)
+  const flags = NO_PROGRAMS.flatMap((setting) => ['-c', setting])
+  // Its own process group keeps a Ctrl+C in the terminal from it. It ends when its input does.
+  const options = { cwd: '/', detached: process.platform !== 'win32', windowsHide: true }
+  return spawn('git', [...flags, ...args], { ...options, env: environmentWith(objectsOnly(location)) })
+}
+
+function objectsOnly(location: RepoLocation): Environment {
   // Every registered repository has a reader, so each is named here before any program is looked for.
   for (const folder of [location.topDir, location.commonGitDir]) distrust(folder)
-  const env = { ...pinnedEnv(location), GIT_WORK_TREE: location.gitDir, GIT_INDEX_FILE: nowhere(location) }
-  return hostGitIn(location.gitDir, env, settings)
+  return { ...pinnedEnv(location), GIT_WORK_TREE: location.gitDir, GIT_INDEX_FILE: nowhere(location) }
+}
+
+function environmentWith(own: Environment = {}): Environment {
+  const inherited = forHost(pick(cleanEnvironment(process.env), (name) => INHERITED.test(name)))
+  return { ...inherited, ...PLAIN_ENV, GIT_ALLOW_PROTOCOL: 'none', ...own }
+}
+
+export function requireFolder(dir: string): void {
+  if (existsSync(dir)) return
+  throw new NightloopError(
+    'not-found',
+    `${dir} is gone. If the repository was moved, point Nightloop at its new place.`,
+  )
 }
 
 /** For the few commands that write a ref on the host, which would fire the hooks that the config defines. */
@@ -41,14 +68,8 @@ export async function hostGitForRefs(location: RepoLocation): Promise<Git> {
 }
 
 async function run(dir: string, args: string[], options: GitOptions, settings: string[]): Promise<GitResult> {
-  if (!existsSync(dir)) {
-    throw new NightloopError(
-      'not-found',
-      `${dir} is gone. If the repository was moved, point Nightloop at its new place.`,
-    )
-  }
-  const inherited = forHost(pick(cleanEnvironment(process.env), (name) => INHERITED.test(name)))
-  const env = { ...inherited, ...PLAIN_ENV, GIT_ALLOW_PROTOCOL: 'none', ...options.env }
+  requireFolder(dir)
+  const env = environmentWith(options.env)
   const config = [...NO_PROGRAMS, ...HONEST_DIFFS, ...settings]
   let code: number | undefined
   let printed: Promise<[Buffer, Buffer]> | undefined
@@ -80,7 +101,7 @@ async function run(dir: string, args: string[], options: GitOptions, settings: s
     const [stdout, stderr] = await printed
     return { code, stdout, stderr: stderr.toString() }
   }
-  if (failure.includes('ENOENT')) throw new NightloopError('usage', 'git was not found. Install git and try again.')
+  if (failure.includes('ENOENT')) throw gitNotFound()
   throw new NightloopError('internal', `git ${args[0]} did not finish: ${failure}`)
 }
 

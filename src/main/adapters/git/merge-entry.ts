@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { WorkTree } from './work-tree'
-import type { Difference, Entry } from './tree-edits'
+import type { Difference, Entry } from './trees'
 
 export const CONFLICT = Symbol('conflict')
 

@@ -1,12 +1,13 @@
 import { mkdir, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import type { Snapshot } from '@shared/model/iteration'
-import { mergeBase } from './commits'
+import { lineBetween, mergeBase } from './commits'
 import { asInput, fromRaw, toRaw } from './git'
 import type { Committer } from './identity'
 import { copyCommit, editsFor, readCommit } from './replay'
 import { saveState } from './snapshot'
-import { editIndex, editTree } from './tree-edits'
+import { editIndex, editTree, type Edits } from './tree-edits'
+import { treeOf } from './trees'
 import type { Rebase } from './types'
 import type { WorkTree } from './work-tree'
 
@@ -16,20 +17,25 @@ export async function rebase(
   committer: Committer,
   { from, to, onto, skip, texts }: Rebase,
 ): Promise<{ tip: string; conflicts: string[] }> {
-  const { git } = workTree
-  // Commits that rewrote what they were based on cannot be copied one by one, so they become one.
-  const linear = (await mergeBase(git, from, to)) === from
-  const commits = linear ? await git.lines(['rev-list', '--reverse', '--first-parent', `${from}..${to}`]) : [to]
+  const commits = await commitsToCopy(workTree, from, to)
   let tip = onto
   for (const [index, id] of commits.entries()) {
     const { edits, conflicts } = await editsFor(workTree, tip, { from: commits[index - 1] ?? from, to: id }, skip)
     if (conflicts.length > 0) return { tip: onto, conflicts: conflicts.map(fromRaw) }
     const written = id === to ? texts : new Map<string, string | null>()
     if (edits.size + written.size === 0) continue
-    const [tree, commit] = await Promise.all([editTree(workTree, tip, edits), readCommit(git, id)])
-    tip = await copyCommit(committer, commit, await withTexts(workTree, tree, written), tip)
+    const [tree, commit] = await Promise.all([withTexts(workTree, tip, written, edits), readCommit(workTree.git, id)])
+    tip = await copyCommit(committer, commit, tree, tip)
   }
   return { tip, conflicts: [] }
+}
+
+async function commitsToCopy({ git, objects }: WorkTree, from: string, to: string): Promise<string[]> {
+  const line = await lineBetween(objects, from, to)
+  if (line) return line
+  // Commits that rewrote what they were based on cannot be copied one by one, so they become one.
+  if ((await mergeBase(git, from, to)) !== from) return [to]
+  return git.lines(['rev-list', '--reverse', '--first-parent', `${from}..${to}`])
 }
 
 export async function compose(
@@ -38,14 +44,20 @@ export async function compose(
   texts: Rebase['texts'],
   ref: string,
 ): Promise<Snapshot> {
-  const index = await workTree.git.text(['rev-parse', '--verify', `${commit}^{tree}`])
-  const state = { head: commit, branch: null, index, tree: await withTexts(workTree, index, texts) }
+  const index = await treeOf(workTree.objects, commit)
+  const tree = texts.size === 0 ? index : await withTexts(workTree, index, texts)
+  const state = { head: commit, branch: null, index, tree }
   return state.tree === index ? { ...state, commit } : saveState(workTree.git, state, ref)
 }
 
-/** The tree with these files written, through git's filters, or for null deleted. */
-async function withTexts(workTree: WorkTree, tree: string, texts: ReadonlyMap<string, string | null>): Promise<string> {
-  if (texts.size === 0) return tree
+/** The tree with the edits made, and then these files written, through git's filters, or for null deleted. */
+function withTexts(
+  workTree: WorkTree,
+  tree: string,
+  texts: Rebase['texts'],
+  edits: Edits = new Map(),
+): Promise<string> {
+  if (texts.size === 0) return editTree(workTree, tree, edits)
   return workTree.withScratch(async ({ git, dir }) => {
     const copy = join(dir, 'files')
     await mkdir(copy)
@@ -57,6 +69,7 @@ async function withTexts(workTree: WorkTree, tree: string, texts: ReadonlyMap<st
       written.push(toRaw(path))
     }
     await git.bytes(['read-tree', tree])
+    await editIndex(git, edits)
     await editIndex(git, new Map([...texts].flatMap(([path, text]) => (text === null ? [[toRaw(path), null]] : []))))
     await git.bytes(['update-index', '--add', '-z', '--stdin'], {
       input: asInput(written),

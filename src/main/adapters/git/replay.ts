@@ -4,7 +4,8 @@ import { fromRaw, treeOrEmpty, type Git } from './git'
 import type { Committer } from './identity'
 import { CONFLICT, mergeEntry } from './merge-entry'
 import { saveState } from './snapshot'
-import { differences, editTree, type Edits } from './tree-edits'
+import { editTree, type Edits } from './tree-edits'
+import { differences } from './trees'
 import type { TreeChange } from './types'
 import type { WorkTree } from './work-tree'
 
@@ -82,8 +83,8 @@ export async function editsFor(
   skip: TreeChange['skip'] = () => false,
 ): Promise<{ edits: Edits; conflicts: string[] }> {
   const [changed, since] = await Promise.all([
-    differences(workTree.git, from, to),
-    differences(workTree.git, from, onto),
+    differences(workTree.objects, from, to),
+    differences(workTree.objects, from, onto),
   ])
   const edits: Edits = new Map()
   const conflicts: string[] = []

@@ -4,7 +4,8 @@ import type { WorkTree } from './work-tree'
 import { FATAL, NO, toRaw, treeOrEmpty } from './git'
 import { ignoredIn, type OuterRules } from './ignore-rules'
 import { halfDoneOperations } from './operations'
-import { differences, editWorkTree, isGitlink } from './tree-edits'
+import { editWorkTree } from './tree-edits'
+import { differences, isGitlink } from './trees'
 
 /** Can be run again after a death at any point. `planPaths` are the ignored paths that snapshots cover. */
 export async function rollBack(
@@ -14,8 +15,8 @@ export async function rollBack(
   now: Snapshot,
   target: Snapshot,
 ): Promise<void> {
-  const { git, location } = workTree
-  const changed = await differences(git, now.tree, target.tree)
+  const { git, location, objects } = workTree
+  const changed = await differences(objects, now.tree, target.tree)
   const covered = planPaths.map(toRaw)
   const surplus = [...changed].flatMap(([path, { to }]) => (to === null && !isUnder(path, covered) ? [path] : []))
   // The target lacks a file that was ignored at the time, such as .env, whether or not it was there.

@@ -1,18 +1,21 @@
 import { utimes, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 import { MAX_SNAPSHOT_FILE_BYTES, type Snapshot } from '@shared/model/iteration'
 import { isUnder } from '../process/paths'
 import { readPlainFile, type PlainFile } from '../process/plain-file'
 import type { WorkTree, Scratch } from './work-tree'
-import { NESTED_REPOSITORY_MODE } from './blobs'
 import { gitFailure } from './failures'
 import { asInput, FATAL, toRaw, type Git } from './git'
 import { readHead } from './head'
 import { OWN_IDENTITY } from './identity'
 import type { OuterRules } from './ignore-rules'
 import { describeLeftOut, withoutCaches } from './left-out'
-import { differences, editTree } from './tree-edits'
-import { addFiles, isNested, listPlanFiles, markNested, sizeOf, untrackedFlags } from './untracked'
+import { listFiles, sortListing } from './listing'
+import { planFilesOnDisk, untrackedPlanFiles } from './plan-files'
+import { editTree } from './tree-edits'
+import { differences } from './trees'
+import { addFiles, isNested, markNested, sizeOf, untrackedFlags } from './untracked'
 
 /** A snapshot, with what it takes to tell later that the checkout is still so. Kept in memory, out of an agent's reach. */
 export interface Look {
@@ -20,6 +23,7 @@ export interface Look {
   realIndex: PlainFile | null
   /** Has every file of the snapshot, with its times. Null where it would not show every change. */
   fullIndex: PlainFile | null
+  planOnDisk: string[]
 }
 
 export function takeSnapshot(workTree: WorkTree, outer: OuterRules, ref: string, alsoIgnored: string[]): Promise<Look> {
@@ -28,14 +32,15 @@ export function takeSnapshot(workTree: WorkTree, outer: OuterRules, ref: string,
     const realIndex = readIndex(workTree)
     if (realIndex) await useIndex(scratch, realIndex)
     const flags = await untrackedFlags(scratch, outer)
-    // Looking for new files and for edits are the two slow steps in a large checkout, so they run side by side.
-    const [{ head, branch, headTree }, index, tracked, untracked, planFiles] = await Promise.all([
+    const planOnDisk = planFilesOnDisk(workTree, alsoIgnored)
+    const [{ head, branch, headTree }, index, lines] = await Promise.all([
       readHead(git, workTree.location),
       stagedTree(git),
-      listTracked(workTree, git, outer),
-      git.rawFields(['ls-files', '-z', ...flags]),
-      listPlanFiles(workTree, git, alsoIgnored),
+      listFiles(git, realIndex, ['--stage', '--cached', '--modified'], flags),
     ])
+    const { untracked, unlisted, ...tracked } = sortListing(workTree, outer, lines, planOnDisk)
+    const planFiles = unlisted.size === 0 ? [] : await untrackedPlanFiles(workTree, git, alsoIgnored)
+    for (const path of planFiles) unlisted.delete(path)
     const nested = untracked.filter(isNested).map((path) => path.slice(0, -1))
     const { files, caches } = withoutCaches(
       untracked.filter((path) => !isNested(path)),
@@ -57,34 +62,34 @@ export function takeSnapshot(workTree: WorkTree, outer: OuterRules, ref: string,
     const leftOut = await describeLeftOut(workTree, { large: [...large], refused, caches, repositories })
     // A tracked file that is also ignored could come back unseen.
     const lostFiles = tracked.changed.some((path) => sizeOf(workTree, path) === null)
-    const showsAll = !outer.sparse && !lostFiles && leftOut.length + repositories.length === 0
+    const showsAll = !outer.sparse && !lostFiles && leftOut.length + repositories.length + unlisted.size === 0
     const fullIndex = showsAll ? readPlainFile(scratch.indexFile) : null
     const state = { head, branch, tree, index, ...(leftOut.length > 0 && { leftOut }) }
     const clean = head !== null && tree === headTree && index === headTree
     const snapshot = await keep(git, state, clean ? head : await commitState(git, state, index === headTree), ref)
-    return { snapshot, realIndex, fullIndex }
+    return { snapshot, realIndex, fullIndex, planOnDisk }
   })
 }
 
-/** True only where a new snapshot would hold nothing new. It takes three git commands, and a snapshot eight or more. */
+/** True only where a new snapshot would hold nothing new. It takes one git command, and a snapshot three or more. */
 export async function isStillSo(
   workTree: WorkTree,
   outer: OuterRules,
   look: Look,
   alsoIgnored: string[],
 ): Promise<boolean> {
-  const { snapshot, realIndex, fullIndex } = look
+  const { snapshot, realIndex, fullIndex, planOnDisk } = look
   if (!fullIndex || !realIndex || !readIndex(workTree)?.content.equals(realIndex.content)) return false
+  if (!isDeepStrictEqual(planFilesOnDisk(workTree, alsoIgnored), planOnDisk)) return false
   return workTree.withScratch(async (scratch) => {
     const { git } = scratch
     await useIndex(scratch, fullIndex)
     const flags = await untrackedFlags(scratch, outer)
-    const [differing, planFiles, { head, branch }] = await Promise.all([
-      git.rawFields(['ls-files', '-z', '--modified', ...flags]),
-      listPlanFiles(workTree, git, alsoIgnored),
+    const [differing, { head, branch }] = await Promise.all([
+      listFiles(git, fullIndex, ['--modified'], flags),
       readHead(git, workTree.location),
     ])
-    return differing.length + planFiles.length === 0 && head === snapshot.head && branch === snapshot.branch
+    return differing.length === 0 && head === snapshot.head && branch === snapshot.branch
   })
 }
 
@@ -96,7 +101,9 @@ export async function overlay(
   ref: string,
 ): Promise<Snapshot> {
   const roots = paths.map(toRaw)
-  const changed = [...(await differences(workTree.git, base.tree, from.tree))].filter(([path]) => isUnder(path, roots))
+  const changed = [...(await differences(workTree.objects, base.tree, from.tree))].filter(([path]) =>
+    isUnder(path, roots),
+  )
   const edits = new Map(changed.map(([path, { to }]) => [path, to]))
   const tree = edits.size === 0 ? base.tree : await editTree(workTree, base.tree, edits)
   return saveState(workTree.git, { ...from, tree }, ref)
@@ -115,29 +122,6 @@ function readIndex({ location }: WorkTree): PlainFile | null {
 async function useIndex({ indexFile }: Scratch, index: PlainFile): Promise<void> {
   await writeFile(indexFile, index.content, { flag: 'wx' })
   await utimes(indexFile, index.modified, index.modified)
-}
-
-interface Tracked {
-  /** Those that differ from the index, or whose differences git has been told to overlook. */
-  changed: string[]
-  assumedUnchanged: string[]
-  skipped: string[]
-  submodules: string[]
-}
-
-async function listTracked(workTree: WorkTree, git: Git, outer: OuterRules): Promise<Tracked> {
-  const lines = await git.rawFields(['ls-files', '-z', '-v', '--stage', '--cached', '--modified'])
-  const pathOf = (line: string): string => line.slice(line.indexOf('\t') + 1)
-  const tagged = (tags: string): string[] => lines.filter((line) => tags.includes(line.charAt(0))).map(pathOf)
-  // Outside a sparse checkout, a skipped file that is missing was deleted.
-  const skipped = tagged('Ss').filter((path) => !outer.sparse || sizeOf(workTree, path) !== null)
-  const assumedUnchanged = tagged('hs')
-  return {
-    changed: [...tagged('CcMmh'), ...skipped],
-    assumedUnchanged,
-    skipped,
-    submodules: lines.filter((line) => line.startsWith(NESTED_REPOSITORY_MODE, 2)).map(pathOf),
-  }
 }
 
 async function stagedTree(git: Git): Promise<string | null> {

@@ -1,42 +1,9 @@
-import { NESTED_REPOSITORY_MODE } from './blobs'
+import { asInput, type Git } from './git'
+import type { Difference, Entry } from './trees'
 import type { WorkTree } from './work-tree'
-import { asInput, treeOrEmpty, type Git } from './git'
-
-/** A mode and an object id, as in "100644 1a2b…". */
-export type Entry = string
-
-export interface Difference {
-  /** Null where the file does not exist. */
-  from: Entry | null
-  to: Entry | null
-}
 
 /** By raw path: the new entry, or null to remove the file. */
 export type Edits = Map<string, Entry | null>
-
-export const isGitlink = (entry: Entry | null): boolean => entry?.startsWith(NESTED_REPOSITORY_MODE) ?? false
-
-/** By raw path. A rename is a deletion and an addition. */
-export async function differences(git: Git, from: string | null, to: string | null): Promise<Map<string, Difference>> {
-  const found = new Map<string, Difference>()
-  if (from === to) return found
-  const trees = await Promise.all([treeOrEmpty(git, from), treeOrEmpty(git, to)])
-  const fields = await git.rawFields([
-    'diff-tree',
-    '-r',
-    '-z',
-    '--no-renames',
-    '--ignore-submodules=none',
-    ...trees,
-    '--',
-  ])
-  const entry = (mode?: string, id?: string): Entry | null => (mode === '000000' ? null : `${mode} ${id}`)
-  for (let at = 0; at < fields.length; at += 2) {
-    const [fromMode, toMode, fromId, toId] = (fields[at] ?? '').slice(1).split(' ')
-    found.set(fields[at + 1] ?? '', { from: entry(fromMode, fromId), to: entry(toMode, toId) })
-  }
-  return found
-}
 
 export async function editIndex(git: Git, edits: Edits): Promise<void> {
   const removed = [...edits].flatMap(([path, entry]) => (entry === null ? [path] : []))
@@ -59,11 +26,12 @@ export function editTree(workTree: WorkTree, base: string | null, edits: Edits):
 /** Makes the differences in the work tree, and touches no other file. */
 export async function editWorkTree(workTree: WorkTree, changed: Map<string, Difference>): Promise<void> {
   if (changed.size === 0) return
-  const side = (name: keyof Difference): Edits =>
-    new Map([...changed].flatMap(([path, difference]) => (difference[name] ? [[path, difference[name]]] : [])))
-  const wanted = await editTree(workTree, null, side('to'))
+  const wanted: Edits = new Map([...changed].flatMap(([path, { to }]) => (to ? [[path, to]] : [])))
+  const surplus: Edits = new Map([...changed].flatMap(([path, { from, to }]) => (to ? [] : [[path, from]])))
+  const tree = await editTree(workTree, null, wanted)
+  // Git writes what the tree has and the index lacks, and deletes what only the index has.
   await workTree.withScratch(async ({ git }) => {
-    await editIndex(git, side('from'))
-    await git.bytes(['read-tree', '--reset', '-u', wanted])
+    await editIndex(git, surplus)
+    await git.bytes(['read-tree', '--reset', '-u', tree])
   })
 }

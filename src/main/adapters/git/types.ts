@@ -74,6 +74,8 @@ export interface GitReader {
   head(): Promise<Pick<Snapshot, 'head' | 'branch'>>
   /** Between two trees or commits; null is the empty tree. */
   changes(from: string | null, to: string | null): Promise<FileChange[]>
+  /** As `changes`, and cheaper. A renamed file has both of its paths. */
+  changedPaths(from: string | null, to: string | null): Promise<string[]>
   /** Text of each file that exists in the tree and is neither binary nor too large. */
   readFiles(tree: string, paths: string[]): Promise<Map<string, string>>
   /** As `readFiles`, for the wanted files among these files and folders. */
@@ -162,6 +164,8 @@ export interface Workspace {
   rebase(request: Rebase): Promise<{ tip: string; conflicts: string[] }>
   /** The snapshot of a detached checkout of the commit in which these files have been written. */
   compose(commit: string, texts: ReadonlyMap<string, string | null>, ref: string): Promise<Snapshot>
+  /** Detaches HEAD at the commit, with the index and the files. False, with nothing changed, if an edit is in the way. */
+  switchTo(commit: string): Promise<boolean>
   /** Takes HEAD off its branch, and leaves all else as it is. */
   detach(): Promise<void>
   /** The snapshot as it would be with `head` committed on top of it, and then `edits` made to its files. */

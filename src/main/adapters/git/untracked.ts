@@ -1,16 +1,13 @@
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { lstatOf } from '../process/paths'
-import { NESTED_REPOSITORY_MODE } from './blobs'
+import { NESTED_REPOSITORY_MODE } from './trees'
 import type { WorkTree, Scratch } from './work-tree'
 import { gitFailure } from './failures'
-import { asInput, FATAL, fromRaw, toRaw, treeOrEmpty, type Git } from './git'
+import { asInput, FATAL, fromRaw, treeOrEmpty, type Git } from './git'
 import type { OuterRules } from './ignore-rules'
 import { editIndex } from './tree-edits'
 
-/** What a plan's folder collects over many nights. Where it is ignored, hashing it for every snapshot would be slow. */
-const IGNORED_BULK = ['history/', 'screenshots/', 'node_modules/']
-const MAX_IGNORED_FILE_BYTES = 8 * 1024 * 1024
 const NOT_THE_FILES_FAULT = /No space left|quota exceeded|diskspace|insufficient permission|index file|\.lock'/i
 
 /** Git lists a nested repository with a closing slash. */
@@ -25,23 +22,6 @@ export async function untrackedFlags({ dir }: Scratch, outer: OuterRules): Promi
   const excludes = join(dir, 'excludes')
   await writeFile(excludes, outer.excludes, { flag: 'wx' })
   return ['--others', `--exclude-from=${excludes}`, '--exclude-per-directory=.gitignore']
-}
-
-/** The untracked files under these paths, ignored ones too. */
-export async function listPlanFiles(workTree: WorkTree, git: Git, paths: string[]): Promise<string[]> {
-  if (paths.length === 0) return []
-  const roots = paths.map((path) => path.replace(/\/$/, ''))
-  const bulk = roots.flatMap((root) => IGNORED_BULK.map((name) => `:(exclude,literal)${root}/${name}`))
-  const files = await git.rawFields([
-    'ls-files',
-    '-z',
-    '--others',
-    '--',
-    ...roots.map((root) => `:(literal)${root}`),
-    ...bulk,
-  ])
-  const named = new Set(roots.map(toRaw))
-  return files.filter((path) => named.has(path) || (sizeOf(workTree, path) ?? 0) <= MAX_IGNORED_FILE_BYTES)
 }
 
 /** Brings the index up to these files. Returns those that git refuses, each with git's reason. */

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import type { Environment, Exec } from '../process/command'
 import { diskFull } from './failures'
 import { fromRaw, gitOver, type Git } from './git'
+import { objectsOf, type Objects } from './objects'
 import { NO_PROGRAMS, pinnedEnv, PLAIN_ENV } from './settings'
 import type { RepoLocation } from './types'
 
@@ -31,6 +32,7 @@ export interface WorkTree {
   location: RepoLocation
   /** In the sandbox, at the top of the work tree. */
   git: Git
+  objects: Objects
   mark: string
   /** In a submodule or a nested repository. */
   gitInside(rawPath: string): Git
@@ -75,6 +77,7 @@ export function openWorkTree({ location, exec, tmpDir, mark = 'nightloop' }: Wor
   return {
     location,
     git: gitWith([], pinnedEnv(location)),
+    objects: objectsOf(location),
     mark,
     gitInside(rawPath) {
       const dir = join(location.topDir, fromRaw(rawPath))

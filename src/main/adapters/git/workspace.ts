@@ -72,6 +72,11 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
     replay: (commits, onto, force) => replay(workTree, committer, commits, onto, force),
     rebase: (request) => rebase(workTree, committer, request),
     compose: (commit, texts, ref) => compose(workTree, commit, texts, ref),
+    async switchTo(commit) {
+      const options = { env: { GIT_REFLOG_ACTION: `${workTree.mark}: move` } }
+      const args = ['switch', '--quiet', '--detach', commit]
+      return (await unlocked(() => git.attempt(args, [NO, FATAL], options))).code === 0
+    },
     detach: async () => void (await git.bytes(['update-ref', '--no-deref', 'HEAD', 'HEAD'])),
     derive: (base, head, edits, ref) => derive(workTree, base, head, edits, ref),
     carryEdits: (since, now, target, ref) => carryEdits(workTree, since, now, target, ref),

@@ -24,8 +24,8 @@ export function pathsOf(changes: FileChange[]): string[] {
   return [...new Set(changes.flatMap(({ path, oldPath }) => [path, oldPath]))]
 }
 
-export async function changedPaths({ reader }: Checkout, from: string | null, to: string | null): Promise<string[]> {
-  return pathsOf(await reader.changes(from, to))
+export function changedPaths({ reader }: Checkout, from: string | null, to: string | null): Promise<string[]> {
+  return reader.changedPaths(from, to)
 }
 
 /** Whether `later` is `earlier` or builds on it. Null is a branch with no commits. */

@@ -105,10 +105,11 @@ export class LandingQueue {
 
         const base = commonPlanOf(checkout).load() ?? {}
         const copy = lanePlan(context, decision)
+        const waitsFor = (obstacle: string): void => activity.show(`Waiting to land. ${obstacle}`)
         await keepSubmoduleCommits(context)
-        const moved = await this.exclusively(() => this.target.move(onto.commit, replayed.commit, base, copy)).catch(
-          asHeldUp,
-        )
+        const moved = await this.exclusively(() =>
+          this.target.move(onto.commit, replayed.commit, base, copy, waitsFor),
+        ).catch(asHeldUp)
         if (moved instanceof HeldUp) return blocked(decision, moved.message)
         if (moved.kind === 'tip-changed') continue
         if (moved.kind === 'in-the-way') return blocked(decision, moved.reason)

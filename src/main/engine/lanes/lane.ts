@@ -142,7 +142,7 @@ export class Lane implements Workplace {
     if (isNew) await workspace.checkOut()
     const now = await retakeSnapshot(context, 'before-move', checkout.state.value.accepted?.snapshot)
     const target = await snapshotAt(context, tip, now)
-    await moveLane(context, target, now)
+    await moveLane(context, now, target)
     await setUpWorktree(context, signal)
     const snapshot = await takeSnapshot(context, 'before')
     // What set-up leaves in the work tree is nobody's work, like a check's output.

@@ -1,8 +1,8 @@
-import type { Snapshot } from '@shared/model/iteration'
+import { isClean, type Snapshot } from '@shared/model/iteration'
 import type { Texts } from '@main/adapters/plans'
 import { sameContent } from '@main/rules/checkout-state'
 import { checkpointRef } from '../checkout/refs'
-import { retakeSnapshot, type SandboxedCheckout } from '../checkout/sandboxed'
+import type { SandboxedCheckout } from '../checkout/sandboxed'
 import { commonPlanOf, planTextsAt, type PlanCopy } from '../project/worktree-plan'
 import type { Tip } from './target'
 
@@ -26,12 +26,14 @@ export async function snapshotAt(lane: SandboxedCheckout, { commit, copy }: Tip,
   return made.length === 0 ? snapshot : workspace.overlay(snapshot, { ...snapshot, tree: now.tree }, made, ref)
 }
 
-/** Makes the lane's files, index and HEAD those of the snapshot. `last` is the latest snapshot taken, if it is at hand. */
-export async function moveLane(lane: SandboxedCheckout, to: Snapshot, last?: Snapshot): Promise<void> {
-  const now = await retakeSnapshot(lane, 'before-move', last)
-  if (!sameContent(now, to) || now.index !== to.index || lane.workspace.isMidOperation())
-    await lane.workspace.rollBack(now, to)
-  await lane.checkout.plan.refresh()
+/** Makes the lane's files, index and HEAD those of `to`. `now` is a fresh snapshot. */
+export async function moveLane({ checkout, workspace }: SandboxedCheckout, now: Snapshot, to: Snapshot): Promise<void> {
+  const isMidOperation = workspace.isMidOperation()
+  if (!sameContent(now, to) || now.index !== to.index || isMidOperation) {
+    const onlyCommits = isClean(now) && isClean(to) && !isMidOperation
+    if (!(onlyCommits && (await workspace.switchTo(to.commit)))) await workspace.rollBack(now, to)
+  }
+  await checkout.plan.refresh()
 }
 
 /** Makes this the plan that the lane's work is compared with, and later merged from. */

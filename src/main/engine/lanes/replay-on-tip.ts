@@ -1,10 +1,10 @@
 import { listed } from '@shared/format'
-import type { CheckResult, Finding } from '@shared/model/iteration'
+import type { CheckResult, Finding, Snapshot } from '@shared/model/iteration'
 import { fenced } from '@main/rules/brief'
 import { judge } from '@main/rules/verdict'
 import { checkCommands, runChecksInSandbox } from '../checkout/checks'
 import { changedPaths } from '../checkout/git-queries'
-import { takeSnapshot } from '../checkout/sandboxed'
+import { retakeSnapshot, takeSnapshot } from '../checkout/sandboxed'
 import { setUpWorktree } from '../checkout/worktrees'
 import { gatherEvidence } from '../iteration/gather-evidence'
 import { inspectSnapshot } from '../iteration/inspect'
@@ -78,9 +78,12 @@ export async function judgeOnTip(
   const { checkout, signal } = context
   const now = first.evidence.checked ?? first.found.after
   const [base, work] = await Promise.all([snapshotAt(context, onto, now), snapshotAt(context, replayed, now)])
-  const checks = await checksOf(async () => {
-    await moveLane(context, base, now)
+  const moveTo = async (snapshot: Snapshot): Promise<void> => {
+    await moveLane(context, await retakeSnapshot(context, 'before-move', now), snapshot)
     await setUpWorktree(context, signal)
+  }
+  const checks = await checksOf(async () => {
+    await moveTo(base)
     return runChecksInSandbox(context, checkCommands(checkout, context.settings), 'Checking the tip')
   })
   const begun = { ...first.begun, base, before: base }
@@ -89,8 +92,7 @@ export async function judgeOnTip(
     checkout.state.apply({ type: 'landing', accepted: { snapshot: base, checks }, work })
     acceptLanePlan(context, onto.copy)
   })
-  await moveLane(context, work, now)
-  await setUpWorktree(context, signal)
+  await moveTo(work)
 
   const again = { ...context, settings: { ...context.settings, secondOpinion: null, proveTests: false } }
   const found = await inspectSnapshot(again, begun, { ...first.found, after: await takeSnapshot(context, 'replayed') })

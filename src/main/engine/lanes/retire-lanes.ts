@@ -3,7 +3,7 @@ import { messageOf } from '@shared/errors'
 import { listed } from '@shared/format'
 import { saveBeforeRemoval } from '../checkout/before-removal'
 import type { Checkout } from '../checkout/checkout'
-import { openSandboxed } from '../checkout/sandboxed'
+import { openSandboxed, takeSnapshot } from '../checkout/sandboxed'
 import { setUnacceptedAside } from '../checkout/set-aside'
 import { finishPendingStep } from '../iteration/recover-iteration'
 import type { RunContext } from '../run/context'
@@ -45,7 +45,8 @@ async function emptyLane(home: RunContext, checkout: Checkout, open: RunContext 
   try {
     await checkout.plan.refresh()
     const state = checkout.state.value
-    if (state.kind === 'running' && state.landing) await moveLane(context, state.landing)
+    if (state.kind === 'running' && state.landing)
+      await moveLane(context, await takeSnapshot(context, 'before-move'), state.landing)
     await finishPendingStep(context)
     await setUnacceptedAside(context)
     const unsaved = await saveBeforeRemoval(context)

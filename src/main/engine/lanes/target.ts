@@ -42,9 +42,15 @@ export class Target {
    * Moves the branch from `from` to `to`, and makes on the plan the changes from `base` to `copy`.
    * The user's uncommitted work stays as it is. Every part can be repeated after a crash.
    */
-  async move(from: string, to: string, base: Texts, copy: PlanCopy): Promise<Moved> {
+  async move(
+    from: string,
+    to: string,
+    base: Texts,
+    copy: PlanCopy,
+    waitsFor: (obstacle: string) => void,
+  ): Promise<Moved> {
     const { checkout, workspace } = this.home
-    const obstacle = await this.awaitNoObstacle()
+    const obstacle = await this.awaitNoObstacle(waitsFor)
     if (obstacle) return { kind: 'in-the-way', reason: obstacle }
     if ((await this.commit()) !== from) return { kind: 'tip-changed' }
     const onDisk = (await this.committedPlan(from)) ? null : await this.planOnDisk()
@@ -139,11 +145,12 @@ export class Target {
     return copy
   }
 
-  private async awaitNoObstacle(): Promise<string | null> {
+  private async awaitNoObstacle(waitsFor: (obstacle: string) => void): Promise<string | null> {
     const { workspace, signal } = this.home
     for (let waitedMs = 0; ; waitedMs += OBSTACLE_POLL_MS) {
       const obstacle = await workspace.obstacle()
       if (!obstacle || waitedMs >= OBSTACLE_PATIENCE_MS || signal.aborted) return obstacle
+      if (waitedMs === 0) waitsFor(obstacle)
       await delay(OBSTACLE_POLL_MS)
     }
   }
