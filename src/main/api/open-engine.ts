@@ -3,6 +3,7 @@ import type { Client } from '@shared/contract'
 import { createEngine, overviewOf, type Engine } from '@main/engine'
 import { createNotices } from '@main/features/notices'
 import { Replies } from '@main/features/replies'
+import { reportCutOffRewinds } from '@main/features/review/actions/saved-rewinds'
 import { createDispatcher } from './dispatcher'
 import { allHandlers } from './handlers'
 
@@ -41,7 +42,7 @@ export function openEngine({ home, resumeRuns }: EngineOptions): Promise<OpenEng
     const dispatcher = createDispatcher(allHandlers(engine, replies), (err, name) =>
       engine.log.error({ err, name }, 'A call failed'),
     )
-    const started = created.start(resumeRuns)
+    const started = Promise.all([reportCutOffRewinds(engine), created.start(resumeRuns)])
     if (resumeRuns) void started.then(() => replies.follow())
     // A command must not read a status that is about to be corrected. The app shows it as it changes.
     const afterStart: Client['call'] = (name, input) => started.then(() => dispatcher.call(name, input))

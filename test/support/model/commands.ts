@@ -108,7 +108,9 @@ async function review<T>(world: World, act: () => Promise<T | null>) {
 
 const rowAt = ({ rows }: World, index: number) => rows[index % rows.length]
 
-async function reject(world: World, index: number, send = (act: () => Promise<unknown>) => review(world, act)) {
+type Send = <T>(act: () => Promise<T | null>) => Promise<T | null>
+
+async function reject(world: World, index: number, send: Send = (act) => review(world, act)) {
   const row = rowAt(world, index)
   if (!row) return
   const { iteration } = row
@@ -120,6 +122,26 @@ async function reject(world: World, index: number, send = (act: () => Promise<un
     const remains = world.sh(`git cat-file -e HEAD:work-${iteration}`, dir).ok
     expect(remains && !excused, `5: #${iteration} was rejected, and is still committed in ${dir}`).toBe(false)
   }
+}
+
+async function goBack(model: Model, world: World, index: number, send: Send = (act) => review(world, act)) {
+  const row = rowAt(world, index >> 1)
+  if (!row) return
+  const { repoId, iteration } = row
+  // Going to just after work that was refused is the user's way of overruling the verdict.
+  const to = index % 2 && (row.verdict === 'verified' || row.verdict === 'unverified') ? 'after' : 'before'
+  const done = await send(() => world.ask('review.rewind', { repoId, iteration, to }))
+  if (!done) return
+  model.rewinds.push({ repoId, id: done.rewind.id })
+  model.wentBack = true
+}
+
+async function removeWorktree(world: World, send: Send = (act) => review(world, act)) {
+  const { worktree } = world
+  if (!worktree) return
+  const nested = readdirSync(worktree.path).filter((name) => name.startsWith('app-'))
+  if (await send(() => world.ask('worktrees.remove', { repoId: worktree.id })))
+    expect(nested, '3: Remove deleted a nested repository').toEqual([])
 }
 
 const merge = (world: World) =>
@@ -137,10 +159,10 @@ const plainRun = (scene: Scene) =>
   })
 
 const meanwhile = fc.constantFrom(...Object.keys(USER_ACTIONS), 'commit', 'commit', 'edit-plan', 'reject')
-const sharedRun = (scene: Scene) =>
+const sharedRun = (scene: Scene, user = meanwhile) =>
   step(
     'run beside the user',
-    fc.record({ ...scene, meets: fc.constantFrom('before', 'after'), user: meanwhile, pick }),
+    fc.record({ ...scene, meets: fc.constantFrom('before', 'after'), user, pick }),
     async (model, world, input) => {
       const first = lastIteration(world) + 1
       let ended = false
@@ -163,7 +185,7 @@ const killedRun = (scene: Scene) =>
     'run and kill',
     fc.record({
       ...scene,
-      gitCalls: fc.integer({ min: 1, max: 90 }),
+      gitCalls: fc.integer({ min: 1, max: 45 }),
       user: fc.constantFrom('', ...Object.keys(BY_HAND)),
       pick,
     }),
@@ -174,23 +196,32 @@ const killedRun = (scene: Scene) =>
     },
   )
 
+/** Chance alone seldom has the user edit the plan under an agent that then writes its old copy back. */
+export const planOverwritten = sharedRun(
+  { place: fc.constantFrom('repository', 'worktree', 'lanes'), agents: fc.constant(['overwrite-plan']) },
+  fc.constant('edit-plan'),
+)
+
 export function runsOf(places: Place[], behaviour: fc.Arbitrary<string>) {
   const scene = { place: fc.constantFrom(...places), agents: fc.array(behaviour, { minLength: 1, maxLength: 2 }) }
   return { plain: plainRun(scene), shared: sharedRun(scene), killed: killedRun(scene) }
 }
 
-export const killedReview = step(
-  'review and kill',
-  fc.record({ action: fc.constantFrom('reject', 'merge'), gitCalls: fc.integer({ min: 1, max: 70 }), pick }),
-  async (_, world, { action, gitCalls, pick }) => {
-    // The user sees no answer, and asks again.
-    const send = async (act: () => Promise<unknown>) => {
-      let result: unknown = null
-      return (await crash(world, gitCalls, async () => (result = await act()))) ? act() : result
-    }
-    await (action === 'merge' && world.worktree ? send(() => merge(world)) : reject(world, pick, send))
-  },
-)
+export const killedReview = (...actions: ('reject' | 'merge' | 'rewind' | 'remove')[]) =>
+  step(
+    'review and kill',
+    fc.record({ action: fc.constantFrom(...actions), gitCalls: fc.integer({ min: 1, max: 30 }), pick }),
+    async (model, world, { action, gitCalls, pick }) => {
+      // The user sees no answer, and asks again.
+      const send: Send = async (act) => {
+        let result = null
+        return (await crash(world, gitCalls, async () => (result = await act()))) ? act() : result
+      }
+      if (action === 'rewind') await goBack(model, world, pick, send)
+      else if (action === 'reject' || !world.worktree) await reject(world, pick, send)
+      else await (action === 'merge' ? send(() => merge(world)) : removeWorktree(world, send))
+    },
+  )
 
 export const answer = step('answer', fc.constant(null), async (model, world) => {
   const item = (await world.look()).inbox.find(({ kind }) => kind === 'blocked' || kind === 'parked')
@@ -206,34 +237,14 @@ export const answer = step('answer', fc.constant(null), async (model, world) => 
   await world.ask('runs.stop', {})
 })
 
-export const rewind = step(
-  'rewind',
-  fc.record({ pick, to: fc.constantFrom('before' as const, 'after' as const) }),
-  async (model, world, input) => {
-    const row = rowAt(world, input.pick)
-    if (!row) return
-    const { repoId, iteration } = row
-    // Going to just after work that was refused is the user's way of overruling the verdict.
-    const to = row.verdict === 'verified' || row.verdict === 'unverified' ? input.to : 'before'
-    const done = await review(world, () => world.ask('review.rewind', { repoId, iteration, to }))
-    if (!done) return
-    model.rewinds.push({ repoId, id: done.rewind.id })
-    model.wentBack = true
-  },
-)
+export const rewind = step('rewind', pick, (model, world, index) => goBack(model, world, index))
 
 export const undoRewind = step('undo a rewind', fc.constant(null), async (model, world) => {
   const last = model.rewinds.pop()
   if (last) await review(world, () => world.ask('review.undoRewind', last))
 })
 
-export const remove = step('remove', fc.constant(null), async (_, world) => {
-  const { worktree } = world
-  if (!worktree) return
-  const nested = readdirSync(worktree.path).filter((name) => name.startsWith('app-'))
-  if (await review(world, () => world.ask('worktrees.remove', { repoId: worktree.id })))
-    expect(nested, '3: Remove deleted a nested repository').toEqual([])
-})
+export const remove = step('remove', fc.constant(null), (_, world) => removeWorktree(world))
 
 export const byUser = (names: string[]) =>
   step('user', fc.record({ does: fc.constantFrom(...names), pick }), (model, world, input) =>

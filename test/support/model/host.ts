@@ -8,13 +8,14 @@ export type Host = Awaited<ReturnType<typeof openHost>>
 
 /**
  * One engine for many sequences, restarted only after a kill. Its `git` is a script that can kill it at the Nth call,
- * so a seed picks the same moment however busy the machine is.
+ * so a seed picks the same moment however busy the machine is. The readers that stay, and restart by the clock, do not count.
  */
 export async function openHost() {
   const cli = createCli()
   const [bin, fuse, calls] = ['bin', 'fuse', 'calls'].map((name) => join(cli.scratch, name)) as [string, string, string]
   const git = execFileSync('sh', ['-c', 'command -v git'], { encoding: 'utf8' }).trim()
   const script = `#!/bin/sh
+case "$*" in *--batch*) exec '${git}' "$@";; esac
 if [ -e '${fuse}' ] && read -r left pid < '${fuse}'; then
   echo >> '${calls}'
   while read -r _; do left=$((left - 1)); done < '${calls}'

@@ -7,6 +7,7 @@ import {
   merging,
   oneOf,
   OTHERWISE,
+  planOverwritten,
   rejection,
   remove,
   rewind,
@@ -31,7 +32,7 @@ const any = runsOf(
 /** Most faults need several related steps, which an even mix rarely strings together. Each theme favours some. */
 export const THEMES = [
   {
-    first: oneOf([3, here.shared], [1, here.killed]),
+    first: oneOf([5, here.shared], [2, here.killed], [1, planOverwritten]),
     later: oneOf([3, here.shared], [1, here.killed], [4, user], [2, rejection], [1, rewind], [1, answer]),
   },
   {
@@ -44,12 +45,19 @@ export const THEMES = [
       [3, user],
       [2, remove],
       [1, rewind],
-      [1, killedReview],
+      [1, killedReview('reject', 'merge', 'remove')],
     ),
   },
   {
     first: good.plain,
-    later: oneOf([2, good.plain], [3, rejection], [4, rewind], [3, undoRewind], [5, user], [1, killedReview]),
+    later: oneOf(
+      [2, good.plain],
+      [3, rejection],
+      [4, rewind],
+      [3, undoRewind],
+      [5, user],
+      [3, killedReview('reject', 'rewind', 'rewind')],
+    ),
   },
   {
     first: oneOf([3, any.plain], [1, any.killed]),

@@ -1,11 +1,9 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { z } from 'zod'
 import type { CallInput, CallOutput } from '@shared/contract'
 import { NightloopError } from '@shared/errors'
 import { listed, sentences } from '@shared/format'
-import { Snapshot } from '@shared/model/iteration'
-import { Rewind } from '@shared/model/review'
+import type { Snapshot } from '@shared/model/iteration'
 import {
   changeCheckout,
   checkpointRef,
@@ -17,8 +15,7 @@ import {
   type SandboxedCheckout,
 } from '@main/engine'
 import { backUp } from '@main/adapters/git'
-import { writePlanFiles } from '@main/adapters/plans'
-import type { Slot } from '@main/adapters/storage/documents'
+import { writePlanFiles, type Texts } from '@main/adapters/plans'
 import { hasAll, iterationOf } from '../lookup'
 import { clearUnaccepted } from './checkout-change'
 import {
@@ -30,22 +27,12 @@ import {
   type Destination,
 } from './rewound-history'
 import { tasksGoneFrom } from './same-tasks'
+import { savedRewinds } from './saved-rewinds'
 import { checkoutsOf } from './whereabouts'
 
 const KEPT_REWINDS = 50
 
 type Rewound = CallOutput<'review.rewind'>
-
-/** With the checkout as the rewind found it and as it left it. Format 1 did not record the second. */
-const SavedRewind = Rewind.extend({ left: Snapshot, arrived: Snapshot.optional() })
-type SavedRewind = z.infer<typeof SavedRewind>
-
-const slotOf = (engine: Engine, repoId: string): Slot<SavedRewind[]> =>
-  engine.store.documents.slot(`rewinds:${repoId}`, z.array(SavedRewind))
-
-export function listRewinds(engine: Engine, repoId: string): Rewind[] {
-  return (slotOf(engine, repoId).load() ?? []).map(({ id, at, description }) => ({ id, at, description }))
-}
 
 export async function rewind(engine: Engine, input: CallInput<'review.rewind'>): Promise<Rewound> {
   const { own } = checkoutsOf(engine, iterationOf(engine, input))
@@ -70,7 +57,7 @@ export async function rewind(engine: Engine, input: CallInput<'review.rewind'>):
 
 export function undoRewind(engine: Engine, { repoId, id }: CallInput<'review.undoRewind'>): Promise<Rewound> {
   return changeCheckout(engine.checkouts.get(repoId), async (sandboxed) => {
-    const undone = slotOf(engine, repoId)
+    const undone = savedRewinds(engine, repoId)
       .load()
       ?.find((entry) => entry.id === id)
     if (!undone) throw new NightloopError('not-found', 'That rewind is no longer on record.')
@@ -94,27 +81,33 @@ async function goTo(
   const now = new Date()
   const ref = `${refsOf(checkout.id)}aside/${now.getTime()}-rewind`
   const entry = { id: String(now.getTime()), at: now.toISOString(), description }
-  const slot = slotOf(engine, checkout.id)
+  const slot = savedRewinds(engine, checkout.id)
   const earlier = (slot.load() ?? []).slice(0, KEPT_REWINDS - 1)
-  const { left, move, unfit } = await checkout.plan.betweenEdits(async () => {
+  const { left, move, yours } = await checkout.plan.betweenEdits(async () => {
     const left = await saveAllAtStake(sandboxed, to.snapshot, ref)
     await backUp(checkout.location, left, join(engine.folders.backups(checkout.id), `${entry.id}-${left.commit}.pack`))
     const move = await planMove(engine, checkout, left.head, to)
-    slot.save([{ ...entry, left }, ...earlier])
-    const unfit = await moveWithEdits(sandboxed, left, to.snapshot, arrived)
+    const { snapshot, planTexts, unfit } = await withEdits(sandboxed, left, to.snapshot, arrived)
+    const yours = sentences(
+      unfit.length > 0 &&
+        `Your uncommitted changes to these files do not fit there: ${unfit.join(', ')}. To bring one back: git restore --source ${ref} FILE`,
+      await describeUsersCommits(checkout, move),
+    )
+    slot.save([{ ...entry, left, unfinished: { to, ref, notice: yours, reported: false } }, ...earlier])
+    await sandboxed.workspace.rollBack(left, snapshot)
+    await writePlanFiles(checkout.path, planTexts)
     await relabel(engine, checkout, move, ref)
-    return { left, move, unfit }
+    return { left, move, yours }
   })
+  // One that was cut off on the way to the same place may have moved the branch and not the ticks.
+  const [last] = earlier
+  if (last?.unfinished?.to.at === to.at)
+    await matchTicks(checkout, await planMove(engine, checkout, last.left.head, to), to)
   await matchTicks(checkout, move, to)
   const rejections = await keepRejections(engine, sandboxed, move, to)
   slot.save([{ ...entry, left, arrived: await takeSnapshot(sandboxed, 'rewound') }, ...earlier])
 
   const unsaved = (left.leftOut ?? []).flatMap(({ path, why }) => (why === 'large' || why === 'refused' ? path : []))
-  const yours = sentences(
-    unfit.length > 0 &&
-      `Your uncommitted changes to these files do not fit there: ${unfit.join(', ')}. To bring one back: git restore --source ${ref} FILE`,
-    await describeUsersCommits(checkout, move),
-  )
   const lostTasks = await tasksGoneFrom(checkout, plan)
   // The app shows the message for a few seconds only.
   if (yours) checkout.report(`${description}. ${yours}`)
@@ -155,13 +148,13 @@ async function requireReachable(checkout: Checkout, target: Snapshot): Promise<v
     )
 }
 
-/** Puts the checkout into the target state, with each uncommitted edit that fits. Returns the files of those that do not. */
-async function moveWithEdits(
+/** The target state with each uncommitted edit that fits, and the plan's texts to write over it. Changes no file. */
+async function withEdits(
   { checkout, workspace }: SandboxedCheckout,
   left: Snapshot,
   target: Snapshot,
   arrived: Snapshot | undefined,
-): Promise<string[]> {
+): Promise<{ snapshot: Snapshot; planTexts: Texts; unfit: string[] }> {
   const ref = checkpointRef(checkout.id, 'carried')
   const known = arrived && (await hasAll(checkout.reader, [arrived.head, arrived.tree, arrived.index]))
   const since = known ? (await workspace.derive(arrived, left.head, null, ref)).tree : left.head
@@ -171,10 +164,17 @@ async function moveWithEdits(
   const plan = checkout.plan.shown
   const resolve = plan && since && planResolver(checkout, plan, { base: since, ours: target.tree, theirs: left.tree })
   const merged = resolve ? await resolve(unfit).catch(nothingIfRefused) : new Map<string, string | null>()
-  await workspace.rollBack(left, snapshot)
+  // Until they are written, those files stay as the user has them.
+  const { tree } =
+    merged.size === 0
+      ? snapshot
+      : await workspace.overlay(snapshot, left, [...merged.keys()], checkpointRef(checkout.id, 'carried'))
   const texts = [...merged].map(([path, text]) => [path.slice(checkout.location.prefix.length), text] as const)
-  await writePlanFiles(checkout.path, Object.fromEntries(texts))
-  return unfit.filter((path) => !merged.has(path))
+  return {
+    snapshot: { ...snapshot, tree },
+    planTexts: Object.fromEntries(texts),
+    unfit: unfit.filter((path) => !merged.has(path)),
+  }
 }
 
 function nothingIfRefused(error: unknown): Map<string, string | null> {

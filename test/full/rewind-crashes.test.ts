@@ -1,0 +1,45 @@
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { openHost } from '../support/model/host'
+import { checkInvariants } from '../support/model/oracle'
+import { USER_ACTIONS } from '../support/model/user'
+import { newModel, openWorld } from '../support/model/world'
+import { needsLinux } from '../support/needs'
+import { processesIn } from '../support/served-engine'
+
+test.runIf(needsLinux()).each(['committed', 'untracked'] as const)(
+  'a rewind that is killed at any git command is reported, and finishes when asked again (%s plan)',
+  { timeout: 900_000 },
+  async (plan) => {
+    const host = await openHost()
+    onTestFinished(() => host.cli.dispose())
+    let reports = 0
+    for (let gitCalls = 1, killed = true; killed; gitCalls++) {
+      const [model, world] = [newModel(), await openWorld(host, plan)]
+      await new Promise((resolve) => {
+        const input = { path: world.dir, overrides: { maxIterations: 2 }, env: host.cli.env }
+        host.client.subscribe('runs.attend', input, (event) => event.type === 'run-ended' && resolve(event))
+      })
+      for (const action of ['commit', 'edit', 'edit-plan']) await USER_ACTIONS[action]!(model, world, 0)
+      const rewind = () => world.ask('review.rewind', { repoId: world.id, iteration: 2, to: 'before' })
+
+      killed = await host.killDuring(gitCalls, rewind)
+      if (killed) {
+        await vi.waitUntil(() => processesIn(host.cli.scratch).length === 0, { timeout: 60_000 })
+        await host.revive()
+        const wasRecorded = (await host.client.call('review.rewinds', { repoId: world.id })).length > 0
+        const reported = async () => (await world.look()).inbox.filter(({ text }) => text.includes('during a rewind'))
+        await expect.poll(reported).toHaveLength(Number(wasRecorded))
+        reports += Number(wasRecorded)
+        await world.look()
+        expect(world.rows[1]!.asideRef === null, `history after kill ${gitCalls}`).toBe(
+          world.sh('git cat-file -e HEAD:work-2').ok,
+        )
+        expect(await rewind(), world.diary.join('\n')).not.toBeNull()
+      }
+      await checkInvariants(model, world)
+      expect(world.stories().flatMap(({ id, passes }) => (passes ? id : []))).toEqual(['US-1'])
+      await world.close()
+    }
+    expect(reports).toBeGreaterThan(3)
+  },
+)
