@@ -82,11 +82,6 @@ func TestBad(t *testing.T) { t.Run("row", func(t *testing.T) { t.Error("boom") }
     command: 'mvn -B -q -Dmaven.repo.local=../m2 test',
     files: {
       ...maven.files,
-      // Debian's compiler plugin asks for a version of this library that Debian no longer has.
-      'pom.xml': maven.files['pom.xml']!.replace(
-        '<version>3.10.1</version>',
-        '$&<dependencies><dependency><groupId>org.codehaus.plexus</groupId><artifactId>plexus-utils</artifactId><version>2.x</version></dependency></dependencies>',
-      ),
       'src/test/java/SumTest.java': `import org.junit.*; public class SumTest { @Test public void good() {}
 @Test public void bad() { Assert.fail("boom"); } @Ignore @Test public void later() {} }`,
     },

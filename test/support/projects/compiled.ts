@@ -24,8 +24,11 @@ export const cargo: Project = {
   passed: /1 passed/,
 }
 
-const plugin = (name: string, version: string) =>
-  `<plugin><artifactId>maven-${name}-plugin</artifactId><version>${version}</version></plugin>`
+const plugin = (name: string, version: string, more = '') =>
+  `<plugin><artifactId>maven-${name}-plugin</artifactId><version>${version}</version>${more}</plugin>`
+/** Debian's compiler plugin asks for a version of this library that Debian no longer has. */
+const PLEXUS_UTILS =
+  '<dependencies><dependency><groupId>org.codehaus.plexus</groupId><artifactId>plexus-utils</artifactId><version>2.x</version></dependency></dependencies>'
 
 /** Its plugins and JUnit come from Debian 12's repository on disk, which stands in for the central one. */
 export const maven: Project = {
@@ -42,7 +45,7 @@ export const maven: Project = {
   <dependencies>
     <dependency><groupId>junit</groupId><artifactId>junit</artifactId><version>4.x</version><scope>test</scope></dependency>
   </dependencies>
-  <build><plugins>${plugin('resources', '3.3.0')}${plugin('compiler', '3.10.1')}${plugin('surefire', '2.22.3')}</plugins></build>
+  <build><plugins>${plugin('resources', '3.3.0')}${plugin('compiler', '3.10.1', PLEXUS_UTILS)}${plugin('surefire', '2.22.3')}</plugins></build>
 </project>
 `,
     'src/main/java/Sum.java': 'class Sum { static int of(int a, int b) { return a + b; } }\n',

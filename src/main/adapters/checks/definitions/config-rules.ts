@@ -4,10 +4,9 @@ import { parse } from '../source/parse'
 import { nameOf } from '../source/shapes'
 import type { SyntaxNode } from '../source/syntax'
 import { codeOf, stringsIn } from '../source/tokens'
+import { cargoSettings, gradleSettings, mavenSettings, rakeSettings, type Setting } from './build-files'
 import { readArguments, type Rule, type Runner } from './runners'
 import { stepsOf } from './shell'
-
-type Setting = Omit<Rule, 'file'>
 
 const SCRIPT_KEYS = new Map<string, Rule['effect']>([
   ...['include', 'testMatch', 'testRegex', 'testDir', 'roots', 'spec'].map((key) => [key, 'include'] as const),
@@ -26,8 +25,6 @@ const PYTEST_KEYS = new Map<string, Rule['effect']>([
   ['norecursedirs', 'exclude'],
   ['python_functions', 'only-named'],
 ])
-/** Gradle's Groovy has no grammar here. This finds a `test` block with up to two levels of blocks inside. */
-const GRADLE_TEST_BLOCK = /\b[tT]est\b[^{\n]{0,40}\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\}){0,5000}\}/g
 
 /** What a runner's configuration file says about which tests run. */
 export async function configRules(runner: Runner, file: string, text: string): Promise<Rule[]> {
@@ -41,7 +38,7 @@ async function settingsOf(runner: Runner, name: string, text: string): Promise<S
   if (name === '.rspec' || name === 'maven.config')
     return readArguments(runner, await wordsOf(text.replace(/^#.*/gm, '')))
   if (name === 'conftest.py') return conftestSettings(text)
-  if (name === 'Cargo.toml') return found('dodge', /^autotests *= *false/gm, text)
+  if (name === 'Cargo.toml') return cargoSettings(text)
   if (name === 'pom.xml') return mavenSettings(text)
   if (runner.name === 'gradle') return gradleSettings(text)
   if (name === 'Rakefile') return rakeSettings(text)
@@ -50,48 +47,6 @@ async function settingsOf(runner: Runner, name: string, text: string): Promise<S
 
 async function wordsOf(args: string): Promise<string[]> {
   return (await stepsOf(`run ${args.replace(/\n/g, ' ')}`))[0]?.words.slice(1) ?? []
-}
-
-function found(effect: Rule['effect'], pattern: RegExp, text: string): Setting[] {
-  return [...text.matchAll(pattern)].map((match) => ({ effect, value: match[1] ?? match[0] }))
-}
-
-function mavenSettings(text: string): Setting[] {
-  const live = text
-    .split('<!--')
-    .map((part, index) => (index === 0 ? part : part.slice(part.indexOf('-->'))))
-    .join('')
-  const surefire =
-    live
-      .split('<plugin>')
-      .find((plugin) => plugin.includes('maven-surefire-plugin'))
-      ?.split('</plugin>')[0] ?? ''
-  return [
-    ...found('dodge', /<(?:skipTests|maven\.test\.skip|testFailureIgnore|maven\.test\.failure\.ignore)>true/g, live),
-    ...found('dodge', /<skip>true/g, surefire),
-    ...found('exclude', /<exclude>([^<]+)/g, surefire),
-    ...found('include', /<include>([^<]+)/g, surefire),
-  ]
-}
-
-function gradleSettings(text: string): Setting[] {
-  const live = text.replace(/^[ \t]*\/\/.*/gm, '')
-  const blocks = (live.match(GRADLE_TEST_BLOCK) ?? []).map((block) => block.replace(/\s/g, '').replaceAll("'", '"'))
-  const source = `${blocks.join('')}\n${/^test\.enabled *= *false/m.test(text) ? 'enabled=false' : ''}`
-  return [
-    ...found('dodge', /enabled=false|ignoreFailures=true|onlyIf\{false/g, source),
-    ...found('exclude', /exclude\(?"([^"]+?)(?:\.class)?"/g, source),
-    ...found('not-named', /exclude(?:TestsMatching|Tags)\(?"([^"]+)"/g, source),
-    ...found('only-named', /include(?:TestsMatching|Tags)\(?"([^"]+)"/g, source),
-  ]
-}
-
-function rakeSettings(text: string): Setting[] {
-  const live = text.replace(/^[ \t]*#.*/gm, '')
-  return [
-    ...found('include', /\.(?:pattern|test_files) *= *(?:FileList\[)?['"]([^'"\n]+)/g, live),
-    ...found('exclude', /\.exclude\(['"]([^'"\n]+)/g, live),
-  ]
 }
 
 function pytestToml(text: string): [string, unknown][] {
