@@ -1,6 +1,9 @@
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { loginEnvironment } from '@main/adapters/process/login-environment'
+import { formatClock, HOUR_MS } from '@shared/format'
 import { issueRepo } from '../support/forge-repo'
-import { FINISH } from '../support/issue-agent'
+import { FINISH, issueAgent } from '../support/issue-agent'
 
 const PULLS = { pullRequests: true }
 const BRANCH = 'nightloop/issue-1'
@@ -60,4 +63,33 @@ test('a secret, an agent’s own branch and a forge in trouble each hold back on
   await client.call('review.accept', { items: [{ repoId: repo.id, iteration: 1 }] })
   expect(await run(PULLS)).toMatchObject({ iterations: 0 })
   expect(hub.pulls.map(({ title }) => title)).toEqual(['Secret', 'Plain'])
+})
+
+test.each([{ parallel: 2 }, { worktree: true }])('in the built-in sandbox, with %j, no token gets in', async (more) => {
+  const { hub, repo, run } = await issueRepo()
+  const agent = issueAgent(join(repo.dir, '.git'))
+  for (const title of ['Cart', 'Tax']) hub.addIssue(title)
+  const ending = await run({ ...PULLS, ...more, sandbox: 'builtin', agentArgs: agent.args })
+  expect(ending).toMatchObject({ outcome: 'complete', iterations: 2 })
+  expect(hub.pulls.map(({ title }) => title).sort()).toEqual(['Cart', 'Tax'])
+  expect(agent.prompts()).toHaveLength(2)
+  expect(agent.prompts().join()).not.toContain(hub.token)
+})
+
+test('a schedule opens a pull request, and work that a clone would lack gets none', async () => {
+  const body = `case $n in 1) mkdir -p lib; echo > lib/needed; echo > uses-lib ;; esac; ${FINISH}`
+  const { hub, repo, agent, client, env } = await issueRepo(body, { files: { '.gitignore': 'lib/\n' } })
+  // A schedule has no command to take variables from.
+  Object.assign(await loginEnvironment(), env)
+  for (const title of ['Needs an ignored file', 'Plain']) hub.addIssue(title)
+  const schedule = {
+    days: [0, 1, 2, 3, 4, 5, 6],
+    from: formatClock(Date.now() - HOUR_MS),
+    to: formatClock(Date.now() + HOUR_MS),
+  }
+  const checks = ['test ! -e uses-lib || test -e lib/needed']
+  const settings = { ...PULLS, issues: 'night', agentArgs: agent.args, checks, maxAttempts: 1, schedule }
+  await client.call('settings.set', { repoId: repo.id, settings })
+  await expect.poll(async () => (await repo.state()).lastEnding).not.toBeNull()
+  expect(hub.pulls.map(({ title }) => title)).toEqual(['Plain'])
 })

@@ -124,7 +124,10 @@ async function gatherOnce(context: RunContext, begun: Iteration, found: Inspecti
   }
   if (leadsTo('verified')) {
     const { notInCommit, flags } = await checkCommit(trial, isOutput)
-    facts.notInCommit = notInCommit
+    // A lane passes on its commits alone, to other lanes or to a pull request, so there the agent must mend this.
+    if (notInCommit !== null && context.lane)
+      facts.uncommittable = [{ kind: 'not-in-commit', file: null, line: null, message: notInCommit }]
+    else facts.notInCommit = notInCommit
     evidence.flags.push(...flags)
   }
   if (settings.proveTests && found.newTests.length > 0 && leadsTo('verified')) {
