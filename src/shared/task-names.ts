@@ -14,7 +14,7 @@ export function taskName({ taskId, title }: Pick<IterationRow, 'taskId' | 'title
   return id && !title.includes(id) ? `${id} ${title}` : title
 }
 
-/** A question or a warning, with the task that it is about. */
+/** A question, a warning or a commit's subject, with the task that it is about. */
 export function aboutTask(taskId: string | null, text: string): string {
   const id = shownId(taskId)
   return id === null ? text : `${id}: ${text}`

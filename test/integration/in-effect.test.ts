@@ -62,6 +62,16 @@ test('checks, protected paths and the cap apply from the next iteration, and the
   expect(repo.prompts()[1]).toContain('\n- true\n')
 })
 
+test('after a run that ended on a failed attempt, the next prompt says that its work is gone, and only that', async () => {
+  const { repo } = await testRepo({ tasks: 1, steps: [(a) => (a.write('broken', 'no'), a.finish())] })
+  await repo.run({ maxIterations: 2 })
+  await repo.run({ maxIterations: 1 })
+  const [, sameRun, nextRun] = repo
+    .prompts()
+    .map((prompt) => prompt.match(/still in the checkout|taken off the branch/g))
+  expect([sameRun, nextRun]).toEqual([['still in the checkout'], ['taken off the branch']])
+})
+
 test('Preflight names what Start refuses, a budget that cannot be counted, and a webhook that failed', async () => {
   const server = createServer((_, response) => response.writeHead(404, { Connection: 'close' }).end()).listen(
     0,

@@ -8,10 +8,10 @@ import { serveApp } from './browser'
 import { CHECK, installScriptedClaude, sampleRepo, type SampleOptions } from './sample-repo'
 
 /** The served app with the scripted agent as its `claude`, and a client for setting the scene. */
-export async function serveScripted(env?: Record<string, string>) {
+export async function serveScripted(env?: Record<string, string>, otherBins: string[] = []) {
   const bin = installScriptedClaude(mkdtempSync(join(tmpdir(), 'nl-bin-')))
   onTestFinished(() => rmSync(bin, { recursive: true }))
-  const app = await serveApp({ env: { ...env, PATH: [bin, process.env.PATH].join(delimiter) } })
+  const app = await serveApp({ env: { ...env, PATH: [bin, ...otherBins, process.env.PATH].join(delimiter) } })
   const engine = (await attachEngine(app.cli.dataFolder))!
   onTestFinished(() => engine.close())
   const { client } = engine

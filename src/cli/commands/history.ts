@@ -3,6 +3,7 @@ import type { Client } from '@shared/contract'
 import { formatTime, plural } from '@shared/format'
 import type { IterationRow } from '@shared/model/iteration'
 import { wasRewound } from '@shared/rewound'
+import { taskName } from '@shared/task-names'
 import { findRepo, withEngine } from '../engine'
 import { existingFolder } from '../folders'
 import { print, printJson, printTable } from '../output/print'
@@ -47,7 +48,7 @@ function show(rows: IterationRow[]): void {
       paint('accent', `#${row.iteration}`),
       paint('dim', formatTime(row.startedAt)),
       verdictSpan(row.verdict, row.asks),
-      oneLine(`${row.taskId ?? ''} ${row.title}`, TITLE_CHARS),
+      oneLine(taskName(row), TITLE_CHARS),
       paint('dim', figuresOf(row)),
       paint('warning', row.flags.length > 0 ? `⚑ ${plural(row.flags.length, 'flag')}` : ''),
       row.review?.decision === 'rejected' ? 'undone' : wasRewound(row) ? 'rewound' : '',

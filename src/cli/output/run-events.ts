@@ -32,7 +32,7 @@ export function describeEvent(event: RunEvent): Span[][] {
         AGENT_LABELS[event.agent],
         event.attempt > 1 && `attempt ${event.attempt}`,
       )
-      const task = oneLine(`${event.taskId ?? ''} ${event.title}`, TITLE_CHARS)
+      const task = oneLine(taskName(event), TITLE_CHARS)
       return [[paint('accent', `#${event.iteration} `), paint('bold', task), paint('dim', ` · ${details}`)]]
     }
     case 'iteration-ended':

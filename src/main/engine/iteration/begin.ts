@@ -1,6 +1,7 @@
 import { rm } from 'node:fs/promises'
 import { UNKNOWN_USAGE, type AgentChoice } from '@shared/model/agent'
 import type { Iteration } from '@shared/model/iteration'
+import { taskName } from '@shared/task-names'
 import { reflogEnd } from '@main/adapters/git'
 import { titleOf, type Assignment } from '@main/rules/assignment'
 import type { Checkout } from '../checkout/checkout'
@@ -67,7 +68,7 @@ export function beginIteration(
   })
 
   activity.begin(iteration)
-  checkout.say(`#${number}`, [taskId, title, attempt > 1 && `(attempt ${attempt})`].filter(Boolean).join(' '))
+  checkout.say(`#${number}`, [taskName(iteration), attempt > 1 && `(attempt ${attempt})`].filter(Boolean).join(' '))
   checkout.events.send({ type: 'iteration-started', iteration: number, taskId, title, attempt, agent, lane })
   return iteration
 }

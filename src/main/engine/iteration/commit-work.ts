@@ -1,5 +1,6 @@
 import { listed } from '@shared/format'
 import { isClean, type Finding, type Iteration } from '@shared/model/iteration'
+import { aboutTask } from '@shared/task-names'
 import { touchedByChecks } from '../checkout/check-outputs'
 import { changedPaths, planFilesOf } from '../checkout/git-queries'
 import { takeSnapshot } from '../checkout/sandboxed'
@@ -20,7 +21,7 @@ export async function commitWork(context: RunContext, iteration: Iteration, seen
   const { found, request } = await passHooks(context, iteration, seen, {
     since: seen.base,
     now: seen.after,
-    message: `${taskId ? `${taskId}: ` : ''}${title}\n\nLeft uncommitted by the agent in iteration ${iteration.iteration}; committed by Nightloop.`,
+    message: `${aboutTask(taskId, title)}\n\nLeft uncommitted by the agent in iteration ${iteration.iteration}; committed by Nightloop.`,
     leave: [...seen.savedByUser, ...seen.unclaimed, ...checkout.facts.value.madeByChecks],
     nobodys: touchedByChecks(checkout),
   })
