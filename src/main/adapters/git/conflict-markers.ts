@@ -1,11 +1,21 @@
-import { pathspecs } from './blobs'
-import { NO, type Git } from './git'
+import { MAX_SNAPSHOT_FILE_BYTES } from '@shared/model/iteration'
+import { isBinary, listEntries } from './blobs'
+import type { Objects } from './objects'
+import { isGitlink } from './trees'
 
-export async function withConflictMarkers(git: Git, tree: string, paths: string[]): Promise<string[]> {
-  if (paths.length === 0) return []
-  const patterns = ['--all-match', '-e', '^<<<<<<< ', '-e', '^>>>>>>> ']
-  const args = ['grep', '-z', '-l', '-I', '--basic-regexp', '--no-color', '--no-textconv', ...patterns, tree]
-  const { stdout } = await git.attempt([...args, '--', ...pathspecs(paths)], [NO])
-  const found = new Set(stdout.toString().split('\0'))
-  return paths.filter((path) => found.has(`${tree}:${path}`))
+const MARKERS = ['<<<<<<< ', '>>>>>>> ']
+
+function hasLineStarting(content: Buffer, start: string): boolean {
+  return content.toString('latin1', 0, start.length) === start || content.includes(`\n${start}`)
+}
+
+/** One file at a time, so that a large change is never in memory whole. */
+export async function withConflictMarkers(objects: Objects, tree: string, paths: string[]): Promise<string[]> {
+  const found = new Set<string>()
+  for (const { path, mode, id, bytes } of await listEntries(objects, tree, paths)) {
+    const blob = isGitlink(mode) || bytes > MAX_SNAPSHOT_FILE_BYTES ? null : await objects.read(id)
+    if (blob && !isBinary(blob.content) && MARKERS.every((marker) => hasLineStarting(blob.content, marker)))
+      found.add(path)
+  }
+  return paths.filter((path) => found.has(path))
 }

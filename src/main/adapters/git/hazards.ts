@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto'
-import { existsSync, lstatSync, readdirSync, readlinkSync } from 'node:fs'
+import { existsSync, lstatSync, readlinkSync } from 'node:fs'
 import { join, relative, resolve, sep } from 'node:path'
-import { isWithin } from '../process/paths'
+import { entriesOf, isWithin } from '../process/paths'
 import { readPlainFile } from '../process/plain-file'
-import { hostGit } from './host-git'
+import { readOwnSettings } from './own-settings'
 import type { GitReader, Hazards, RepoLocation } from './types'
 
 const RUNS_A_PROGRAM = new RegExp(
@@ -34,7 +34,7 @@ export async function findHazards(location: RepoLocation, tree: string, reader: 
     const digest = createHash('sha256').update(content).digest('hex')
     hazards[`${kind}:${name}`] = { digest, finding: { kind, message, file: shown(file), line: null } }
   }
-  const [settings, folders] = await Promise.all([readSettings(location), reader.listFolders(tree)])
+  const [settings, folders] = await Promise.all([readOwnSettings(location), reader.listFolders(tree)])
 
   for (const [key, values] of settings) {
     if (!RUNS_A_PROGRAM.test(key)) continue
@@ -63,26 +63,10 @@ export async function findHazards(location: RepoLocation, tree: string, reader: 
   return hazards
 }
 
-/** The repository's own settings, with all that they include. */
-async function readSettings(location: RepoLocation): Promise<Map<string, string[]>> {
-  const fields = await hostGit(location).fields(['config', '--list', '--show-scope', '-z'])
-  const settings = new Map<string, string[]>()
-  for (let at = 0; at < fields.length; at += 2) {
-    if (fields[at] !== 'local' && fields[at] !== 'worktree') continue
-    const [key = '', ...value] = (fields[at + 1] ?? '').split('\n')
-    settings.set(key, [...(settings.get(key) ?? []), value.join('\n')])
-  }
-  return settings
-}
-
 function hooksIn(dir: string): string[] {
-  try {
-    return readdirSync(dir, { withFileTypes: true })
-      .filter((entry) => !entry.isDirectory() && HOOK_NAME.test(entry.name))
-      .map((entry) => join(dir, entry.name))
-  } catch {
-    return []
-  }
+  return entriesOf(dir)
+    .filter((entry) => !entry.isDirectory() && HOOK_NAME.test(entry.name))
+    .map((entry) => join(dir, entry.name))
 }
 
 function contentOf(file: string): Buffer {

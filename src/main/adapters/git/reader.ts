@@ -27,7 +27,7 @@ export function openReader(location: RepoLocation): GitReader {
     readUnder: (tree, roots, wanted) => readUnder(objects, tree, roots, wanted),
     patch: (from, to, paths = []) =>
       git.text(['diff', ...PLAIN_DIFF, '--end-of-options', from, to, '--', ...pathspecs(paths)]),
-    withConflictMarkers: (tree, paths) => withConflictMarkers(git, tree, paths),
+    withConflictMarkers: (tree, paths) => withConflictMarkers(objects, tree, paths),
     mergeBase: (one, other) => mergeBase(git, one, other),
     branchTip: async (branch) => (await objects.read(`refs/heads/${branch}`))?.id ?? null,
     branchesContaining: (commit) =>

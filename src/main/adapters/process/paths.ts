@@ -1,4 +1,4 @@
-import { lstatSync, readdirSync, readlinkSync, realpathSync, statSync, type Stats } from 'node:fs'
+import { lstatSync, readdirSync, readlinkSync, realpathSync, statSync, type Dirent, type Stats } from 'node:fs'
 import { basename, dirname, join, parse, resolve, sep } from 'node:path'
 
 /** The kernel's own limit. */
@@ -37,6 +37,8 @@ export const lstatOf = (path: string): Stats | undefined => attempt(() => lstatS
 
 export const childrenOf = (folder: string): string[] =>
   attempt(() => readdirSync(folder).map((name) => join(folder, name))) ?? []
+
+export const entriesOf = (folder: string): Dirent[] => attempt(() => readdirSync(folder, { withFileTypes: true })) ?? []
 
 /** The real paths of those that exist, each once. */
 export function realPaths(paths: (string | undefined)[]): string[] {

@@ -26,16 +26,21 @@ export async function listProcesses(): Promise<ProcessRow[]> {
 
 /** Synchronous, because these files are in memory and the thread pool makes the scan several times slower. */
 function listFromProc(): ProcessRow[] {
+  const ofKernel = kernelThreads()
   return readdirSync('/proc').flatMap((name) => {
-    const stat = /^\d+$/.test(name) ? readProc(name, 'stat') : ''
+    const stat = /^\d+$/.test(name) && !ofKernel.has(name) ? readProc(name, 'stat') : ''
     // The fields follow the program's name, which may itself hold spaces and parentheses.
     const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ')
     const [state, parent, group] = fields
     if (!state || state === 'Z' || state === 'X') return []
-    // The kernel's own threads, most of the table, have no memory and so no environment.
-    const marks = fields[20] === '0' ? [] : marksIn(readProc(name, 'environ'))
+    const marks = marksIn(readProc(name, 'environ'))
     return { pid: Number(name), parent: Number(parent), group: Number(group), started: fields[19] ?? '', marks }
   })
+}
+
+/** Most of the table. They are the children of kthreadd, which a container does not show. */
+function kernelThreads(): Set<string> {
+  return new Set(/^2 \(kthreadd\) \w 0 /.test(readProc('2', 'stat')) ? readProc('2', 'task/2/children').split(' ') : [])
 }
 
 /** Empty where the process has gone or belongs to another user. */

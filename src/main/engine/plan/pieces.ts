@@ -1,5 +1,4 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import { isDeepStrictEqual } from 'node:util'
 
 // Serialising a large plan in one go holds up every loop. Here a value's long lists, records and strings are cut into
 // pieces, each quick to write or parse. A value that has been packed or unpacked must never be changed.
@@ -22,6 +21,7 @@ export interface Packed {
 
 const piecesOf = new WeakMap<object, string[]>()
 const isObject = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null
+const isSmall = (value: unknown): boolean => (typeof value === 'string' ? value.length < LONG_STRING : !isObject(value))
 
 function* cut(value: unknown): Steps<[Kind, string[]] | null> {
   if (typeof value === 'string' && value.length >= LONG_STRING) {
@@ -46,7 +46,8 @@ function* cut(value: unknown): Steps<[Kind, string[]] | null> {
 function* mapMembers(value: unknown, convert: (member: unknown) => Steps<unknown>): Steps<unknown> {
   if (!isObject(value)) return value
   const members: [string, unknown][] = []
-  for (const [key, member] of Object.entries(value)) members.push([key, yield* convert(member)])
+  for (const [key, member] of Object.entries(value))
+    members.push([key, isSmall(member) ? member : yield* convert(member)])
   return Array.isArray(value) ? members.map(([, member]) => member) : Object.fromEntries(members)
 }
 
@@ -93,7 +94,14 @@ export async function inTurns<T>(steps: Steps<T>): Promise<T> {
   }
 }
 
-/** Deep equality, which is quick for values whose long parts have been packed before. */
+/** Deep equality as JSON has it, which is quick for values whose long parts have been packed before. */
 export function isSame(a: unknown, b: unknown): boolean {
-  return a === b || isDeepStrictEqual(atOnce(pack(a)), atOnce(pack(b)))
+  if (a === b || !isObject(a) || !isObject(b)) return a === b
+  if (Array.isArray(a) !== Array.isArray(b)) return false
+  const [ours, theirs] = [piecesOf.get(a), piecesOf.get(b)]
+  if (ours && theirs) return isSame(ours, theirs)
+  return (
+    Object.keys(a).every((key) => isSame(a[key], Object.hasOwn(b, key) ? b[key] : undefined)) &&
+    Object.keys(b).every((key) => Object.hasOwn(a, key) || b[key] === undefined)
+  )
 }

@@ -1,9 +1,10 @@
 import type { Stats } from 'node:fs'
-import { readdir } from 'node:fs/promises'
 import { join, posix } from 'node:path'
-import { lstatOf } from '../../process/paths'
+import { setImmediate as nextTurn } from 'node:timers/promises'
+import { entriesOf, lstatOf } from '../../process/paths'
 
 const MAX_FILES = 300_000
+const FILES_A_TURN = 500
 /** An install's last scripts run after it has left its mark. */
 const INSTALL_SCRIPTS_MS = 60_000
 const INSTALLED = /^(?:.*?\/)??(?:node_modules|\.venv|venv|vendor|\.bundle)(?=\/|$)/
@@ -37,15 +38,24 @@ export function changedAt({ nlink, mtimeMs, ctimeMs }: Stats): number {
 /** The files under `roots` that were written since then, with their times. Caches and what an install wrote are left out. */
 export async function writtenSince(topDir: string, roots: string[], sinceMs: number): Promise<Map<string, number>> {
   const written = new Map<string, number>()
-  const entries = roots.map((path) => ({ path, isFolder: lstatOf(join(topDir, path))?.isDirectory() ?? false }))
-  for (const { path, isFolder } of entries) {
-    if (!isFolder) {
-      const stats = NEVER_LOADED.test(path) && path.includes('node_modules/') ? undefined : lstatOf(`${topDir}/${path}`)
-      if (stats && changedAt(stats) >= sinceMs && !isCache(topDir, path, false)) written.set(path, changedAt(stats))
-    } else if (entries.length < MAX_FILES && !isCache(topDir, path, true)) {
-      for (const entry of await readdir(`${topDir}/${path}`, { withFileTypes: true }).catch(() => []))
-        entries.push({ path: `${path}/${entry.name}`, isFolder: entry.isDirectory() })
-    }
+  const folders: string[] = []
+  const visit = (path: string, isFolder: boolean): void => {
+    if (isFolder) return void folders.push(path)
+    const stats = path.includes('node_modules/') && NEVER_LOADED.test(path) ? undefined : lstatOf(`${topDir}/${path}`)
+    if (stats && changedAt(stats) >= sinceMs && !isCache(topDir, path, false)) written.set(path, changedAt(stats))
+  }
+  for (const path of roots) visit(path, lstatOf(join(topDir, path))?.isDirectory() ?? false)
+
+  // The thread pool makes so many small calls several times slower, so they are made here, in short turns.
+  let [seen, seenAtLastTurn] = [0, 0]
+  for (const folder of folders) {
+    if (seen >= MAX_FILES) break
+    const entries = isCache(topDir, folder, true) ? [] : entriesOf(`${topDir}/${folder}`)
+    for (const entry of entries) visit(`${folder}/${entry.name}`, entry.isDirectory())
+    seen += entries.length
+    if (seen - seenAtLastTurn < FILES_A_TURN) continue
+    seenAtLastTurn = seen
+    await nextTurn()
   }
   const installs = [...written].flatMap(([path, at]) => (INSTALL_MARK.test(path) ? at : []))
   const installEnd = installs.reduce((latest, at) => Math.max(latest, at + INSTALL_SCRIPTS_MS), 0)
