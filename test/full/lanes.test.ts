@@ -99,7 +99,10 @@ test('four real Claude Codes, started from the app, finish a plan with dependenc
   const mergeHead = join(dir, '.git/MERGE_HEAD')
   writeFileSync(mergeHead, `${git('rev-parse', 'HEAD')}\n`)
   held[0]!()
-  await page.getByTitle('Landing', { exact: true }).first().waitFor()
+  await page
+    .getByTitle(/^Waiting to land\. A merge is in progress/)
+    .first()
+    .waitFor()
   await expectAccessible(page, 'board')
   rmSync(mergeHead)
   for (const release of held) release()

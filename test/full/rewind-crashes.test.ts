@@ -1,15 +1,19 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { openHost } from '../support/model/host'
-import { checkInvariants } from '../support/model/oracle'
+import { checkInvariants, fingerprint } from '../support/model/oracle'
 import { USER_ACTIONS } from '../support/model/user'
 import { newModel, openWorld } from '../support/model/world'
 import { needsLinux } from '../support/needs'
 import { processesIn } from '../support/served-engine'
 
-test.runIf(needsLinux()).each(['committed', 'untracked'] as const)(
-  'a rewind that is killed at any git command is reported, and finishes when asked again (%s plan)',
+test.runIf(needsLinux()).each([
+  ['committed', 'again'],
+  ['untracked', 'again'],
+  ['committed', 'back'],
+] as const)(
+  'a rewind that is killed at any git command is reported. With the plan %s, the user then goes %s',
   { timeout: 900_000 },
-  async (plan) => {
+  async (plan, goes) => {
     const host = await openHost()
     onTestFinished(() => host.cli.dispose())
     let reports = 0
@@ -22,18 +26,24 @@ test.runIf(needsLinux()).each(['committed', 'untracked'] as const)(
       for (const action of ['commit', 'edit', 'edit-plan']) await USER_ACTIONS[action]!(model, world, 0)
       const rewind = () => world.ask('review.rewind', { repoId: world.id, iteration: 2, to: 'before' })
 
+      const before = fingerprint(world)
       killed = await host.killDuring(gitCalls, rewind)
       if (killed) {
         await vi.waitUntil(() => processesIn(host.cli.scratch).length === 0, { timeout: 60_000 })
         await host.revive()
-        const wasRecorded = (await host.client.call('review.rewinds', { repoId: world.id })).length > 0
-        const reported = async () => (await world.look()).inbox.filter(({ text }) => text.includes('during a rewind'))
-        await expect.poll(reported).toHaveLength(Number(wasRecorded))
-        reports += Number(wasRecorded)
+        const [recorded] = await host.client.call('review.rewinds', { repoId: world.id })
+        const reported = async () =>
+          (await world.look()).inbox.filter(({ text }) => text.includes('rewind did not finish'))
+        await expect.poll(reported).toHaveLength(recorded ? 1 : 0)
+        if (recorded) reports++
         await world.look()
         expect(world.rows[1]!.asideRef === null, `history after kill ${gitCalls}`).toBe(
           world.sh('git cat-file -e HEAD:work-2').ok,
         )
+        if (recorded && goes === 'back') {
+          await world.ask('review.undoRewind', { repoId: world.id, id: recorded.id })
+          expect(fingerprint(world), `undone after kill ${gitCalls}`).toEqual(before)
+        }
         expect(await rewind(), world.diary.join('\n')).not.toBeNull()
       }
       await checkInvariants(model, world)

@@ -86,17 +86,23 @@ test('work that is green apart and red together never lands, and its retry costs
   }
 })
 
-test('work that passes only beside an ignored file does not land, and the next attempt is told', async () => {
-  const { repo } = await testRepo({
-    tasks: 1,
-    files: { '.gitignore': 'lib/\n' },
-    settings: { ...settings, checks: ['test ! -e src || test -e lib/needed'] },
-    steps: [(a) => (a.write('lib/needed', ''), a.finish()), (a) => (a.git('add', '-f', 'lib'), a.tick(), a.commit())],
-  })
-  expect(await repo.run()).toMatchObject({ outcome: 'complete', unverified: 0 })
-  expect([repo.verdicts(), repo.read('lib/needed')]).toEqual([['rejected', 'verified'], ''])
-  expect(repo.prompts()[1]).toContain('passes only with what is uncommitted: lib/needed')
-})
+test.each([
+  ['true', 'verified'],
+  ['false', 'unverified'],
+])(
+  'beside the check %s, work that needs an ignored file does not land, and the next attempt is told',
+  async (other, verdict) => {
+    const { repo } = await testRepo({
+      tasks: 1,
+      files: { '.gitignore': 'lib/\n' },
+      settings: { ...settings, checks: ['test ! -e src || test -e lib/needed', other], maxIterations: 2 },
+      steps: [(a) => (a.write('lib/needed', ''), a.finish()), (a) => (a.git('add', '-f', 'lib'), a.tick(), a.commit())],
+    })
+    await repo.run()
+    expect([repo.verdicts(), repo.read('lib/needed')]).toEqual([['rejected', verdict], ''])
+    expect(repo.prompts()[1]).toContain('passes only with what is uncommitted: lib/needed')
+  },
+)
 
 test('a conflict goes back to an agent on the new tip, with its work kept', async () => {
   const { repo } = await testRepo({

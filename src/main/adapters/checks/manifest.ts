@@ -18,7 +18,7 @@ export function parseManifest(text: string | null | undefined): Record<string, u
 /** Empty if the file is invalid, as the tool that reads it will then fail its own check. */
 export function tomlOf(text: string): Record<string, unknown> {
   try {
-    return parseToml(text)
+    return parseToml(text, { integersAsBigInt: 'asNeeded' })
   } catch {
     return {}
   }

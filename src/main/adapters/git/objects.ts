@@ -70,8 +70,8 @@ class CatFile {
     child.stdout.on('data', (chunk: Buffer) => this.receive(chunk))
     child.stderr.on('data', (chunk: Buffer) => (this.stderr = (this.stderr + chunk.toString()).slice(-2000)))
     child.stdin.on('error', () => undefined)
-    child.on('error', () => this.fail(gitNotFound()))
-    child.on('close', () => this.fail(gitFailure(['cat-file'], this.stderr)))
+    child.on('error', () => this.fail(gitNotFound(), Infinity))
+    child.on('close', () => this.fail(gitFailure(['cat-file'], this.stderr), 1))
     // Only the timer of an open request keeps this program alive.
     for (const handle of [child, ...(child.stdio.slice(0, 3) as Socket[])]) handle.unref()
   }
@@ -106,17 +106,16 @@ class CatFile {
 
   private restartTimer(): void {
     clearTimeout(this.timer)
-    const silent = (): void => this.fail(gitFailure(['cat-file'], 'it did not finish in time'))
+    const silent = (): void => this.fail(gitFailure(['cat-file'], 'it did not finish in time'), Infinity)
     this.timer =
       this.waiting.length > 0 ? setTimeout(silent, SILENCE_LIMIT_MS) : setTimeout(() => this.retire(), IDLE_MS).unref()
   }
 
-  /** Git dies on a damaged object. That fails the request for it, and the others go to a new process. */
-  private fail(error: Error): void {
-    const [first, ...others] = this.waiting.splice(0)
+  /** Fails so many requests. Git dies on one damaged object, so the rest go to a new process. */
+  private fail(error: Error, count: number): void {
     this.retire()
-    first?.reject(error)
-    for (const request of others) send(this.location, this.mode, request)
+    for (const request of this.waiting.splice(0, count)) request.reject(error)
+    for (const request of this.waiting.splice(0)) send(this.location, this.mode, request)
   }
 
   private retire(): void {

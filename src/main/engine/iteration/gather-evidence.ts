@@ -122,12 +122,13 @@ async function gatherOnce(context: RunContext, begun: Iteration, found: Inspecti
     facts.heldOutFailures = shown?.failed ?? []
     facts.notInCommit = unproven
   }
-  if (leadsTo('verified')) {
+  // A lane passes on its commits alone, to other lanes or to a pull request, so there the agent must mend this.
+  const passesOn = context.lane !== undefined && isKept() && facts.realChanges && after.length > 0
+  if (leadsTo('verified') || passesOn) {
     const { notInCommit, flags } = await checkCommit(trial, isOutput)
-    // A lane passes on its commits alone, to other lanes or to a pull request, so there the agent must mend this.
-    if (notInCommit !== null && context.lane)
+    if (!passesOn) facts.notInCommit = notInCommit
+    else if (notInCommit)
       facts.uncommittable = [{ kind: 'not-in-commit', file: null, line: null, message: notInCommit }]
-    else facts.notInCommit = notInCommit
     evidence.flags.push(...flags)
   }
   if (settings.proveTests && found.newTests.length > 0 && leadsTo('verified')) {

@@ -21,6 +21,8 @@ export function cargoSettings(text: string): Setting[] {
 
 export function mavenSettings(text: string): Setting[] {
   const pom = xmlOf(text)
+  // Maven reads more than this parser does, so such a file could hide any setting.
+  if (pom === null) return withEffect('dodge', ['XML that Nightloop cannot read'])
   const surefire = elements(pom, 'plugin').filter((plugin) => recordOf(plugin).artifactId === 'maven-surefire-plugin')
   const switchedOn = (scope: unknown, names: string[]): string[] =>
     names.flatMap((name) => (elements(scope, name).includes('true') ? `<${name}>true` : []))
@@ -32,12 +34,13 @@ export function mavenSettings(text: string): Setting[] {
   ]
 }
 
-/** Empty if the file is invalid, as Maven will then fail its own check. */
+/** Null if it cannot be read. The parser trips on instructions to editors, and refuses names such as `constructor`. */
 function xmlOf(text: string): unknown {
+  const transformTagName = (name: string): string => (name in Object.prototype || name === 'prototype' ? '_' : name)
   try {
-    return new XMLParser({ parseTagValue: false }).parse(text)
+    return new XMLParser({ parseTagValue: false, transformTagName }).parse(text.replace(/<\?[^<>]*\?>/g, ''))
   } catch {
-    return {}
+    return null
   }
 }
 
@@ -70,6 +73,6 @@ export async function rakeSettings(text: string): Promise<Setting[]> {
   const assigned = argumentsOf(/^(pattern|test_files)$/, ({ field, parent }) =>
     field === 'left' ? parent?.child('right') : undefined,
   )
-  const included = assigned.filter((pattern) => !excluded.includes(pattern))
+  const included = assigned.filter((pattern) => /[/*.]/.test(pattern) && !excluded.includes(pattern))
   return [...withEffect('include', included), ...withEffect('exclude', excluded)]
 }

@@ -4,19 +4,11 @@ import type { CallInput, CallOutput } from '@shared/contract'
 import { NightloopError } from '@shared/errors'
 import { listed, sentences } from '@shared/format'
 import type { Snapshot } from '@shared/model/iteration'
-import {
-  changeCheckout,
-  checkpointRef,
-  planResolver,
-  refsOf,
-  takeSnapshot,
-  type Checkout,
-  type Engine,
-  type SandboxedCheckout,
-} from '@main/engine'
+import { changeCheckout, refsOf, takeSnapshot, type Checkout, type Engine, type SandboxedCheckout } from '@main/engine'
 import { backUp } from '@main/adapters/git'
-import { writePlanFiles, type Texts } from '@main/adapters/plans'
+import { writePlanFiles } from '@main/adapters/plans'
 import { hasAll, iterationOf } from '../lookup'
+import { withEdits } from './carried-edits'
 import { clearUnaccepted } from './checkout-change'
 import {
   describeUsersCommits,
@@ -27,7 +19,7 @@ import {
   type Destination,
 } from './rewound-history'
 import { tasksGoneFrom } from './same-tasks'
-import { savedRewinds } from './saved-rewinds'
+import { savedRewinds, type SavedRewind } from './saved-rewinds'
 import { checkoutsOf } from './whereabouts'
 
 const KEPT_REWINDS = 50
@@ -61,17 +53,17 @@ export function undoRewind(engine: Engine, { repoId, id }: CallInput<'review.und
       .load()
       ?.find((entry) => entry.id === id)
     if (!undone) throw new NightloopError('not-found', 'That rewind is no longer on record.')
-    return goTo(engine, sandboxed, { snapshot: undone.left, at: undone.at }, 'Undid a rewind', undone.arrived)
+    return goTo(engine, sandboxed, { snapshot: undone.left, at: undone.at }, 'Undid a rewind', undone)
   })
 }
 
-/** The way back is on record before anything moves. For an undo, only the edits made since `arrived` are carried along. */
+/** The way back is on record before anything moves. For an undo, only the edits made since the `undone` rewind are carried along. */
 async function goTo(
   engine: Engine,
   sandboxed: SandboxedCheckout,
   to: Destination,
   description: string,
-  arrived?: Snapshot,
+  undone?: SavedRewind,
 ): Promise<Rewound> {
   const { checkout } = sandboxed
   await requireReachable(checkout, to.snapshot)
@@ -87,13 +79,13 @@ async function goTo(
     const left = await saveAllAtStake(sandboxed, to.snapshot, ref)
     await backUp(checkout.location, left, join(engine.folders.backups(checkout.id), `${entry.id}-${left.commit}.pack`))
     const move = await planMove(engine, checkout, left.head, to)
-    const { snapshot, planTexts, unfit } = await withEdits(sandboxed, left, to.snapshot, arrived)
+    const { snapshot, planTexts, unfit } = await withEdits(sandboxed, left, to.snapshot, undone)
     const yours = sentences(
       unfit.length > 0 &&
         `Your uncommitted changes to these files do not fit there: ${unfit.join(', ')}. To bring one back: git restore --source ${ref} FILE`,
       await describeUsersCommits(checkout, move),
     )
-    slot.save([{ ...entry, left, unfinished: { to, ref, notice: yours, reported: false } }, ...earlier])
+    slot.save([{ ...entry, left, unfinished: { to, goal: snapshot, ref, notice: yours, reported: false } }, ...earlier])
     await sandboxed.workspace.rollBack(left, snapshot)
     await writePlanFiles(checkout.path, planTexts)
     await relabel(engine, checkout, move, ref)
@@ -146,40 +138,6 @@ async function requireReachable(checkout: Checkout, target: Snapshot): Promise<v
       'conflict',
       `${parent.name} holds commits that this rewind would take off the worktree, and would keep them. Nothing was changed. Reject the merged iterations instead.`,
     )
-}
-
-/** The target state with each uncommitted edit that fits, and the plan's texts to write over it. Changes no file. */
-async function withEdits(
-  { checkout, workspace }: SandboxedCheckout,
-  left: Snapshot,
-  target: Snapshot,
-  arrived: Snapshot | undefined,
-): Promise<{ snapshot: Snapshot; planTexts: Texts; unfit: string[] }> {
-  const ref = checkpointRef(checkout.id, 'carried')
-  const known = arrived && (await hasAll(checkout.reader, [arrived.head, arrived.tree, arrived.index]))
-  const since = known ? (await workspace.derive(arrived, left.head, null, ref)).tree : left.head
-  const { snapshot, unfit } = await workspace.carryEdits(since, left, target, ref)
-
-  // The plan's edits are merged by task and field where they do not merge by line.
-  const plan = checkout.plan.shown
-  const resolve = plan && since && planResolver(checkout, plan, { base: since, ours: target.tree, theirs: left.tree })
-  const merged = resolve ? await resolve(unfit).catch(nothingIfRefused) : new Map<string, string | null>()
-  // Until they are written, those files stay as the user has them.
-  const { tree } =
-    merged.size === 0
-      ? snapshot
-      : await workspace.overlay(snapshot, left, [...merged.keys()], checkpointRef(checkout.id, 'carried'))
-  const texts = [...merged].map(([path, text]) => [path.slice(checkout.location.prefix.length), text] as const)
-  return {
-    snapshot: { ...snapshot, tree },
-    planTexts: Object.fromEntries(texts),
-    unfit: unfit.filter((path) => !merged.has(path)),
-  }
-}
-
-function nothingIfRefused(error: unknown): Map<string, string | null> {
-  if (error instanceof NightloopError) return new Map()
-  throw error
 }
 
 /** A file that the target holds may be ignored by now, as .env often is. It then counts as an uncommitted edit. */

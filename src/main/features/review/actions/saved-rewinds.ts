@@ -9,6 +9,8 @@ import { planMove, relabel } from './rewound-history'
 /** Saved before anything moves, and dropped at the end. `notice` names what of the user's it takes out of the checkout. */
 const Unfinished = z.object({
   to: z.object({ snapshot: Snapshot, at: z.string() }),
+  /** That state with the user's edits carried along. */
+  goal: Snapshot,
   ref: z.string(),
   notice: z.string(),
   reported: z.boolean(),
@@ -16,7 +18,7 @@ const Unfinished = z.object({
 
 /** With the checkout as the rewind found it and as it left it. Format 1 did not record the second. */
 const SavedRewind = Rewind.extend({ left: Snapshot, arrived: Snapshot.optional(), unfinished: Unfinished.optional() })
-type SavedRewind = z.infer<typeof SavedRewind>
+export type SavedRewind = z.infer<typeof SavedRewind>
 
 /** The latest first. */
 export const savedRewinds = (engine: Engine, repoId: string): Slot<SavedRewind[]> =>
@@ -49,7 +51,7 @@ async function reportCutOffRewind(engine: Engine, checkout: Checkout): Promise<v
     if (hasMoved && hasArrived) await relabel(engine, checkout, move, unfinished.ref)
     checkout.report(
       sentences(
-        'Nightloop was cut off during a rewind, so the files and the plan may be part of the way there. In History, rewind again or undo it.',
+        'A rewind did not finish, so the files and the plan may be part of the way there. In History, rewind again or undo it.',
         `All that was there before is kept in ${unfinished.ref}.`,
         unfinished.notice,
       ),
