@@ -1,11 +1,12 @@
 import { execFile } from 'node:child_process'
-import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
+import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 import { version } from '../../package.json'
+import { expectWorkingInstall } from '../support/cli-install'
 import { PROJECT_ROOT } from '../support/cli-user'
 import { scratchUser } from '../support/sandbox'
 import { CONFINEMENT_CHECK, startDriver } from '../support/sandbox-process'
@@ -87,6 +88,13 @@ describe.runIf(needsLinux() && needs(existsSync(electronDist), "Electron's binar
       expect(await asNode(join(archive, 'out/main/cli.js'), '--version')).toBe(version)
       const terminal = `require(process.argv[1]).spawn('/bin/sh', ['-c', 'exit 7']).onExit((exit) => console.log(exit.exitCode))`
       expect(await asNode('-e', terminal, join(archive, 'node_modules/node-pty'))).toBe('7')
+    })
+
+    it('does the main job from its archive', async () => {
+      const command = join(scratch, 'nightloop')
+      const cli = join(app, 'resources/app.asar/out/main/cli.js')
+      writeFileSync(command, `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec '${executable}' '${cli}' "$@"\n`, { mode: 0o755 })
+      await expectWorkingInstall(command)
     })
 
     it("opens the built-in sandbox with the archive's helper programs", async () => {

@@ -39,8 +39,18 @@ export async function expectWorkingInstall(command: string, nodeBin = THIS_NODE)
 
   expect(await cli.run(['demo', '--headless'])).toMatchObject({ code: 0, stdout: expect.stringContaining('Verified') })
 
-  const run = await cli.run(cliSample(cli, { tasks: 1 }).runArgs('--sandbox', 'builtin', '--json'))
-  expect(jsonLines(run.stdout).slice(-2)).toMatchObject([{ verdict: 'verified' }, { outcome: 'complete' }])
+  // The check runs no test, so only a grammar can show that one was skipped.
+  const files = { 'test_sum.py': 'def test_sum():\n    assert sum([1, 2]) == 3\n' }
+  const steps = [
+    (agent) => (agent.write('test_sum.py', `@pytest.mark.skip\n${agent.read('test_sum.py')}`), agent.finish()),
+    (agent) => agent.finish(),
+  ]
+  const run = await cli.run(cliSample(cli, { tasks: 1, files, steps }).runArgs('--sandbox', 'builtin', '--json'))
+  expect(jsonLines(run.stdout).filter(({ type }) => /^(iteration|run)-ended$/.test(type))).toMatchObject([
+    { verdict: 'rejected', violations: [{ kind: 'test-skipped' }] },
+    { verdict: 'verified' },
+    { outcome: 'complete' },
+  ])
 
   const [, origin] = await cli.start(['serve']).waitFor(/(http:\S+)\/#token=/)
   const script = /src="\.(\S+\.js)"/.exec(await (await fetch(origin!)).text())![1]
