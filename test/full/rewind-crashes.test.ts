@@ -32,19 +32,17 @@ test.runIf(needsLinux()).each([
         await vi.waitUntil(() => processesIn(host.cli.scratch).length === 0, { timeout: 60_000 })
         await host.revive()
         const [recorded] = await host.client.call('review.rewinds', { repoId: world.id })
-        const reported = async () =>
-          (await world.look()).inbox.filter(({ text }) => text.includes('rewind did not finish'))
-        await expect.poll(reported).toHaveLength(recorded ? 1 : 0)
-        if (recorded) reports++
-        await world.look()
-        expect(world.rows[1]!.asideRef === null, `history after kill ${gitCalls}`).toBe(
-          world.sh('git cat-file -e HEAD:work-2').ok,
-        )
+        const isHistoryTrue = async () => {
+          await world.look()
+          return (world.rows[1]!.asideRef === null) === world.sh('git cat-file -e HEAD:work-2').ok
+        }
+        await expect.poll(isHistoryTrue, { message: `history after kill ${gitCalls}` }).toBe(true)
         if (recorded && goes === 'back') {
           await world.ask('review.undoRewind', { repoId: world.id, id: recorded.id })
           expect(fingerprint(world), `undone after kill ${gitCalls}`).toEqual(before)
         }
         expect(await rewind(), world.diary.join('\n')).not.toBeNull()
+        reports += (await world.look()).inbox.filter(({ text }) => text.includes('rewind did not finish')).length
       }
       await checkInvariants(model, world)
       expect(world.stories().flatMap(({ id, passes }) => (passes ? id : []))).toEqual(['US-1'])

@@ -183,6 +183,19 @@ test('the cap is shared, and Stop leaves no process and no lane', async () => {
   for (const { asideRef, taskId } of repo.history()) expect(repo.git('show', `${asideRef}:half`)).toBe(taskId)
 })
 
+test('work that waits for a merge of the user’s says so, and Stop sets it aside', async () => {
+  const { repo, client } = await testRepo({ tasks: 1, settings, steps: [finish] })
+  const ended = repo.run()
+  await repo.reached('TASK-1')
+  repo.write({ '.git/MERGE_HEAD': `${repo.git('rev-parse', 'HEAD')}\n` })
+  repo.release('TASK-1')
+  await expect.poll(async () => (await repo.state()).run!.lanes[0]!.activity).toContain('A merge is in progress')
+  await client.call('runs.stop', { repoId: repo.id })
+  expect(await ended).toMatchObject({ outcome: 'stopped' })
+  expect([repo.verdicts(), repo.inbox(), repo.subjects()]).toEqual([['interrupted'], [], ['Start']])
+  expect(repo.git('show', `${repo.history()[0]!.asideRef}:src/TASK-1.js`)).toContain('done')
+})
+
 test('checks that fail only beside each other take turns, and the user is told', async () => {
   // Until both lanes have been at the port, whoever holds it waits for the other.
   const check = `[ -d src -a -f .git ] || exit 0; cd "$(git rev-parse --git-common-dir)"

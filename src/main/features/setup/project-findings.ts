@@ -78,7 +78,7 @@ export function baselineFindings(results: CheckResult[], causes = new Map<string
       return warning('Checks', message, 'Turn its watch mode off, or raise the timeout for checks.')
     }
     const fix =
-      'Mend it first: no work is verified while it fails. If it passes for you, it may need a host, a variable or a folder.'
+      'Mend it first. While it fails, work is verified only if Nightloop can read its tests one by one. If it passes for you, it may need a host, a variable or a folder.'
     return warning('Checks', `${command} already fails.\n${outputEnd(output)}`.trim(), fix)
   })
   if (totalMs <= SLOW_CHECKS_MS) return findings
