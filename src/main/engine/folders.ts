@@ -11,6 +11,8 @@ export interface Folders {
   transcripts: string
   transcript(repoId: string, iteration: number): string
   sandboxState(repoId: string): string
+  /** A folder for each lane's number. They outlast the lanes, so that the next run finds its package caches. */
+  laneSandboxes(repoId: string): string
   /** Copies of the user's uncommitted work, out of the agent's reach. */
   backups(repoId: string): string
 }
@@ -30,6 +32,7 @@ export function foldersOf(home: string): Folders {
     transcripts: join(home, 'transcripts'),
     transcript: (repoId, iteration) => join(home, 'transcripts', repoId, String(iteration)),
     sandboxState: (repoId) => join(home, 'sandboxes', repoId),
+    laneSandboxes: (repoId) => join(home, 'sandboxes', repoId, 'lanes'),
     backups: (repoId) => join(home, 'backups', repoId),
   }
 }

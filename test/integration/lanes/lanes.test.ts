@@ -249,6 +249,35 @@ test('after a kill, finished work lands once and the rest is done again', async 
   ])
 })
 
+test('a kill while lanes get ready uses no iteration, and their homes outlast the run', async () => {
+  const cli = createCli()
+  onTestFinished(() => cli.dispose())
+  const repo = sampleRepo(join(cli.scratch, 'repo'))
+  const engine = await serveEngine(cli)
+  const { id: repoId } = await engine.client.call('repos.add', { path: repo.dir })
+  const overrides = {
+    ...settings,
+    agent: 'custom' as const,
+    agentArgs: repo.agentArgs,
+    sandbox: 'builtin' as const,
+    checks: [CHECK],
+    maxIterations: 2,
+    setupCommand: 'test -e ~/cache || { echo > ~/cache; sleep 600; }',
+  }
+  const caches = () =>
+    [1, 2].map((lane) => existsSync(`${cli.dataFolder}/sandboxes/${repoId}/lanes/${lane}/home/cache`))
+  await engine.client.call('runs.start', { repoId, overrides })
+  await expect.poll(caches).toEqual([true, true])
+  await engine.kill()
+  const { overview, client } = await serveEngine(cli)
+  await expect
+    .poll(async () => (await overview()).repos[0]!.lastEnding)
+    .toMatchObject({ outcome: 'complete', iterations: 2 })
+  expect(caches()).toEqual([true, true])
+  await client.call('repos.removeSandbox', { repoId })
+  expect(caches()).toEqual([false, false])
+})
+
 test('an agent cannot move the branch by itself, and what no checkpoint holds keeps its lane’s folder', async () => {
   const { repo } = await testRepo({
     tasks: 1,

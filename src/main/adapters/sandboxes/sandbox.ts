@@ -74,4 +74,6 @@ export interface SandboxBackend {
   endSurvivors(spec: SandboxTarget): Promise<void>
   /** Deletes what is kept for this checkout between sessions: its private home or its VMs. Shared logins stay. */
   remove(spec: SandboxTarget): Promise<void>
+  /** What it keeps is of no use once the checkout's folder has gone. */
+  tiedToFolder?: true
 }

@@ -22,6 +22,7 @@ import {
 import { initRepository } from '@main/adapters/git'
 import { loginEnvironment } from '@main/adapters/process/login-environment'
 import { sandboxes } from '@main/adapters/sandboxes/registry'
+import { removeFolder } from '@main/adapters/sandboxes/session-folder'
 import { placeOf } from '@main/features/forms/match-protected'
 import { refuseNewProblems } from '@shared/setting-rules'
 import type { Handlers } from '../handler-types'
@@ -63,7 +64,10 @@ export function repoHandlers(engine: Engine): Handlers<typeof repoCalls, typeof 
         const checkout = checkouts.get(repoId)
         const target = sandboxTargetOf(checkout, await loginEnvironment())
         checkouts.refuseWhileBusy(checkout)
-        await checkout.queue.run(() => sandboxes[sandboxSettings(checkout).sandbox].remove(target))
+        await checkout.queue.run(async () => {
+          await sandboxes[sandboxSettings(checkout).sandbox].remove(target)
+          await removeFolder(engine.folders.laneSandboxes(checkout.id))
+        })
       },
       'folders.complete': ({ prefix }) => completeFolder(prefix),
       async 'settings.get'({ repoId }) {

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs'
-import { basename, isAbsolute, resolve } from 'node:path'
+import { basename, isAbsolute, join, resolve } from 'node:path'
 import type { AgentId } from '@shared/model/agent'
 import type { RepoSettings } from '@shared/model/settings'
 import { accountOf } from '@main/adapters/agents/acp/known-agents'
@@ -33,12 +33,14 @@ export function needsOf(agent: AgentId, executable: string | null): AgentNeeds {
 }
 
 export function sandboxTargetOf(checkout: Checkout, hostEnv: Environment): SandboxTarget {
-  return {
-    tag: checkout.id,
-    projectDir: checkout.path,
-    stateDir: checkout.services.folders.sandboxState(checkout.id),
-    hostEnv,
-  }
+  const {
+    id,
+    path,
+    lane,
+    services: { folders },
+  } = checkout
+  const stateDir = lane ? join(folders.laneSandboxes(lane.home.id), String(lane.number)) : folders.sandboxState(id)
+  return { tag: id, projectDir: path, stateDir, hostEnv }
 }
 
 export function readContextOf(checkout: Checkout, hostEnv: Environment): ReadContext {

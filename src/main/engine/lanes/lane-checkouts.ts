@@ -60,13 +60,14 @@ export async function addLane(home: Checkout, number: number, commit: string): P
   return open(home, saved)
 }
 
-/** Deletes all that is kept for it. With `keepFolder`, the work tree stays on disk. */
+/** Deletes all that is kept for it but its private home. With `keepFolder`, the work tree stays on disk. */
 export async function removeLane(lane: Checkout, hostEnv: Environment, keepFolder = false): Promise<void> {
   const { home, services } = lane
   lane.close()
   if (!keepFolder) await removeWorktree(lane.location)
-  await sandboxes[home.settings().sandbox].remove(sandboxTargetOf(lane, hostEnv))
-  await Promise.all([services.folders.backups(lane.id), services.folders.sandboxState(lane.id)].map(removeFolder))
+  const sandbox = sandboxes[home.settings().sandbox]
+  if (sandbox.tiedToFolder) await sandbox.remove(sandboxTargetOf(lane, hostEnv))
+  await removeFolder(services.folders.backups(lane.id))
   services.store.transaction(() => {
     services.store.documents.erase(lane.id)
     slotOf(home).save((slotOf(home).load() ?? []).filter(({ id }) => id !== lane.id))

@@ -23,7 +23,7 @@ export async function pickUpAfterCrash(engine: Engine, resumeRuns: boolean): Pro
       await checkout.plan.refresh()
       if (!stillOurs()) return
       const unattended = record.request.origin !== 'foreground'
-      const stopping = progressOf(record).wish === 'stop'
+      const stopping = progressOf(checkout, record).wish === 'stop'
       const question = questionThatEnded(checkout, record)
       if (unattended && resumeRuns && (stopping || question)) await checkout.queue.run(() => judgeCutOffWork(checkout))
       if (!stillOurs()) return
@@ -53,6 +53,6 @@ function questionThatEnded(checkout: Checkout, record: RunRecord): Ending | null
 }
 
 function end(checkout: Checkout, record: RunRecord, ending: Ending): void {
-  recordEnding(checkout, record.id, completeEnding(checkout, ending, progressOf(record).used))
+  recordEnding(checkout, record.id, completeEnding(checkout, ending, progressOf(checkout, record).used))
   announceEnding(checkout, ending)
 }

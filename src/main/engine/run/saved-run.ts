@@ -12,11 +12,13 @@ export async function environmentOf(checkout: Checkout, { request }: RunRecord):
   return checkout.commandEnv ?? { ...(await loginEnvironment()), ...(request.path !== null && { PATH: request.path }) }
 }
 
-/** The iterations that a crash cut off were used. */
-export function progressOf(record: RunRecord): Progress {
+/** The iterations that a crash cut off were used. A worker that was still getting ready has none in history. */
+export function progressOf({ services }: Checkout, record: RunRecord): Progress {
   const counters = countersOf(record)
   const saved = savedLoopOf(record)
-  return { ...counters, used: counters.used + (saved?.working ?? Number(saved?.phase === 'working')) }
+  const working = saved?.working ?? Number(saved?.phase === 'working')
+  const begun = services.store.iterations.since(record.startedAt).filter(({ runId }) => runId === record.id).length
+  return { ...counters, used: Math.max(counters.used, Math.min(counters.used + working, begun)) }
 }
 
 /** The run that a dead engine left, and that nobody has resumed. */
@@ -29,6 +31,6 @@ export function endInterrupted(checkout: Checkout): boolean {
   const record = interruptedRun(checkout)
   if (!record) return false
   const ending = { outcome: 'stopped', message: 'Nightloop was cut off during this run.' } as const
-  recordEnding(checkout, record.id, completeEnding(checkout, ending, progressOf(record).used))
+  recordEnding(checkout, record.id, completeEnding(checkout, ending, progressOf(checkout, record).used))
   return true
 }

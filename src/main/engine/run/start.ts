@@ -124,7 +124,7 @@ export async function resumeRun(
   if (checkout.run || !record) return
   const settings = settingsOf(checkout, record)
   const request = { ...record.request, origin: record.request.origin === 'app' ? 'app' : 'detached' } as const
-  const saved = progressOf(record)
+  const saved = progressOf(checkout, record)
   const wish = cause === 'crash' && saved.wish === 'pause' ? 'pause' : 'run'
   const { used, usage, unpricedTokens, calls } = saved
   // An answer is news, so the breaker starts again; a crash is not.

@@ -1,6 +1,7 @@
 import { dotted } from '@shared/format'
 import type { Notice } from '@shared/model/inbox'
 import type { NoticeKind, Webhook } from '@shared/model/settings'
+import { shownId } from '@shared/task-names'
 import { jsonPost, send, type Post, type PostFailure } from './post'
 import { scrub } from '@main/adapters/process/scrub'
 
@@ -94,7 +95,7 @@ export function webhookName(webhook: Destination, all: Webhook[]): string {
 
 /** The title, after the repository and the task where the text does not name them already. */
 function heading({ repository, task, title, message }: Message): string {
-  const missing = [repository, task].filter((name) => name && !`${title} ${message}`.includes(name))
+  const missing = [repository, shownId(task)].filter((name) => name && !`${title} ${message}`.includes(name))
   return dotted(...missing, title)
 }
 

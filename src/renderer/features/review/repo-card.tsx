@@ -13,6 +13,7 @@ import { HandOffMenu } from './hand-off-menu'
 import styles from './review.module.css'
 
 const IDLE_LABELS = { ...WAIT_LABELS, stopped: 'Not running' }
+const IDLE_TONES: Partial<Record<keyof typeof IDLE_LABELS, string>> = { stopped: 'neutral', queue: 'queued' }
 const COUNTED = [
   ['verified', 'verified', 'verified'],
   ['unverified', 'unverified', 'unverified'],
@@ -27,7 +28,7 @@ function TimeSpent({ workedMs, idle }: RepoReport): ReactElement {
     ...idleParts.map(({ reason, ms }) => ({
       label: IDLE_LABELS[reason],
       ms,
-      tone: reason === 'stopped' ? 'neutral' : 'attention',
+      tone: IDLE_TONES[reason] ?? 'attention',
     })),
   ]
   return (

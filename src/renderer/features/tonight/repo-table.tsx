@@ -19,7 +19,9 @@ function doing(repo: RepoStatus): string {
   if (run?.wait?.until) return `Goes on at ${formatTime(run.wait.until)}`
   // The whole path would push the reason out of the cell.
   if (problem) return problem.startsWith(repo.path) ? repo.name + problem.slice(repo.path.length) : problem
-  if (total > 0 && done === total)
+  // Every task can be done while a check still fails.
+  const leftWork = !run && (lastEnding?.outcome === 'max-iterations' || lastEnding?.outcome === 'stalled')
+  if (total > 0 && done === total && !leftWork)
     return verified === total ? 'All tasks verified' : `All done, ${done - verified} unverified`
   if (!run && nextScheduledAt) return `Starts ${formatTime(nextScheduledAt)}`
   const isStale = lastEnding?.outcome === 'complete' && done < total

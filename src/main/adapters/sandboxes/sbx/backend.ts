@@ -24,6 +24,7 @@ const CONFINES =
 
 export const sbx: SandboxBackend = {
   usesHostAgents: false,
+  tiedToFolder: true,
   probe: (hostEnv) => statusOf('sbx', CONFINES, requireSbx(hostEnv)),
   open: (spec) => Teardown.guard((teardown) => open(spec, teardown)),
   endSurvivors: (checkout) => forEachVm(checkout, (vm, running) => (running ? vm.halt() : Promise.resolve())),

@@ -47,6 +47,8 @@ export function assessRisk(row: IterationRow): Pick<ReviewItem, 'risk' | 'why'> 
 
   const total = reasons.reduce((sum, [weight]) => sum + weight, 0) * (row.asideRef === null ? 1 : SET_ASIDE_SHARE)
   const why = reasons.sort(([a], [b]) => b - a).map(([, text]) => text)
+  // Why work was refused matters more than what else it holds.
+  if (row.verdict === 'rejected') why.unshift(...why.splice(why.indexOf(row.reason), 1))
   if (row.asideRef !== null) why.push('It is no longer on the branch.')
   return { weight: total, why, risk: total >= HIGH ? 'high' : total >= MEDIUM ? 'medium' : 'low' }
 }
