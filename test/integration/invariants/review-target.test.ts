@@ -33,6 +33,17 @@ test('work is rejected in the repository once its worktree is merged and removed
   expect([repo.git('ls-files', 'src'), repo.ticked(), repo.status()]).toEqual(['', [], []])
 })
 
+test('a merged task that is rejected and done again in the repository stays done after the next merge', async () => {
+  const { client, repo, reject, worktree } = await setUp({ tasks: 1 })
+  await repo.run({ worktree: true })
+  const { id: repoId } = await worktree()
+  await client.call('worktrees.merge', { repoId })
+  await reject(1)
+  await repo.run()
+  await client.call('worktrees.merge', { repoId })
+  expect(repo.ticked()).toEqual(['TASK-1'])
+})
+
 test('merged work is reverted in the repository and in its worktree, and its next attempt merges', async () => {
   const { client, repo, reject, worktree } = await setUp({ settings: { worktree: true } })
   await repo.run({ maxIterations: 1 })

@@ -278,6 +278,23 @@ test('a kill while lanes get ready uses no iteration, and their homes outlast th
   expect(caches()).toEqual([false, false])
 })
 
+test('a branch and a stash that go missing under two lanes are put back once', async () => {
+  const { repo } = await testRepo({ settings, files: { notes: '' }, steps: [finish] })
+  repo.git('branch', 'keep')
+  repo.write({ notes: 'mine' })
+  repo.git('stash')
+  const ended = repo.run()
+  await Promise.all(['TASK-1', 'TASK-2'].map((id) => repo.reached(id)))
+  repo.git('branch', '-D', 'keep')
+  repo.git('stash', 'clear')
+  await overlap(repo)
+  expect(await ended).toMatchObject({ outcome: 'complete' })
+  expect([repo.git('branch', '--list', 'keep'), repo.git('stash', 'list', '--format=%gd')]).toEqual([
+    '  keep',
+    'stash@{0}',
+  ])
+})
+
 test('an agent cannot move the branch by itself, and what no checkpoint holds keeps its lane’s folder', async () => {
   const { repo } = await testRepo({
     tasks: 1,

@@ -117,8 +117,8 @@ async function reject(world: World, index: number, send: Send = (act) => review(
   if (!(await send(() => world.ask('review.reject', { repoId: world.id, iteration, note: '' })))) return
   await world.look()
   for (const dir of [world.dir, ...(row.repoId === world.worktree?.id ? [world.worktree.path] : [])]) {
-    const excused =
-      dir !== world.dir && [...world.told].some((text) => text.includes('could not be brought up to date'))
+    const excuse = dir === world.dir ? `did not commit them: work-${iteration}` : 'could not be brought up to date'
+    const excused = [...world.told].some((text) => text.includes(excuse))
     const remains = world.sh(`git cat-file -e HEAD:work-${iteration}`, dir).ok
     expect(remains && !excused, `5: #${iteration} was rejected, and is still committed in ${dir}`).toBe(false)
   }

@@ -50,11 +50,16 @@ export async function guardRefs(
 
 /** One ref too many does no harm, so all are put back. */
 async function restore(
-  { workspace }: SandboxedCheckout,
+  { checkout, workspace }: SandboxedCheckout,
   { iteration }: Iteration,
   deleted: UserRef[],
 ): Promise<string> {
-  const lost = await workspace.restoreRefs(deleted)
+  if (deleted.length === 0) return ''
+  // Lanes and worktrees share the refs, so several may find the same ones missing.
+  const lost = await checkout.project.restoringRefs.run(async () => {
+    const present = new Set((await checkout.reader.userRefs()).map(keyOf))
+    return workspace.restoreRefs(deleted.filter((ref) => !present.has(keyOf(ref))))
+  })
   const restored = deleted.filter((ref) => !lost.includes(ref))
   return sentences(
     restored.length > 0 &&

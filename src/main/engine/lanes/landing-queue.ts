@@ -105,7 +105,10 @@ export class LandingQueue {
 
         const base = commonPlanOf(checkout).load() ?? {}
         const copy = lanePlan(context, decision)
-        const waitsFor = (obstacle: string): void => activity.show(`Waiting to land. ${obstacle}`)
+        const waitsFor = (obstacle: string): void => {
+          activity.show(`Waiting to land. ${obstacle}`)
+          checkout.say('Git', activity.words)
+        }
         await keepSubmoduleCommits(context)
         const moved = await this.exclusively(() =>
           this.target.move(onto.commit, replayed.commit, base, copy, waitsFor),

@@ -5,6 +5,7 @@ import { successorsOf } from '@main/rules/successors'
 import { Checkout } from '../checkout/checkout'
 import { IssueTracker } from '../issues/tracker'
 import type { KnownTasks } from '../plan/plan-reading'
+import { SerialQueue } from '../serial-queue'
 import type { Services } from '../services'
 import { isQuestion } from './inbox'
 import { noticeMergedTasks } from './merged-tasks'
@@ -19,6 +20,7 @@ export class Project {
   readonly tasks: TaskRecords
   readonly steering: Steering
   readonly issues: IssueTracker
+  readonly restoringRefs = new SerialQueue()
   worktrees: Checkout[] = []
   /** Grows whenever its history, settings or commits change, so that views know to fetch again. */
   revision = 0

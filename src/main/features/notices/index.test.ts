@@ -159,3 +159,12 @@ it('sends a heartbeat at the start and every five minutes', async () => {
   await expect.poll(() => calls.length).toBe(3)
   expect(JSON.parse(calls[0]!.body)).toMatchObject({ event: 'heartbeat', running: 0, needsYou: 0 })
 })
+
+it.each([
+  ['TASK-2', true],
+  ['t-23cf62', false],
+])('names the task %s in a heading: %s', async (taskId, named) => {
+  const { url, calls } = await webhook()
+  await sendToWebhook({ kind: 'slack', url }, aNotice({ taskId }))
+  expect(calls[0]!.body.includes(taskId)).toBe(named)
+})

@@ -1,11 +1,12 @@
 import type { CallInput, CallOutput } from '@shared/contract'
-import { NightloopError } from '@shared/errors'
+import { messageOf, NightloopError } from '@shared/errors'
 import { listed, sentences } from '@shared/format'
 import type { RejectImpact } from '@shared/model/review'
 import {
   changeCheckout,
   refuseWorkOnIssueBranch,
   mergeRepositoryInto,
+  syncPlan,
   type Checkout,
   type Engine,
   type SandboxedCheckout,
@@ -64,6 +65,8 @@ export function reject(engine: Engine, input: CallInput<'review.reject'>): Promi
     const note = await composeNote(reader, iteration, input.note, input.comments ?? [])
     const work = await readWork(engine, reader, iteration)
     const { checkout, ...done } = await takeOff(engine, sandboxed, work)
+    // Both copies of the plan have lost the tick. Unless they agree on that now, the worktree's would undo a later one.
+    const unsynced = await syncPlan(sandboxed.checkout).then(() => null, messageOf)
 
     const { plan } = await checkout.plan.refresh()
     const ids = [...iteration.credited, ...(iteration.taskId === null ? [] : [iteration.taskId])]
@@ -78,6 +81,7 @@ export function reject(engine: Engine, input: CallInput<'review.reject'>): Promi
     const others = done.commit === null ? [] : await branchesHolding(reader, work)
     const message = sentences(
       done.message,
+      unsynced,
       others.length > 0 && `The work is still on ${listed(others)}.`,
       done.reopened.length > 0 && `${done.reopened.join(', ')} ${done.reopened.length > 1 ? 'are' : 'is'} open again.`,
       note !== '' && 'The next attempt gets your note.',
