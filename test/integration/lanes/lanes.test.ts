@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
+import type { RepoSettings } from '@shared/model/settings'
 import { createCli, isRunning } from '../../support/cli'
 import { testRepo } from '../../support/engine'
 import { agentPlan, CHECK, sampleRepo, type SampleRepo, type Step } from '../../support/sample-repo'
@@ -213,29 +214,25 @@ test('a plan that is only a prompt has one lane, and says so', async () => {
   expect(repo.events).toContainEqual({ type: 'warning', message: expect.stringContaining('one lane') })
 })
 
-test('after a kill, finished work lands once and the rest is done again', async () => {
+/** Starts a run in an engine that can be killed. */
+async function startServed(more: Partial<RepoSettings>, steps?: Step[]) {
   const cli = createCli()
   onTestFinished(() => cli.dispose())
-  const repo = sampleRepo(join(cli.scratch, 'repo'), {
-    steps: [
-      async (a) => {
-        if (a.call > 2) return a.finish()
-        if (a.taskId === 'TASK-1') a.finish()
-        await a.meet(a.taskId)
-      },
-    ],
-  })
+  const repo = sampleRepo(join(cli.scratch, 'repo'), { steps })
   const engine = await serveEngine(cli)
   const { id: repoId } = await engine.client.call('repos.add', { path: repo.dir })
-  const overrides = {
-    ...settings,
-    agent: 'custom' as const,
-    agentArgs: repo.agentArgs,
-    sandbox: 'none' as const,
-    checks: [CHECK],
-    maxIterations: 5,
-  }
+  const overrides = { ...settings, agent: 'custom' as const, agentArgs: repo.agentArgs, checks: [CHECK], ...more }
   await engine.client.call('runs.start', { repoId, overrides })
+  return { cli, repo, engine, repoId }
+}
+
+test('after a kill, finished work lands once and the rest is done again', async () => {
+  const step: Step = async (a) => {
+    if (a.call > 2) return a.finish()
+    if (a.taskId === 'TASK-1') a.finish()
+    await a.meet(a.taskId)
+  }
+  const { cli, repo, engine } = await startServed({ sandbox: 'none', maxIterations: 5 }, [step])
   await Promise.all(['TASK-1', 'TASK-2'].map((id) => repo.reached(id)))
   await engine.kill()
   const { overview } = await serveEngine(cli)
@@ -250,23 +247,10 @@ test('after a kill, finished work lands once and the rest is done again', async 
 })
 
 test('a kill while lanes get ready uses no iteration, and their homes outlast the run', async () => {
-  const cli = createCli()
-  onTestFinished(() => cli.dispose())
-  const repo = sampleRepo(join(cli.scratch, 'repo'))
-  const engine = await serveEngine(cli)
-  const { id: repoId } = await engine.client.call('repos.add', { path: repo.dir })
-  const overrides = {
-    ...settings,
-    agent: 'custom' as const,
-    agentArgs: repo.agentArgs,
-    sandbox: 'builtin' as const,
-    checks: [CHECK],
-    maxIterations: 2,
-    setupCommand: 'test -e ~/cache || { echo > ~/cache; sleep 600; }',
-  }
+  const setupCommand = 'test -e ~/cache || { echo > ~/cache; sleep 600; }'
+  const { cli, engine, repoId } = await startServed({ sandbox: 'builtin', maxIterations: 2, setupCommand })
   const caches = () =>
     [1, 2].map((lane) => existsSync(`${cli.dataFolder}/sandboxes/${repoId}/lanes/${lane}/home/cache`))
-  await engine.client.call('runs.start', { repoId, overrides })
   await expect.poll(caches).toEqual([true, true])
   await engine.kill()
   const { overview, client } = await serveEngine(cli)
