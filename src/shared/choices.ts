@@ -24,6 +24,13 @@ export function choicesOf({ kind, taskId, text }: Question): Choice[] {
   return taskId === null ? own : [...own, { action: 'skip', label: 'Skip task' }]
 }
 
+/** A DECIDE's text beside its buttons. The options stay in it unless the buttons show every word of them. */
+export function besideButtons(text: string): string {
+  const { question, options } = readDecision(text)
+  const allShown = options.every((option) => labelOf(option) === `${option.name}. ${option.text}`)
+  return (allShown && question) || text
+}
+
 /** The answer holds the option's words, since the agent that gets it starts with a fresh context. */
 export function answerWith(option: DecideOption): Extract<Choice, { action: 'answer' }> {
   return { action: 'answer', label: labelOf(option), text: `Option ${option.name}: ${option.text}` }

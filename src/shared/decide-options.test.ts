@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
-import { choicesOf } from './choices'
+import { besideButtons, choicesOf } from './choices'
 import { readDecision } from './decide-options'
 
 const optionsIn = (text: string) => readDecision(text).options.map((option) => option.text)
@@ -70,4 +70,14 @@ it('labels a button briefly, and answers with the whole option', () => {
   expect(choicesOf({ kind: 'blocked', taskId: null, text: '1. No key 2. No host' })).toMatchObject([
     { action: 'retry' },
   ])
+})
+
+it.each([
+  ['Which store? 1. Postgres 2. SQLite', 'Which store?'],
+  ['Which store? 1. Postgres: it scales 2. SQLite', null],
+  ['Which file? 1. `a.js` 2. `b.js`', null],
+  ['1. Postgres 2. SQLite', null],
+  ['Which store?', null],
+])('beside its buttons, %j is shown as %j, or else whole', (text, shown) => {
+  expect(besideButtons(text)).toBe(shown ?? text)
 })

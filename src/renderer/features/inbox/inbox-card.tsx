@@ -10,6 +10,7 @@ import {
   type LucideIcon,
 } from 'lucide-react'
 import type { ReactElement } from 'react'
+import { besideButtons } from '@shared/choices'
 import { dotted, formatAgo, MINUTE_MS, plural } from '@shared/format'
 import { AGENT_LABELS, INBOX_LABELS } from '@shared/labels'
 import type { InboxItem } from '@shared/model/inbox'
@@ -85,7 +86,11 @@ export function InboxCard({ item }: { item: InboxItem }): ReactElement {
         )}
       </div>
       <div className={styles.text} tabIndex={text.length > 300 || text.includes('\n') ? 0 : undefined}>
-        {isAgentText ? <AgentText>{text}</AgentText> : <Sentence>{text}</Sentence>}
+        {isAgentText ? (
+          <AgentText>{kind === 'decide' ? besideButtons(text) : text}</AgentText>
+        ) : (
+          <Sentence>{text}</Sentence>
+        )}
       </div>
       <InboxActions item={item} />
     </Card>
