@@ -29,8 +29,8 @@ test('lanes, with instant checks', async () => {
   const [one, four, eight] = [await runWith(1, 3), await runWith(4, 16), await runWith(8, 32)]
   record('Speed-up with 4 lanes (at least 3.5)', one.msPerTask / four.msPerTask, 'times')
   record('Speed-up with 8 lanes (at least 6)', one.msPerTask / eight.msPerTask, 'times')
-  record('Landing, when 4 agents end together', four.landingMs, 'ms')
-  record('Landing, when 8 agents end together', eight.landingMs, 'ms')
+  record('Landing, when 4 agents end together', four.landingMs, 'ms', 500)
+  record('Landing, when 8 agents end together', eight.landingMs, 'ms', 500)
   // The heap grows over the first iterations, so the run to compare with has as many.
   const asMany = await runWith(1, 32, { sleeps: '0' })
   record('The engine’s added peak memory for 8 lanes', eight.peakMb - asMany.peakMb, 'MB', 100)
