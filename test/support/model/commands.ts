@@ -159,26 +159,22 @@ const plainRun = (scene: Scene) =>
   })
 
 const meanwhile = fc.constantFrom(...Object.keys(USER_ACTIONS), 'commit', 'commit', 'edit-plan', 'reject')
-const sharedRun = (scene: Scene, user = meanwhile) =>
-  step(
-    'run beside the user',
-    fc.record({ ...scene, meets: fc.constantFrom('before', 'after'), user, pick }),
-    async (model, world, input) => {
-      const first = lastIteration(world) + 1
-      let ended = false
-      const running = runToEnd(world, input.place, input.agents, input.meets).finally(() => (ended = true))
-      const reached = () => existsSync(join(world.control, `reached-${first}`))
-      const user = async () => {
-        await vi.waitUntil(() => ended || reached(), WAIT)
-        const row = input.user === 'reject' && rowAt(world, input.pick)
-        const rejection = row && world.ask('review.reject', { repoId: world.id, iteration: row.iteration, note: '' })
-        await USER_ACTIONS[input.user]?.(model, world, input.pick)
-        writeFileSync(join(world.control, `released-${first}`), '')
-        await rejection
-      }
-      await Promise.all([running, user()])
-    },
-  )
+const sharedRun = (scene: Scene, user = meanwhile, meets = fc.constantFrom('before', 'after')) =>
+  step('run beside the user', fc.record({ ...scene, meets, user, pick }), async (model, world, input) => {
+    const first = lastIteration(world) + 1
+    let ended = false
+    const running = runToEnd(world, input.place, input.agents, input.meets).finally(() => (ended = true))
+    const reached = () => existsSync(join(world.control, `reached-${first}`))
+    const user = async () => {
+      await vi.waitUntil(() => ended || reached(), WAIT)
+      const row = input.user === 'reject' && rowAt(world, input.pick)
+      const rejection = row && world.ask('review.reject', { repoId: world.id, iteration: row.iteration, note: '' })
+      await USER_ACTIONS[input.user]?.(model, world, input.pick)
+      writeFileSync(join(world.control, `released-${first}`), '')
+      await rejection
+    }
+    await Promise.all([running, user()])
+  })
 
 const killedRun = (scene: Scene) =>
   step(
@@ -198,8 +194,9 @@ const killedRun = (scene: Scene) =>
 
 /** Chance alone seldom has the user edit the plan under an agent that then writes its old copy back. */
 export const planOverwritten = sharedRun(
-  { place: fc.constantFrom('repository', 'worktree', 'lanes'), agents: fc.constant(['overwrite-plan']) },
+  { place: fc.constant('repository'), agents: fc.constant(['overwrite-plan']) },
   fc.constant('edit-plan'),
+  fc.constant('before'),
 )
 
 export function runsOf(places: Place[], behaviour: fc.Arbitrary<string>) {

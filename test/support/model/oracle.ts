@@ -35,6 +35,8 @@ export async function checkInvariants(model: Model, world: World) {
     model.checked.add(row.iteration)
     if (behaviourOf(world, row) === 'reset') model.wentBack = true
     if (row.verdict === 'verified') await verifiedDescribesACommit(world, row)
+    if (behaviourOf(world, row) === 'overwrite-plan' && !model.switched)
+      expect(row.violations, `4: #${row.iteration} was blamed for the user’s edit`).toEqual([])
     decisionsWereObeyed(model, world, row)
   }
   allWorkIsJudged(model, world, git)

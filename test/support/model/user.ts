@@ -12,7 +12,7 @@ export const BY_HAND = {
   commit(model, world) {
     const [file, text] = [`mine-${++model.count}`, `Mine${model.count}`]
     const { ok, out } = world.sh(
-      `echo ${text} > ${file} && git add ${file} && git commit -qm ${text} -- ${file} && git branch --show-current || { git rm -qf --cached ${file}; rm ${file}; false; }`,
+      `echo ${text} > ${file} && git add ${file} && git commit -qm ${text} -- ${file} > /dev/null && git branch --show-current || { git rm -qf --cached ${file}; rm ${file}; false; }`,
     )
     if (ok) model.possessions.push({ kind: 'commit', file, text, branch: out })
   },
