@@ -17,14 +17,12 @@ const { shape } = GlobalSettings
 
 export function StartAll(): ReactElement {
   const { repos, settings } = useOverview()
-  const [offered] = useState(() => startable(repos))
+  // The choice stays as it was offered, and each one's counts stay live.
+  const [offered] = useState(() => startable(repos).map(({ id }) => id))
   const [leftOut, setLeftOut] = useState<Record<string, boolean>>({})
-  const waiting = offered.filter(({ id }) => repos.some((repo) => repo.id === id && !repo.run))
+  const waiting = repos.filter(({ id, run }) => offered.includes(id) && !run)
   const chosen = waiting.filter((repo) => !leftOut[repo.id])
-  const preflightOf = usePreflights(
-    offered.map((repo) => repo.id),
-    true,
-  )
+  const preflightOf = usePreflights(offered, true)
   const concurrency = useLimit<number | null>(settings.concurrency, NUMBER, shape.concurrency)
   const dollars = useLimit(settings.maxCostUsd, DOLLARS, shape.maxCostUsd)
   const until = useLimit(settings.until, CLOCK, shape.until)
