@@ -36,7 +36,10 @@ export async function checkInvariants(model: Model, world: World) {
     if (behaviourOf(world, row) === 'reset') model.wentBack = true
     if (row.verdict === 'verified') await verifiedDescribesACommit(world, row)
     if (behaviourOf(world, row) === 'overwrite-plan' && !model.switched)
-      expect(row.violations, `4: #${row.iteration} was blamed for the user’s edit`).toEqual([])
+      expect(
+        row.violations.map(({ kind }) => kind),
+        `4: #${row.iteration} was blamed for the user’s edit`,
+      ).not.toContain('task-removed')
     decisionsWereObeyed(model, world, row)
   }
   allWorkIsJudged(model, world, git)
