@@ -5,8 +5,12 @@ import type { Objects } from './objects'
 /** An iteration makes fewer commits than this. */
 const MAX_LINE_COMMITS = 20
 
-/** The commits after `from`, oldest first, where a short line with no merge leads from it to `to`. Else only git can tell. */
-export async function lineBetween(objects: Objects, from: string | null, to: string | null): Promise<string[] | null> {
+/** The commits after `from`, oldest first, where a few commits with no merge lead from it to `to`. Otherwise null. */
+export async function linearHistory(
+  objects: Objects,
+  from: string | null,
+  to: string | null,
+): Promise<string[] | null> {
   const line: string[] = []
   for (let next = to; from !== null && next !== null && line.length < MAX_LINE_COMMITS;) {
     const commit = await objects.read(next)

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import { join } from 'node:path'
 import type { LeftOut } from '@shared/model/iteration'
-import { isUnder, lstatOf } from '../process/paths'
+import { foldersOf, isUnder, lstatOf } from '../process/paths'
 import { FATAL, fromRaw } from './git'
 import type { WorkTree } from './work-tree'
 
@@ -39,11 +39,6 @@ export function withoutCaches(untracked: string[], kept: string[]): { files: str
 }
 
 const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1)
-
-/** Outermost first. */
-function foldersOf(path: string): string[] {
-  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index))
-}
 
 interface Found {
   large: string[]

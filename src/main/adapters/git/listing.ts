@@ -36,7 +36,7 @@ export interface Listing {
   unlisted: Set<string>
 }
 
-export function sortListing(workTree: WorkTree, outer: OuterRules, lines: string[], expected: string[]): Listing {
+export function parseListing(workTree: WorkTree, outer: OuterRules, lines: string[], expected: string[]): Listing {
   const unlisted = new Set(expected)
   const found: Listing = { changed: [], assumedUnchanged: [], skipped: [], submodules: [], untracked: [], unlisted }
   for (const line of lines) {

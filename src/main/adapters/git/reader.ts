@@ -1,6 +1,6 @@
 import { listEntries, pathspecs, readBlobs, readFiles, readUnder } from './blobs'
 import { listChanges, PLAIN_DIFF } from './changes'
-import { anyPushed, commitsBetween, hasObject, isAncestor, lineBetween, mergeBase, notIn } from './commits'
+import { anyPushed, commitsBetween, hasObject, isAncestor, linearHistory, mergeBase, notIn } from './commits'
 import { withConflictMarkers } from './conflict-markers'
 import { fromRaw } from './git'
 import { readHead } from './head'
@@ -35,9 +35,9 @@ export function openReader(location: RepoLocation): GitReader {
     userRefs: () => listUserRefs(git, location),
     listFiles: (tree) => git.fields(['ls-tree', '-r', '-z', '--name-only', '--full-tree', '--end-of-options', tree]),
     listFolders: async (tree) => (await listFolders(tree)).map(fromRaw),
-    commitsBetween: async (from, to) => (await lineBetween(objects, from, to)) ?? commitsBetween(git, from, to),
+    commitsBetween: async (from, to) => (await linearHistory(objects, from, to)) ?? commitsBetween(git, from, to),
     isAncestor: async (ancestor, descendant) =>
-      (await lineBetween(objects, ancestor, descendant)) !== null || isAncestor(git, ancestor, descendant),
+      (await linearHistory(objects, ancestor, descendant)) !== null || isAncestor(git, ancestor, descendant),
     anyPushed: (commits) => anyPushed(git, commits),
     hasObject: (id) => hasObject(git, id),
     entries: (tree, paths) => listEntries(objects, tree, paths),

@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import type { Snapshot } from '@shared/model/iteration'
-import { lineBetween, mergeBase } from './commits'
+import { linearHistory, mergeBase } from './commits'
 import { asInput, fromRaw, toRaw } from './git'
 import type { Committer } from './identity'
 import { copyCommit, editsFor, readCommit } from './replay'
@@ -31,7 +31,7 @@ export async function rebase(
 }
 
 async function commitsToCopy({ git, objects }: WorkTree, from: string, to: string): Promise<string[]> {
-  const line = await lineBetween(objects, from, to)
+  const line = await linearHistory(objects, from, to)
   if (line) return line
   // Commits that rewrote what they were based on cannot be copied one by one, so they become one.
   if ((await mergeBase(git, from, to)) !== from) return [to]

@@ -11,7 +11,7 @@ import { readHead } from './head'
 import { OWN_IDENTITY } from './identity'
 import type { OuterRules } from './ignore-rules'
 import { describeLeftOut, withoutCaches } from './left-out'
-import { listFiles, sortListing } from './listing'
+import { listFiles, parseListing } from './listing'
 import { planFilesOnDisk, untrackedPlanFiles } from './plan-files'
 import { editTree } from './tree-edits'
 import { differences } from './trees'
@@ -38,7 +38,7 @@ export function takeSnapshot(workTree: WorkTree, outer: OuterRules, ref: string,
       stagedTree(git),
       listFiles(git, realIndex, ['--stage', '--cached', '--modified'], flags),
     ])
-    const { untracked, unlisted, ...tracked } = sortListing(workTree, outer, lines, planOnDisk)
+    const { untracked, unlisted, ...tracked } = parseListing(workTree, outer, lines, planOnDisk)
     const planFiles = unlisted.size === 0 ? [] : await untrackedPlanFiles(workTree, git, alsoIgnored)
     for (const path of planFiles) unlisted.delete(path)
     const nested = untracked.filter(isNested).map((path) => path.slice(0, -1))

@@ -1,3 +1,4 @@
+import { foldersOf } from '../process/paths'
 import { gitFailure } from './failures'
 import type { GitObject, Objects } from './objects'
 
@@ -92,9 +93,7 @@ export async function filesAt(
   isWanted: (rawFolder: string) => boolean = () => false,
 ): Promise<Map<string, Entry>> {
   const named = new Set(paths)
-  const onTheWay = new Set(
-    paths.flatMap((path) => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1))),
-  )
+  const onTheWay = new Set(paths.flatMap(foldersOf))
   const found: [string, Entry][] = []
   const visit = async (prefix: string, id: string): Promise<void> => {
     const { files, folders } = await readTree(objects, id)
@@ -103,7 +102,7 @@ export async function filesAt(
     await Promise.all(
       [...folders].map(async ([name, inner]) => {
         const folder = `${prefix}${name}/`
-        if (onTheWay.has(folder) || isWanted(folder)) await visit(folder, inner)
+        if (onTheWay.has(prefix + name) || isWanted(folder)) await visit(folder, inner)
       }),
     )
   }

@@ -22,6 +22,11 @@ export function isUnder(path: string, roots: string[]): boolean {
   return roots.some((root) => path === root || path.startsWith(root.endsWith('/') ? root : `${root}/`))
 }
 
+/** The folders on the way to one of git's paths, outermost first. */
+export function foldersOf(path: string): string[] {
+  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index))
+}
+
 /** For a look at a path that may be absent or out of our reach. */
 function attempt<T>(look: () => T): T | undefined {
   try {

@@ -66,6 +66,11 @@ export class IterationStore {
     return this.table.all(`SELECT ${ROW_COLUMNS} FROM iterations WHERE startedAt >= ? ORDER BY startedAt`, startedAt)
   }
 
+  /** Oldest first. */
+  ofRun(run: { id: number; startedAt: string }): IterationRow[] {
+    return this.since(run.startedAt).filter(({ runId }) => runId === run.id)
+  }
+
   totalsSince(startedAt: string): RepoTotals[] {
     const sql = `
       SELECT repoId, sum(tokens) AS tokens, sum(costUsd) AS costUsd,

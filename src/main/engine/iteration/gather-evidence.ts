@@ -122,11 +122,11 @@ async function gatherOnce(context: RunContext, begun: Iteration, found: Inspecti
     facts.heldOutFailures = shown?.failed ?? []
     facts.notInCommit = unproven
   }
-  // A lane passes on its commits alone, to other lanes or to a pull request, so there the agent must mend this.
-  const passesOn = context.lane !== undefined && isKept() && facts.realChanges && after.length > 0
-  if (leadsTo('verified') || passesOn) {
+  // Other lanes and pull requests get only the commits, so in a lane a commit that fails alone is rejected.
+  const willLand = context.lane !== undefined && isKept() && facts.realChanges && after.length > 0
+  if (leadsTo('verified') || willLand) {
     const { notInCommit, flags } = await checkCommit(trial, isOutput)
-    if (!passesOn) facts.notInCommit = notInCommit
+    if (!willLand) facts.notInCommit = notInCommit
     else if (notInCommit)
       facts.uncommittable = [{ kind: 'not-in-commit', file: null, line: null, message: notInCommit }]
     evidence.flags.push(...flags)

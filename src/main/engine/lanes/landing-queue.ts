@@ -114,8 +114,9 @@ export class LandingQueue {
           this.target.move(onto.commit, replayed.commit, base, copy, waitsFor),
         ).catch(asHeldUp)
         if (moved instanceof HeldUp) return blocked(decision, moved.message)
-        if (moved.kind === 'tip-changed' || (moved.kind === 'in-the-way' && context.signal.aborted)) continue
-        if (moved.kind === 'in-the-way') return blocked(decision, moved.reason)
+        if (moved.kind === 'tip-changed') continue
+        if (moved.kind === 'in-the-way')
+          return context.signal.aborted ? stopped(decision) : blocked(decision, moved.reason)
         if (replayed.commit !== onto.commit)
           this.latest = {
             commit: replayed.commit,

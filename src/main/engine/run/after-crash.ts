@@ -3,6 +3,7 @@ import type { Ending } from '@main/rules/state'
 import type { Checkout } from '../checkout/checkout'
 import type { Engine } from '../engine'
 import { announceEnding, completeEnding, endingInRepo, markUnjudged, recordEnding } from './endings'
+import { countersOf } from './limits'
 import { endSurvivors, judgeCutOffWork } from './recover'
 import { endInterrupted, interruptedRun, progressOf, settingsOf } from './saved-run'
 import { resumeRun } from './start'
@@ -23,7 +24,7 @@ export async function pickUpAfterCrash(engine: Engine, resumeRuns: boolean): Pro
       await checkout.plan.refresh()
       if (!stillOurs()) return
       const unattended = record.request.origin !== 'foreground'
-      const stopping = progressOf(checkout, record).wish === 'stop'
+      const stopping = countersOf(record).wish === 'stop'
       const question = questionThatEnded(checkout, record)
       if (unattended && resumeRuns && (stopping || question)) await checkout.queue.run(() => judgeCutOffWork(checkout))
       if (!stillOurs()) return

@@ -35,7 +35,7 @@ export function completeEnding(checkout: Checkout, { outcome, message }: Ending,
   const { runs, iterations: history } = checkout.services.store
   const record = outcome === 'budget' || outcome === 'max-iterations' ? runs.latest(checkout.id) : null
   const limit = record && outcome === 'budget' && limitsReached(checkout, record).find((kind) => kind !== 'cap')
-  const last = record && history.since(record.startedAt).findLast(({ runId }) => runId === record.id)
+  const last = record && history.ofRun(record).at(-1)
   return {
     outcome,
     ...(limit && { limit }),

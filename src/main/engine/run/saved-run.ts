@@ -17,7 +17,7 @@ export function progressOf({ services }: Checkout, record: RunRecord): Progress 
   const counters = countersOf(record)
   const saved = savedLoopOf(record)
   const working = saved?.working ?? Number(saved?.phase === 'working')
-  const begun = services.store.iterations.since(record.startedAt).filter(({ runId }) => runId === record.id).length
+  const begun = services.store.iterations.ofRun(record).length
   return { ...counters, used: Math.max(counters.used, Math.min(counters.used + working, begun)) }
 }
 
